@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cloom/device.hpp>
+#include <cloom/error.hpp>
+#include <cloom/image.hpp>
+#include <cloom/inspect.hpp>
+#include <cloom/operator.hpp>
+#include <cloom/ops.hpp>
+#include <cloom/pipeline.hpp>
+#include <cloom/types.hpp>

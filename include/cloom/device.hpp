@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cloom {
+
+namespace runtime {
+class Context;
+}
+
+/// What a driver says about a device.
+struct DeviceInfo {
+    std::string name;
+    std::string platform;
+    std::string vendor;
+    std::string type;  ///< "gpu", "accelerator" or "cpu"
+    std::string version;
+    std::string driver_version;
+    int compute_units = 0;
+    std::uint64_t memory_bytes = 0;
+    bool shares_host_memory = false;
+};
+
+/// A handle to an OpenCL device, valid until the process ends.
+class Device {
+public:
+    /// The default device: the one last passed to `set_default_device`, else the one that `CLOOM_DEVICE`
+    /// selects, else the best. Throws if there is none.
+    Device();
+
+    /// The best device that matches every part of a selector such as "gpu", "amd", "intel:cpu" or "gpu:1".
+    explicit Device(std::string_view selector);
+
+    const DeviceInfo& info() const;
+
+    bool operator==(const Device&) const = default;
+
+private:
+    friend class runtime::Context;
+    explicit Device(runtime::Context* context) : context_(context) {}
+
+    runtime::Context* context_;
+};
+
+/// Every usable device, best first. Throws if there is none, and says why.
+std::vector<Device> devices();
+
+/// Sets where new images go, for the whole process. Existing images stay where they are.
+void set_default_device(const Device& device);
+
+}  // namespace cloom

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace cloom {
+
+/// A failure of a file, a device or a driver. Everything that cloom throws derives from it.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A mistake in a call, a pipeline or an operator file: trying again will not help.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+}  // namespace cloom

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cloom/image.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cloom {
+
+/// One kernel of a plan. The texts are for people, and may change between releases.
+struct KernelReport {
+    std::string name;
+    /// The operators that it runs, in order.
+    std::vector<std::string> steps;
+    /// How the work is laid out on the device.
+    std::string schedule;
+    /// Why it is not fused with the kernel that reads its result; empty if none does.
+    std::string split_reason;
+    std::string source;
+    /// Bytes of the images that it reads and writes.
+    std::uint64_t bytes = 0;
+    /// Time on the device. Only `profile` sets it.
+    double microseconds = 0;
+};
+
+/// The kernels that `evaluate` would run. Builds and runs nothing.
+std::vector<KernelReport> explain(const std::vector<Image>& images, const EvaluateOptions& options = {});
+
+/// Evaluates the images and times each kernel.
+std::vector<KernelReport> profile(const std::vector<Image>& images, const EvaluateOptions& options = {});
+
+/// What the library has done in this process, on all devices.
+struct Counters {
+    std::uint64_t plans_made = 0;
+    std::uint64_t programs_built = 0;   ///< compiled from source
+    std::uint64_t programs_loaded = 0;  ///< taken from the cache on disk
+    std::uint64_t kernels_launched = 0;
+    std::uint64_t buffers_allocated = 0;  ///< asked of the driver, because the pool had none
+    std::uint64_t buffers_in_use = 0;     ///< held by images now
+};
+
+Counters counters();
+
+/// The library's version, such as "0.1.0".
+std::string_view version();
+
+}  // namespace cloom

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cloom/operator.hpp>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cloom {
+
+namespace pipeline {
+struct Program;
+}
+
+struct PipelineOptions {
+    /// Inputs besides "in" that start a chain. One that is only an argument need not be listed.
+    std::vector<std::string> inputs = {};
+};
+
+/// Parsed pipeline text, such as "gray | gaussian_blur(5) | sobel_magnitude".
+class Pipeline {
+public:
+    struct Results {
+        /// What the last chain gives: one image, unless its last step has several results.
+        std::vector<Image> outputs;
+        /// Every result that the text names.
+        std::map<std::string, Image> named;
+    };
+
+    /// Throws `UsageError`, with the line and a caret, for a mistake that shows without the inputs.
+    explicit Pipeline(std::string_view text, const PipelineOptions& options = {});
+
+    static Pipeline from_file(const std::filesystem::path& path, const PipelineOptions& options = {});
+
+    /// The lazy output of a pipeline that has one input and one output.
+    Image operator()(const Image& input) const;
+
+    /// The lazy results for inputs given by name. The main input is called "in".
+    Results apply(const std::map<std::string, Image>& inputs) const;
+
+private:
+    std::shared_ptr<const pipeline::Program> program_;
+};
+
+}  // namespace cloom

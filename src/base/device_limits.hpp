@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cloom {
+
+/// All that the planner knows of a device, so that a plan can be made and tested without one.
+struct DeviceLimits {
+    bool is_cpu = false;
+    int compute_units = 1;
+    std::size_t work_group_size = 256;
+    std::size_t argument_bytes = 1024;
+    std::uint64_t local_memory_bytes = 32768;
+    std::uint64_t largest_allocation = std::uint64_t{1} << 30U;
+    bool has_f64 = false;
+    bool has_i64 = true;
+};
+
+}  // namespace cloom

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+namespace cloom {
+
+/// The variable's value; empty if it is not set.
+std::string_view environment(const char* name);
+
+/// Whether `CLOOM_DEBUG` holds the word. It is for cloom's own tests, and is no part of the interface.
+bool debug_switch(std::string_view word);
+
+}  // namespace cloom

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cloom/types.hpp>
+
+#include <string>
+
+namespace cloom {
+
+/// The same width, height and batch.
+bool same_extent(const Shape& a, const Shape& b);
+
+/// Throws unless every axis has a length that cloom takes.
+void check_shape(const Shape& shape);
+
+/// Such as "640x480, 3 channels".
+std::string describe(const Shape& shape);
+
+template <class T>
+constexpr T divide_up(T value, T step) {
+    return (value + step - 1) / step;
+}
+
+template <class T>
+constexpr T round_up(T value, T step) {
+    return divide_up(value, step) * step;
+}
+
+}  // namespace cloom

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cloom {
+
+bool is_digit(char c);
+bool is_word_start(char c);
+bool is_word_part(char c);
+bool is_blank(char c);
+
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// The number that the whole of `text` spells, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// The text without a byte order mark, and with "\n" for "\r\n".
+std::string normalize_text(std::string_view text);
+
+/// "; did you mean 'x'?" for the candidate nearest to `word`, or nothing if none is near.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+struct Place {
+    int line = 1;
+    int column = 1;  ///< in characters, not bytes
+};
+
+Place place_of(std::string_view text, std::size_t offset);
+
+/// The line of `text` that holds `offset`, and under it a caret. Each begins with a new line.
+std::string excerpt(std::string_view text, std::size_t offset);
+
+}  // namespace cloom

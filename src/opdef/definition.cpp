@@ -1,0 +1,314 @@
+#include "opdef/definition.hpp"
+
+#include "base/samples.hpp"
+#include "opdef/slots.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace cloom::opdef {
+namespace {
+
+constexpr std::size_t most_arguments = 32;
+constexpr std::size_t most_header_lines = 256;
+constexpr std::size_t most_forms = 4;
+
+bool names_a_slot(const Entry& entry) {
+    return entry.key == "param" || entry.key == "input" || entry.key == "window" || entry.key == "sampler" ||
+           entry.key == "table" || entry.key == "reduce";
+}
+
+/// Puts a header and its functions together.
+class Builder {
+public:
+    explicit Builder(Definition& definition)
+        : op_(definition), file_{op_.file, op_.source}, outline_(outline_of(file_)) {}
+
+    void run() {
+        if (outline_.header.size() > most_header_lines)
+            file_.refuse(outline_.header.back(), "a header may have {} lines", most_header_lines);
+        header_ = read_header(file_, outline_.header);
+        op_.name = first().head.name;
+        op_.summary = header_.summary;
+        for (const Entry& entry : header_.entries) read_general(entry);
+        if (op_.variables.empty()) {
+            op_.variables.push_back(
+                {"T",
+                 {Type::u8, Type::i8, Type::u16, Type::i16, Type::u32, Type::i32, Type::f16, Type::f32}});
+        }
+        add_slots();
+        for (const Function& function : outline_.functions) add_form(function);
+        for (const Entry& entry : header_.entries) read_with_slots(entry);
+        check_whole();
+        for (const std::string_view name : outline_.own_names)
+            op_.edits.push_back({file_.offset_of(name), name.size()});
+        std::ranges::stable_sort(op_.edits, {}, &Edit::offset);
+        const auto repeats = std::ranges::unique(op_.edits, {}, &Edit::offset);
+        op_.edits.erase(repeats.begin(), repeats.end());
+        op_.macros.assign(outline_.macros.begin(), outline_.macros.end());
+        for (const std::string_view word : outline_.words) {
+            op_.words.emplace(word);
+            op_.uses_vectors = op_.uses_vectors || (word.back() >= '2' && word.back() <= '4');
+        }
+    }
+
+private:
+    const Function& first() const { return outline_.functions.front(); }
+
+    const Entry* entry_for(std::string_view name) const {
+        const Entry* found = nullptr;
+        for (const Entry& entry : header_.entries) {
+            if (!names_a_slot(entry) || entry.subject != name) continue;
+            if (found != nullptr) file_.refuse(entry.subject, "'{}' already has a line in the header", name);
+            found = &entry;
+        }
+        return found;
+    }
+
+    void read_types(const Entry& entry) {
+        const std::size_t sign = entry.rest.find('=');
+        TypeVariable variable{std::string(trim(entry.rest.substr(0, sign))), {}};
+        if (sign == std::string_view::npos || variable.name.size() != 1 || variable.name[0] < 'A' ||
+            variable.name[0] > 'Z') {
+            file_.refuse(entry.rest, "expected a capital letter and its types, as in '@types T = u8 f32'");
+        }
+        if (std::ranges::count(op_.variables, variable.name, &TypeVariable::name) != 0) {
+            file_.refuse(entry.rest, "{} already has its types", variable.name);
+        }
+        for (std::string_view rest = entry.rest.substr(sign + 1); !trim(rest).empty();) {
+            const std::string_view word = take_word(rest);
+            const auto type = type_named(word);
+            if (!type)
+                file_.refuse(word,
+                             "unknown type '{}'; the types are u8 i8 u16 i16 u32 i32 f16 f32 i64 f64, with "
+                             "blanks between",
+                             word);
+            variable.allowed.push_back(*type);
+        }
+        if (variable.allowed.empty()) file_.refuse(entry.rest, "{} needs at least one type", variable.name);
+        op_.variables.push_back(std::move(variable));
+    }
+
+    void read_general(const Entry& entry) {
+        if (entry.key == "types") read_types(entry);
+        if (entry.key == "internal") op_.internal = true;
+        if (entry.key == "alpha") {
+            if (entry.subject != "keep") file_.refuse(entry.subject, "expected '@alpha keep'");
+            op_.keeps_alpha = true;
+        }
+        for (std::string_view rest = entry.rest; entry.key == "channels" && !rest.empty();) {
+            const std::string_view word = take_word(rest);
+            if (word.size() != 1 || word[0] < '1' || word[0] > '4')
+                file_.refuse(word, "a count of channels is 1, 2, 3 or 4");
+            op_.channels.push_back(word[0] - '0');
+        }
+    }
+
+    void add(Slot slot, std::string_view place) {
+        if (op_.slot_named(slot.name) >= 0) file_.refuse(place, "the name '{}' is taken", slot.name);
+        op_.slots.push_back(std::move(slot));
+    }
+
+    bool in_signature(std::string_view name) const {
+        return std::ranges::count(first().arguments, name, &Declaration::name) != 0;
+    }
+
+    /// A type parameter stands before the parameter whose line follows its own, or else last.
+    void add_type_parameters_before(const Entry* limit) {
+        for (const Entry& entry : header_.entries) {
+            if (&entry == limit) return;
+            if (!entry["binds"].empty() && !in_signature(entry.subject) &&
+                op_.slot_named(entry.subject) < 0) {
+                add(read_type_parameter(file_, op_, entry), entry.subject);
+            }
+        }
+    }
+
+    void add_border() {
+        const auto reads_outside = [](const Entry& entry) {
+            return entry.key == "window" || entry.key == "sampler";
+        };
+        const auto entry = std::ranges::find_if(header_.entries, reads_outside);
+        if (entry == header_.entries.end() && !op_.has(Role::sampler)) return;
+        for (const Entry& other : header_.entries) {
+            if (!other["border"].empty() && other["border"] != (*entry)["border"]) {
+                file_.refuse(other["border"],
+                             "an operator has one border; give it on the first @window or @sampler line");
+            }
+        }
+        op_.border = static_cast<int>(op_.slots.size());
+        for (Slot& slot : border_slots(file_, op_, entry == header_.entries.end() ? Entry() : *entry)) {
+            add(std::move(slot), first().head.name);
+        }
+    }
+
+    void add_slots() {
+        if (first().arguments.size() > most_arguments)
+            file_.refuse(first().head.name, "an operator may have {} arguments", most_arguments);
+        std::vector<std::pair<Slot, std::string_view>> unpassed;
+        for (const Declaration& argument : first().arguments) {
+            if (op_.composite && argument.name.starts_with("border")) continue;
+            const Entry* entry = entry_for(argument.name);
+            Slot slot = read_slot(file_, op_, argument, entry).slot;
+            if (slot.role == Role::position || slot.role == Role::result) {
+                unpassed.emplace_back(std::move(slot), argument.name);
+                continue;
+            }
+            if (entry != nullptr && entry->key == "param") add_type_parameters_before(entry);
+            add(std::move(slot), argument.name);
+        }
+        add_type_parameters_before(nullptr);
+        add_border();
+        op_.argument_count = op_.slots.size();
+        if (first().head.type != "void") {
+            op_.returned = static_cast<int>(op_.slots.size());
+            add({.name = "return", .role = Role::result, .type = returned_type(first()).name},
+                first().head.name);
+        }
+        for (auto& [slot, place] : unpassed) add(std::move(slot), place);
+        for (const Declaration& argument : first().arguments)
+            op_.signature.push_back(op_.slot_named(argument.name));
+        for (std::size_t i = 0; i < op_.slots.size(); ++i) {
+            if (op_.slots[i].role == Role::result) op_.results.push_back(static_cast<int>(i));
+        }
+    }
+
+    SpelledType returned_type(const Function& function) const {
+        return op_.composite ? SpelledType() : read_type(file_, op_, function.head.type);
+    }
+
+    void add_form(const Function& function) {
+        if (op_.composite) return;
+        if (op_.forms.size() == most_forms)
+            file_.refuse(function.head.name, "an operator may have {} OP functions", most_forms);
+        if (function.head.name != op_.name) {
+            file_.refuse(function.head.name,
+                         "a file holds one operator, and this one holds '{}'; a helper takes no OP",
+                         op_.name);
+        }
+        const auto differs = [&] {
+            file_.refuse(function.head.name, "the OP functions of a file may differ only in their channels");
+        };
+        if (!std::ranges::equal(function.arguments, first().arguments, {}, &Declaration::name,
+                                &Declaration::name) ||
+            (function.head.type == "void") != (op_.returned < 0)) {
+            differs();
+        }
+        Form form{std::vector<int>(op_.slots.size(), 1)};
+        const auto record = [&](int index, Role role, const SpelledType& type) {
+            const Slot& slot = op_.slots[index];
+            if (role != slot.role || type.name != slot.type) differs();
+            form.lanes[index] = type.lanes;
+            form.whole_pixel = form.whole_pixel || type.lanes > 1;
+        };
+        if (op_.returned >= 0) record(op_.returned, Role::result, returned_type(function));
+        op_.edits.push_back({file_.offset_of(function.head.name), function.head.name.size()});
+        for (const Declaration& argument : function.arguments) {
+            const int index = op_.slot_named(argument.name);
+            const auto [slot, lanes] = read_slot(file_, op_, argument, entry_for(argument.name));
+            record(index, slot.role, {slot.type, lanes});
+            if (slot.role == Role::window || slot.role == Role::sampler || slot.role == Role::table) {
+                op_.edits.push_back({file_.offset_of(argument.type), argument.type.size(), index, lanes});
+            }
+        }
+        op_.forms.push_back(std::move(form));
+    }
+
+    int known_slot(std::string_view name) const {
+        const int index = op_.slot_named(name);
+        if (index >= 0) return index;
+        std::vector<std::string> names;
+        for (const Slot& slot : op_.slots) names.push_back(slot.name);
+        refuse("{} has no argument '{}'{}", op_.name, name, suggestion(name, names));
+    }
+
+    Expression read_expression(std::string_view text, bool is_radius) {
+        return Expression::parse(text, [&](std::string_view name) {
+            const int index = known_slot(name);
+            Slot& slot = op_.slots[index];
+            if (!is_numeric(slot.role) && (is_radius || !(is_image(slot.role) || slot.role == Role::table))) {
+                refuse("'{}' is not a parameter that holds a number", name);
+            }
+            slot.sets_radius = slot.sets_radius || (is_radius && slot.role != Role::number);
+            return index;
+        });
+    }
+
+    void read_reduction(const Entry& entry, Slot& slot) {
+        static const std::map<std::string_view, Reduction> kinds{{"sum", Reduction::sum},
+                                                                 {"min", Reduction::min},
+                                                                 {"max", Reduction::max},
+                                                                 {"count", Reduction::count}};
+        const auto kind = kinds.find(entry["by"]);
+        if (kind == kinds.end()) refuse("@reduce needs by=sum, by=min, by=max or by=count");
+        slot.reduction = kind->second;
+        if (slot.reduction != Reduction::count) return;
+        if (entry["bins"].empty()) refuse("by=count needs bins=N");
+        if (op_.results.size() != 1) refuse("an operator that counts has one result");
+        slot.bins = read_expression(entry["bins"], false);
+        slot.count_type =
+            entry["type"].empty() ? TypeName{.fixed = Type::i64} : read_type(file_, op_, entry["type"]).name;
+    }
+
+    void read_with_slots(const Entry& entry) {
+        try {
+            if (entry.key == "size") op_.size = read_expression(entry.rest, false);
+            if (!names_a_slot(entry)) return;
+            Slot& slot = op_.slots[known_slot(entry.subject)];
+            if ((entry.key == "reduce") != (slot.role == Role::result))
+                refuse("@reduce is the line for 'return' and for pointers to results, and for no other");
+            if (!entry["radius"].empty()) slot.radius = read_expression(entry["radius"], true);
+            if (entry.key == "reduce") read_reduction(entry, slot);
+        } catch (const UsageError& error) {
+            file_.refuse(entry.rest, "{}", error.what());
+        }
+    }
+
+    void check_whole() const {
+        const std::string_view place = first().head.name;
+        if (op_.results.empty())
+            file_.refuse(place, "{} has no result: return one, or take pointers to several", op_.name);
+        for (const int result : op_.results) {
+            if ((op_.slots[result].reduction != Reduction::none) != op_.reduces())
+                file_.refuse(place, "either every result has a @reduce line or none has");
+        }
+        if (op_.reduces() && (op_.has(Role::window) || op_.has(Role::sampler))) {
+            file_.refuse(
+                place, "a reduction takes single samples; make the Window or Sampler an operator of its own");
+        }
+        const bool follows_an_image = op_.has(Role::point) || op_.has(Role::window);
+        if (follows_an_image && !op_.size.empty())
+            file_.refuse(place, "with @size, read images through a Sampler");
+        if (!follows_an_image && !op_.has(Role::sampler) && op_.size.empty()) {
+            file_.refuse(place, "{} reads no image, so it needs a line such as '/// @size [width, height]'",
+                         op_.name);
+        }
+        if (op_.keeps_alpha && !follows_an_image)
+            file_.refuse(place, "'@alpha keep' needs a sample or a Window as input");
+    }
+
+    Definition& op_;
+    SourceFile file_;
+    Outline outline_;
+    Header header_;
+};
+
+}  // namespace
+
+Definition parse_definition(std::string_view file, std::string_view source) {
+    static std::atomic<std::uint64_t> last_id = 0;
+    if (source.size() > longest_source)
+        refuse("{}: an operator file may have {} bytes, but this one has {}", file, longest_source,
+               source.size());
+    if (source.find('\0') != std::string_view::npos)
+        refuse("{}: this is not UTF-8 text; save it as UTF-8", file);
+    Definition definition;
+    definition.id = ++last_id;
+    definition.file = file;
+    definition.source = normalize_text(source);
+    definition.composite = file.ends_with(".cpp");
+    Builder(definition).run();
+    return definition;
+}
+
+}  // namespace cloom::opdef

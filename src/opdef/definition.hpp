@@ -1,0 +1,188 @@
+#pragma once
+
+#include "opdef/expression.hpp"
+
+#include <cloom/types.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace cloom::opdef {
+
+/// What an argument is to its operator.
+enum class Role {
+    point,     ///< an image, read at the position being computed
+    window,    ///< an image, read within a radius of it
+    sampler,   ///< an image, read anywhere
+    table,     ///< an array or a list, read by index
+    position,  ///< the position itself
+    integer,
+    number,
+    size,
+    choice,
+    type,  ///< a parameter that binds a type variable
+    result,
+};
+
+inline bool is_image(Role role) {
+    return role == Role::point || role == Role::window || role == Role::sampler;
+}
+
+/// Whether the kernel gets the argument as a number.
+inline bool is_numeric(Role role) {
+    return role == Role::integer || role == Role::number || role == Role::size;
+}
+
+/// How a result's values are combined over the image.
+enum class Reduction { none, sum, min, max, count };
+
+/// A type as an operator spells it.
+struct TypeName {
+    enum class Kind {
+        fixed,     ///< `float`, `uchar`, ...
+        variable,  ///< `T`, or another variable from `@types`
+        wide,      ///< `Wide`: what `widen` makes of the first variable
+        real,      ///< `Real`: `double` if any variable has 64 bits, else `float`
+    };
+    Kind kind = Kind::fixed;
+    Type fixed = Type::f32;
+    int variable = 0;
+
+    bool operator==(const TypeName&) const = default;
+};
+
+struct TypeVariable {
+    std::string name;
+    std::vector<Type> allowed;
+};
+
+/// A parameter's value when the caller gives none.
+struct Default {
+    enum class Kind {
+        none,
+        number,
+        word,
+        white,      ///< `WHITE` of the parameter's type
+        automatic,  ///< left to a composite; for a type, that of the first variable
+    };
+    Kind kind = Kind::none;
+    double number = 0;
+    std::string word = {};
+};
+
+/// An input, a parameter or a result.
+struct Slot {
+    std::string name;
+    Role role = Role::point;
+    TypeName type = {};
+    std::string description = {};
+
+    Default fallback = {};
+    std::optional<double> minimum = {};
+    std::optional<double> maximum = {};
+    bool odd = false;
+    bool rounds_down = false;
+    bool keyword_only = false;
+    /// Compiled into the kernel: another value means another build.
+    bool fixed = false;
+    /// A radius depends on it, so it is compiled in where the radius is.
+    bool sets_radius = false;
+
+    std::string enum_name = {};
+    std::vector<std::string> choices = {};
+
+    Expression radius = {};
+
+    Reduction reduction = Reduction::none;
+    Expression bins = {};
+    TypeName count_type = {};
+};
+
+/// One `OP` function. An operator may have several, for different numbers of channels.
+struct Form {
+    /// For each slot, the channels that the function takes or gives at once.
+    std::vector<int> lanes;
+    bool whole_pixel = false;
+};
+
+/// A stretch of the source that the emitter writes anew for each use of the operator.
+struct Edit {
+    std::size_t offset = 0;
+    std::size_t length = 0;
+    /// The slot whose `Window`, `Sampler` or `Table` type stands here; -1 for a name to be made unique.
+    int slot = -1;
+    int lanes = 1;
+};
+
+/// The schema of an operator and, unless it is a composite, its source.
+struct Definition {
+    /// Never used twice in a process, so that plans can be keyed by it.
+    std::uint64_t id = 0;
+    std::string name;
+    std::string summary;
+    std::string file;
+    std::string source;
+
+    bool composite = false;
+    bool internal = false;
+    bool keeps_alpha = false;
+
+    std::vector<TypeVariable> variables;
+    /// The channel counts allowed in the first image; empty for any.
+    std::vector<int> channels;
+    /// The result's width and height, where they are not the first image's.
+    Expression size;
+
+    /// What callers pass, in their order, then the position and the results.
+    std::vector<Slot> slots;
+    std::size_t argument_count = 0;
+    /// The slots in the order of the function's signature.
+    std::vector<int> signature;
+    std::vector<int> results;
+    /// The result that the function returns; -1 if it returns `void`.
+    int returned = -1;
+    /// The slot `border`, which `border_value` follows; -1 if there is none.
+    int border = -1;
+
+    std::vector<Form> forms;
+    std::vector<Edit> edits;
+    /// Macros that the source defines, which must not reach the next operator.
+    std::vector<std::string> macros;
+
+    /// Every word in the code, so that a kernel defines only what its operators use.
+    std::set<std::string, std::less<>> words;
+    bool uses_vectors = false;
+
+    bool mentions(std::string_view word) const { return words.contains(word); }
+
+    int slot_named(std::string_view wanted) const {
+        for (std::size_t i = 0; i < slots.size(); ++i) {
+            if (slots[i].name == wanted) return static_cast<int>(i);
+        }
+        return -1;
+    }
+
+    bool has(Role role) const {
+        for (const Slot& slot : slots) {
+            if (slot.role == role) return true;
+        }
+        return false;
+    }
+
+    bool reduces() const { return slots[results.front()].reduction != Reduction::none; }
+    bool counts() const { return slots[results.front()].reduction == Reduction::count; }
+};
+
+/// The OpenCL C type in which kernels hold a sample.
+std::string_view c_name(Type type);
+
+/// The most bytes in an operator file.
+inline constexpr std::size_t longest_source = 256 * 1024;
+
+/// Reads an operator file. A name ending in ".cpp" marks a composite. Throws `UsageError` with the place.
+Definition parse_definition(std::string_view file, std::string_view source);
+
+}  // namespace cloom::opdef

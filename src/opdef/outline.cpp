@@ -1,0 +1,182 @@
+#include "opdef/outline.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace cloom::opdef {
+namespace {
+
+struct Token {
+    enum class Kind { code, directive, documentation };
+    std::string_view text;
+    Kind kind = Kind::code;
+    bool is_word() const { return is_word_start(text[0]); }
+};
+
+std::size_t end_of_quote(std::string_view text, std::size_t start) {
+    std::size_t i = start + 1;
+    while (i < text.size() && text[i] != text[start] && text[i] != '\n') i += text[i] == '\\' ? 2 : 1;
+    return std::min(i + 1, text.size());
+}
+
+std::vector<Token> tokenize(const SourceFile& file) {
+    const std::string_view text = file.text;
+    std::vector<Token> tokens;
+    bool in_directive = false;
+    for (std::size_t i = 0, end = 0; i < text.size(); i = end) {
+        const std::string_view rest = text.substr(i);
+        end = i + 1;
+        if (rest[0] == '\n') {
+            in_directive = false;
+        } else if (rest.starts_with("\\\n")) {
+            ++end;
+        } else if (rest.starts_with("//")) {
+            end = std::min(text.find('\n', i), text.size());
+            if (rest.starts_with("///") && !rest.starts_with("////")) {
+                tokens.push_back({text.substr(i, end - i), Token::Kind::documentation});
+            }
+        } else if (rest.starts_with("/*")) {
+            end = text.find("*/", i + 2);
+            if (end == std::string_view::npos) file.refuse(rest, "this comment is never closed");
+            end += 2;
+        } else if (!is_blank(rest[0])) {
+            if (rest[0] == '"' || rest[0] == '\'') end = end_of_quote(text, i);
+            while (is_word_part(rest[0]) && end < text.size() && is_word_part(text[end])) ++end;
+            in_directive = in_directive || rest[0] == '#';
+            tokens.push_back(
+                {text.substr(i, end - i), in_directive ? Token::Kind::directive : Token::Kind::code});
+        }
+    }
+    return tokens;
+}
+
+/// Reads the signature that follows `OP`. Of `const std::optional<int>& n` it keeps `int` and `n`.
+Function read_signature(const SourceFile& file, const std::vector<Token>& tokens, std::size_t op) {
+    Function function;
+    Declaration next;
+    bool in_arguments = false;
+    for (std::size_t i = op + 1; i < tokens.size(); ++i) {
+        const std::string_view text = tokens[i].text;
+        if (tokens[i].kind == Token::Kind::documentation || text == "const") continue;
+        if (text == "unsigned" || text == "signed")
+            file.refuse(text, "write uchar, ushort, uint or int here");
+        if (text.ends_with("global") || text.ends_with("local")) {
+            if (i + 2 < tokens.size() && tokens[i + 1].is_word()) {
+                file.refuse(text, "an operator takes no {} pointer; take a sample, a Window or a Table",
+                            text);
+            }
+        }
+        if (tokens[i].is_word()) {
+            next = {next.name, text, next.pointer};
+        } else if (text == "*") {
+            next.pointer = true;
+        } else if (text == (in_arguments ? "," : "(") || (in_arguments && text == ")")) {
+            if (text == ")" && function.arguments.empty() && (next.name.empty() || next.name == "void"))
+                return function;
+            if (next.type.empty()) file.refuse(text, "expected a type and a name before this");
+            (in_arguments ? function.arguments.emplace_back() : function.head) = next;
+            if (text == ")") return function;
+            in_arguments = true;
+            next = {};
+        } else if (std::string_view("&<>:").find(text) == std::string_view::npos) {
+            file.refuse(text, "did not expect '{}' in the operator's signature", text);
+        }
+    }
+    file.refuse(tokens[op].text, "the signature is never closed");
+}
+
+/// Walks the file's top level, where the operator and its helpers are declared.
+class Outliner {
+public:
+    explicit Outliner(const SourceFile& file) : file_(file), tokens_(tokenize(file)) {}
+
+    Outline run() {
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            switch (tokens_[i].kind) {
+                case Token::Kind::documentation: documentation(tokens_[i].text.substr(3)); break;
+                case Token::Kind::directive: directive(i); break;
+                case Token::Kind::code: code(i); break;
+            }
+        }
+        if (outline_.functions.empty()) {
+            file_.refuse(file_.text,
+                         "found no operator; mark its function with OP, as in 'OP float twice(float v)'");
+        }
+        if (!open_.empty()) file_.refuse(open_.back(), "this '{}' is never closed", open_.back());
+        // One form may call another. A lone function that calls its own name means OpenCL's, such as sqrt.
+        if (outline_.functions.size() > 1) declared_.insert(outline_.functions.front().head.name);
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            if (declared_.contains(tokens_[i].text)) outline_.own_names.push_back(tokens_[i].text);
+            if (tokens_[i].is_word()) outline_.words.push_back(tokens_[i].text);
+        }
+        return std::move(outline_);
+    }
+
+private:
+    std::string_view text_at(std::size_t i) const { return i < tokens_.size() ? tokens_[i].text : ""; }
+
+    void documentation(std::string_view line) {
+        const bool is_key = trim(line).starts_with('@');
+        if (is_key && !outline_.functions.empty())
+            file_.refuse(trim(line), "this line belongs above the OP function");
+        if (outline_.functions.empty()) outline_.header.push_back(line);
+        has_keys_ = has_keys_ || is_key;
+    }
+
+    void directive(std::size_t i) {
+        if (text_at(i) != "#") return;
+        if (text_at(i + 1) == "define" && i + 2 < tokens_.size()) outline_.macros.push_back(text_at(i + 2));
+    }
+
+    void code(std::size_t i) {
+        const std::string_view text = tokens_[i].text;
+        if (text == "OP") {
+            outline_.functions.push_back(read_signature(file_, tokens_, i));
+        } else if (text == "(" || text == "{" || text == "[") {
+            open_.push_back(text);
+        } else if (text == ")" || text == "}" || text == "]") {
+            if (open_.empty()) file_.refuse(text, "this '{}' closes nothing", text);
+            open_.pop_back();
+            if (open_.empty()) in_enum_ = false;
+        } else if (open_.empty()) {
+            top_level(i);
+        } else if (in_enum_ && open_.size() == 1 && tokens_[i].is_word()) {
+            if (text_at(i - 1) == "{" || text_at(i - 1) == ",") declared_.insert(text);
+        }
+    }
+
+    void top_level(std::size_t i) {
+        const std::string_view text = tokens_[i].text;
+        if (text == "=") in_initializer_ = true;
+        if (text == ";" || text == ",") in_initializer_ = in_enum_ = false;
+        if (text == "enum") in_enum_ = true;
+        if (!tokens_[i].is_word() || in_initializer_) return;
+        const bool is_operator =
+            !outline_.functions.empty() && outline_.functions.back().head.name.data() == text.data();
+        const bool is_keyword =
+            text.starts_with("__") || text == "struct" || text == "union" || text == "enum";
+        const bool is_macro = std::ranges::find(outline_.macros, text) != outline_.macros.end();
+        if (is_operator || is_keyword || is_macro) return;
+        if (text_at(i + 1).find_first_of("(=[;,{") != 0) return;
+        declared_.insert(text);
+        // A comment with no key above a helper describes the helper, not the operator.
+        if (outline_.functions.empty() && !has_keys_) outline_.header.clear();
+    }
+
+    const SourceFile& file_;
+    std::vector<Token> tokens_;
+    Outline outline_;
+    std::set<std::string_view> declared_;
+    std::vector<std::string_view> open_;
+    bool in_initializer_ = false;
+    bool in_enum_ = false;
+    bool has_keys_ = false;
+};
+
+}  // namespace
+
+Outline outline_of(const SourceFile& file) {
+    return Outliner(file).run();
+}
+
+}  // namespace cloom::opdef

@@ -1,0 +1,208 @@
+// Runs during the build. It reads the operators' headers, and writes their typed C++ functions and the tables
+// that put their sources into the library.
+//
+// Usage: generate FOLDER FILE...     A file under ops/ is an operator; any other is fixed OpenCL C.
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "opdef/definition.hpp"
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+namespace {
+
+using namespace cloom;
+using opdef::Default;
+using opdef::Definition;
+using opdef::Role;
+using opdef::Slot;
+namespace fs = std::filesystem;
+
+constexpr std::string_view notice = "// Generated from the operators' headers. Do not edit.\n";
+
+bool is_optional(const Slot& slot) {
+    return slot.fallback.kind == Default::Kind::white || slot.fallback.kind == Default::Kind::automatic;
+}
+
+std::string plain_type(const Slot& slot) {
+    switch (slot.role) {
+        case Role::integer: return "int";
+        case Role::number: return "double";
+        case Role::size: return "Size";
+        case Role::choice: return slot.enum_name;
+        case Role::type: return "Type";
+        case Role::table: return "const Value&";
+        default: return "const Image&";
+    }
+}
+
+std::string cpp_type(const Slot& slot) {
+    return is_optional(slot) ? fmt::format("std::optional<{}>", plain_type(slot)) : plain_type(slot);
+}
+
+std::string cpp_default(const Slot& slot) {
+    if (is_optional(slot)) return "{}";
+    if (slot.fallback.kind == Default::Kind::word)
+        return fmt::format("{}::{}", plain_type(slot), slot.fallback.word);
+    return fmt::format("{}", slot.fallback.number);
+}
+
+std::span<const Slot> parameters(const Definition& op) {
+    return std::span(op.slots).first(op.argument_count);
+}
+
+std::string signature(const Definition& op, bool with_defaults) {
+    std::vector<std::string> list(op.argument_count);
+    for (std::size_t i = list.size(); i-- > 0;) {
+        const Slot& slot = op.slots[i];
+        with_defaults = with_defaults && slot.fallback.kind != Default::Kind::none;
+        list[i] =
+            fmt::format("{} {}{}", cpp_type(slot), slot.name, with_defaults ? " = " + cpp_default(slot) : "");
+    }
+    return fmt::format(
+        "{} {}({})",
+        op.results.size() == 1 ? "Image" : fmt::format("std::array<Image, {}>", op.results.size()), op.name,
+        fmt::join(list, ", "));
+}
+
+std::string declaration(const Definition& op) {
+    std::string text = fmt::format("\n/// {}\n", op.summary);
+    for (const Slot& slot : parameters(op)) {
+        if (!slot.description.empty()) text += fmt::format("/// @param {} {}\n", slot.name, slot.description);
+    }
+    return text + signature(op, true) + ";\n";
+}
+
+std::string typed_function(const Definition& op) {
+    std::vector<std::string> values;
+    for (const Slot& slot : parameters(op)) {
+        const std::string choices =
+            slot.role == Role::choice ? fmt::format(", {{\"{}\"}}", fmt::join(slot.choices, "\", \"")) : "";
+        values.push_back(fmt::format("{{\"{}\", exec::to_value({}{})}}", slot.name, slot.name, choices));
+    }
+    std::vector<std::string> results(op.results.size());
+    for (std::size_t i = 0; i < results.size(); ++i) results[i] = fmt::format("results[{}]", i);
+    return fmt::format(
+        "\nnamespace {} {{\n{} {{\n    static const auto* const op = new "
+        "Operator(exec::builtin_operator(\"{}\"));\n"
+        "    const auto results = op->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
+        op.internal ? "cloom::primitive" : "cloom", signature(op, false), op.name, fmt::join(values, ", "),
+        fmt::join(results, ", "));
+}
+
+/// The composite's own C++ type for a slot: a type parameter is resolved before it is called.
+std::string composite_type(const Slot& slot) {
+    return slot.role == Role::type ? "Type" : cpp_type(slot);
+}
+
+std::string composite_entry(const Definition& op) {
+    if (!op.composite) return "nullptr";
+    std::vector<std::string> arguments;
+    arguments.reserve(op.signature.size());
+    for (const int i : op.signature) {
+        const bool is_image = opdef::is_image(op.slots[i].role);
+        arguments.push_back(
+            is_image ? fmt::format("std::get<Image>(*values[{}])", i)
+                     : fmt::format("from_operand<{}>(call.operands[{}])", composite_type(op.slots[i]), i));
+    }
+    return fmt::format(
+        "[]([[maybe_unused]] const graph::Call& call, std::span<const Value* const> values) {{ return "
+        "composite::{}({}); }}",
+        op.name, fmt::join(arguments, ", "));
+}
+
+std::string public_header(const std::vector<Definition>& ops) {
+    std::map<std::string, std::vector<std::string>> enums;
+    std::string functions;
+    for (const Definition& op : ops) {
+        if (op.internal) continue;
+        functions += declaration(op);
+        for (const Slot& slot : parameters(op)) {
+            if (slot.role != Role::choice || slot.enum_name == "Border") continue;
+            if (enums.emplace(slot.enum_name, slot.choices).first->second != slot.choices)
+                fail("{}: {} has other values elsewhere", op.file, slot.enum_name);
+        }
+    }
+    std::string text = fmt::format(
+        "{}#pragma once\n\n#include <cloom/operator.hpp>\n\n#include <array>\n#include "
+        "<optional>\n\nnamespace cloom {{\n\n",
+        notice);
+    for (const auto& [name, values] : enums)
+        text += fmt::format("enum class {} {{ {} }};\n", name, fmt::join(values, ", "));
+    return text + functions + "\n}  // namespace cloom\n";
+}
+
+std::string private_header(const std::vector<Definition>& ops) {
+    std::string primitives;
+    std::string composites;
+    for (const Definition& op : ops) {
+        if (op.internal) primitives += declaration(op);
+        if (!op.composite) continue;
+        std::vector<std::string> list;
+        list.reserve(op.signature.size());
+        for (const int i : op.signature)
+            list.push_back(fmt::format("{} {}", composite_type(op.slots[i]), op.slots[i].name));
+        composites += fmt::format("Image {}({});\n", op.name, fmt::join(list, ", "));
+    }
+    return fmt::format(
+        "{}#pragma once\n\n#include <cloom/ops.hpp>\n\n#define OP\n\nnamespace cloom::primitive "
+        "{{\n{}}}\n\nnamespace cloom::composite {{\n{}}}\n",
+        notice, primitives, composites);
+}
+
+std::string library_source(const std::vector<Definition>& ops, const std::vector<fs::path>& fixed) {
+    std::string text = fmt::format(
+        "{}#include \"emit/writer.hpp\"\n#include \"exec/builtins.hpp\"\n#include "
+        "\"exec/typed.hpp\"\n#include \"primitives.hpp\"\n",
+        notice);
+    for (const Definition& op : ops) text += typed_function(op);
+    text +=
+        "\nstd::span<const cloom::exec::Builtin> cloom::exec::builtins() {\n    static constexpr Builtin "
+        "all[] = {\n";
+    for (const Definition& op : ops)
+        text += fmt::format("{{\"{}\", \"{}\", R\"cloom({})cloom\", {}}},\n", op.name, op.file, op.source,
+                            composite_entry(op));
+    text +=
+        "    };\n    return all;\n}\n\nstd::string_view cloom::emit::fixed_source(std::string_view name) {\n";
+    for (const fs::path& path : fixed) {
+        text += fmt::format("    if (name == \"{}\") return R\"cloom({})cloom\";\n", path.filename().string(),
+                            read_file(path, opdef::longest_source));
+    }
+    return text + "    return {};\n}\n";
+}
+
+/// An unchanged file keeps its time, so that an edit to a kernel does not rebuild all that includes the
+/// header.
+void write(const fs::path& path, const std::string& text) {
+    if (fs::exists(path) && read_file(path, SIZE_MAX) == text) return;
+    fs::create_directories(path.parent_path());
+    replace_file(path, [&](std::FILE* file) { fmt::print(file, "{}", text); });
+}
+
+void generate(const fs::path& folder, std::span<char*> files) {
+    std::vector<Definition> ops;
+    std::vector<fs::path> fixed;
+    for (const fs::path path : files) {
+        if (*path.begin() != "ops") {
+            fixed.push_back(path);
+            continue;
+        }
+        ops.push_back(opdef::parse_definition(path.generic_string(), read_file(path, opdef::longest_source)));
+        if (ops.back().name != path.stem()) fail("{}: the file must have its operator's name", path.string());
+    }
+    std::ranges::sort(ops, {}, &Definition::name);
+    write(folder / "include/cloom/ops.hpp", public_header(ops));
+    write(folder / "primitives.hpp", private_header(ops));
+    write(folder / "builtins.cpp", library_source(ops, fixed));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    if (argc < 2) fail("usage: generate FOLDER FILE...");
+    generate(argv[1], std::span(argv, static_cast<std::size_t>(argc)).subspan(2));
+} catch (const std::exception& error) {
+    static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));
+    return 1;
+}
