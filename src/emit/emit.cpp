@@ -1,0 +1,21 @@
+#include "emit/conversions.hpp"
+#include "emit/schedules.hpp"
+
+namespace cloom::emit {
+
+Kernel emit_kernel(const plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits) {
+    Writer out(group, graph, limits);
+    out.code.verbatim(fixed_source("prelude.cl"));
+    out.code.blank();
+    write_conversions(out);
+    out.code.line("enum {{ TILE = {} }};", group.tile_width);
+    switch (group.schedule) {
+        case plan::Schedule::patch: write_patch(out); break;
+        case plan::Schedule::strip: write_strip(out); break;
+        case plan::Schedule::gather: write_gather(out); break;
+        case plan::Schedule::reduce: write_reduce(out); break;
+    }
+    return out.finish();
+}
+
+}  // namespace cloom::emit

@@ -1,0 +1,150 @@
+// The schedule for a stage that reads anywhere, or far. Each read goes to memory, through the point stages
+// that come before it, and the point stages after it run on its result.
+#include "emit/pixel.hpp"
+#include "emit/schedules.hpp"
+
+#include <algorithm>
+
+namespace cloom::emit {
+namespace {
+
+using opdef::Role;
+
+class Gather {
+public:
+    explicit Gather(Writer& out)
+        : out_(out), code_(out.code), anchor_(out.group.anchor), call_(out.graph.call(anchor_)) {}
+
+    void run() {
+        code_.open("typedef struct");
+        for (const Writer::Argument& argument : out_.arguments())
+            code_.line("{} {};", argument.type, argument.name);
+        code_.close(" KernelArguments;");
+        write_operators(out_, [&](int, int slot) { return reader(slot); });
+        out_.open_kernel("gather");
+        out_.write_tile();
+        code_.line("const KernelArguments arguments = {{{}}};",
+                   list_of(static_cast<int>(out_.arguments().size()),
+                           [&](int i) { return out_.arguments()[i].name; }));
+        code_.open("for (int y = y0; y < y1; ++y) for (int x = x0; x < min(x0 + TILE, width); ++x)");
+        PixelWriter pixel(out_);
+        for (const int stage : out_.group.stages) {
+            if (stage == anchor_) {
+                write_anchor(pixel);
+            } else if (!is_sampled(stage)) {
+                pixel.compute(stage);
+            }
+        }
+        code_.close();
+        code_.close();
+    }
+
+private:
+    bool is_sampled(int stage) const { return std::ranges::count(out_.group.sampled, stage) != 0; }
+
+    /// The stages that a sampled value comes from, in order.
+    std::vector<int> stages_behind(int value) const {
+        std::set<int> needed{out_.graph.values[value].stage};
+        std::vector<int> stages;
+        for (auto stage = out_.group.stages.rbegin(); stage != out_.group.stages.rend(); ++stage) {
+            if (!needed.contains(*stage) || !is_sampled(*stage)) continue;
+            stages.insert(stages.begin(), *stage);
+            out_.graph.for_inputs(*stage,
+                                  [&](int, int input) { needed.insert(out_.graph.values[input].stage); });
+        }
+        return stages;
+    }
+
+    void write_fetch(const std::string& name, int value) {
+        code_.open(
+            "INLINE void {}(const KernelArguments* arguments, int x, int y, int image, int width, int "
+            "height, {}* pixel)",
+            name, out_.c_type(value));
+        for (const Writer::Argument& argument : out_.arguments()) {
+            if (argument.name != "width" && argument.name != "height")
+                code_.line("{0} {1} = arguments->{1};", argument.type, argument.name);
+        }
+        PixelWriter pixel(out_);
+        for (const int stage : stages_behind(value)) pixel.compute(stage);
+        pixel.load(value);
+        for (int c = 0; c < out_.channels_of(value); ++c)
+            code_.line("pixel[{}] = {};", c, pixel.site.sample(value, c));
+        code_.close();
+    }
+
+    Reader reader(int slot) {
+        const int value = out_.graph.value_at(anchor_, slot);
+        const std::string fetch = out_.slot_name(anchor_, slot) + "_fetch";
+        const std::string_view type = out_.c_type(value);
+        write_fetch(fetch, value);
+        return {
+            fmt::format("const KernelArguments* arguments; int width, height, x, y, channel, image, inside; "
+                        "{} outside;",
+                        type),
+            {"x += w.x, y += w.y;",
+             fmt::format("if (!w.inside) x = {0}(x, w.width), y = {0}(y, w.height);",
+                         out_.border_function(anchor_)),
+             fmt::format("{} pixel[4] = {{w.outside, w.outside, w.outside, w.outside}};", type),
+             fmt::format("{}{}(w.arguments, x, y, w.image, w.width, w.height, pixel);",
+                         call_.border() == Border::constant ? "if (w.inside || (x | y) >= 0) " : "", fetch)},
+            [](int lane) { return fmt::format("pixel[{}]", plus("w.channel", lane)); }};
+    }
+
+    /// Away from the edges, reads need no border.
+    std::string windows_inside() const {
+        std::vector<std::string> tests;
+        out_.graph.for_inputs(anchor_, [&](int slot, int) {
+            if (call_.slot(slot).role != Role::window) return;
+            tests.push_back(fmt::format("x >= {0}.x && y >= {0}.y && x + {0}.x < width && y + {0}.y < height",
+                                        out_.slot_name(anchor_, slot) + "_radius"));
+        });
+        return fmt::to_string(fmt::join(tests, " && "));
+    }
+
+    void write_anchor(PixelWriter& pixel) {
+        pixel.prepare(anchor_);
+        const auto call = [&](bool inside) {
+            pixel.site.reader = [&](int slot, int channel) {
+                const std::string place =
+                    call_.slot(slot).role == Role::window
+                        ? "width, height, x, y"
+                        : fmt::format("{0}_width, {0}_height, 0, 0",
+                                      out_.value_name(out_.graph.value_at(anchor_, slot)));
+                return fmt::format("&arguments, {}, {}, image, {:d}, {}", place, channel,
+                                   inside && call_.slot(slot).role == Role::window,
+                                   out_.outside_sample(anchor_));
+            };
+            write_call(out_, anchor_, pixel.site);
+        };
+        if (call_.op->has(Role::window)) {
+            code_.open("if ({})", windows_inside());
+            call(true);
+            code_.close();
+            code_.open("else");
+            call(false);
+            code_.close();
+        } else {
+            call(false);
+        }
+        pixel.store(anchor_);
+    }
+
+    Writer& out_;
+    Code& code_;
+    int anchor_;
+    const graph::Call& call_;
+};
+
+}  // namespace
+
+void write_gather(Writer& out) {
+    const int anchor = out.group.anchor;
+    out.graph.for_inputs(anchor, [&](int slot, int) {
+        if (out.graph.call(anchor).slot(slot).role == Role::window)
+            out.declare("int2", out.slot_name(anchor, slot) + "_radius",
+                        {Binding::Kind::radius, anchor, slot});
+    });
+    Gather(out).run();
+}
+
+}  // namespace cloom::emit

@@ -1,0 +1,135 @@
+#include "emit/memory.hpp"
+
+#include "base/shape.hpp"
+
+#include <numeric>
+
+namespace cloom::emit {
+namespace {
+
+/// The tile's part of a row, as 32-bit words that move `words_at_once` together.
+struct Run {
+    Run(const Writer& out, int value)
+        : type(out.type_of(value)),
+          size(static_cast<int>(size_of(type))),
+          pixel_bytes(size * out.channels_of(value)),
+          words(out.group.tile_width * pixel_bytes / 4),
+          words_at_once(std::gcd(words, graph::row_alignment / 4)) {}
+
+    Type type;
+    int size;
+    int pixel_bytes;
+    int words;
+    int words_at_once;
+};
+
+/// Sample `i` of the array `words`, whose first `skipped` bytes belong to no sample.
+std::string unpack(const Run& run, int skipped) {
+    const std::string_view name = opdef::c_name(run.type);
+    const std::string index = plus("i", skipped / run.size);
+    if (run.size == 8)
+        return fmt::format("as_{0}((uint2)(words[2 * ({1})], words[2 * ({1}) + 1]))", name, index);
+    if (run.size == 4) return fmt::format("as_{}(words[{}])", name, index);
+    const std::string bits =
+        fmt::format("(words[({0}) / {1}] >> ({0}) % {1} * {2})", index, 4 / run.size, 8 * run.size);
+    return run.type == Type::f16 ? fmt::format("half_value((ushort){})", bits)
+                                 : fmt::format("({}){}", name, bits);
+}
+
+/// Word `i` of the samples from `source[first]` on.
+std::string pack(const Run& run, std::string_view source, int first) {
+    if (run.size == 8)
+        return fmt::format("i % 2 ? as_uint2({0}[{1}]).y : as_uint2({0}[{1}]).x", source,
+                           plus("i / 2", first));
+    if (run.size == 4) return fmt::format("as_uint({}[{}])", source, plus("i", first));
+    std::string word;
+    for (int k = 0; k < 4 / run.size; ++k) {
+        const std::string sample =
+            fmt::format("{}[{}]", source, plus(fmt::format("{} * i", 4 / run.size), first + k));
+        const std::string_view to_bits = run.type == Type::f16 ? "half_bits"
+                                         : run.size == 2       ? "(ushort)"
+                                                               : "(uchar)";
+        word += fmt::format("{}(uint){}({}) << {}", k > 0 ? " | " : "", to_bits, sample, 8 * run.size * k);
+    }
+    return word;
+}
+
+void load_unaligned(Writer& out, int value, std::string_view row, int reach, std::string_view target) {
+    const int channels = out.channels_of(value);
+    const std::string index = fmt::format("clamp({} + i / {}, 0, width - 1) * {} + i % {}",
+                                          plus("x0", -reach), channels, channels, channels);
+    out.code.line("const global {}* line = {};", stored_type(out.type_of(value)),
+                  row_pointer(out, value, row));
+    out.code.line("UNROLL for (int i = 0; i < {}; ++i) {}[i] = {};",
+                  (out.group.tile_width + 2 * reach) * channels, target,
+                  load_sample(out.type_of(value), "line", index));
+}
+
+}  // namespace
+
+std::string_view stored_type(Type type) {
+    return type == Type::f16 ? "half" : opdef::c_name(type);
+}
+
+std::string row_address(const Writer& out, int value, std::string_view row) {
+    return fmt::format("{0}_data + (image * height + {1}) * {0}_pitch", out.value_name(value), row);
+}
+
+std::string row_pointer(const Writer& out, int value, std::string_view row) {
+    return fmt::format("((global {}*)({}))", stored_type(out.type_of(value)), row_address(out, value, row));
+}
+
+std::string load_sample(Type type, std::string_view pointer, std::string_view index) {
+    return type == Type::f16 ? fmt::format("vload_half(0, {} + ({}))", pointer, index)
+                             : fmt::format("{}[{}]", pointer, index);
+}
+
+std::string store_sample(Type type, std::string_view pointer, std::string_view index,
+                         std::string_view sample) {
+    return type == Type::f16 ? fmt::format("vstore_half_rte({}, 0, {} + ({}));", sample, pointer, index)
+                             : fmt::format("{}[{}] = {};", pointer, index, sample);
+}
+
+void load_run(Writer& out, int value, std::string_view row, int reach, std::string_view target) {
+    if (!out.graph.values[value].aligned) return load_unaligned(out, value, row, reach, target);
+    const Run run(out, value);
+    const int halo = divide_up(reach * run.pixel_bytes, 4);
+    const std::string pitch = out.value_name(value) + "_pitch";
+    out.code.line("const global uchar* line = {};", row_address(out, value, row));
+    out.code.line("uint words[{}];", run.words + 2 * halo);
+    for (int word = -halo, count = 1; word < run.words + halo; word += count) {
+        count = run.words_at_once;
+        while (word % count != 0 || word + count > run.words + halo) count /= 2;
+        // A load that would leave the row moves to its end instead, which costs less than a branch.
+        std::string offset = plus(fmt::format("x0 * {}", run.pixel_bytes), 4 * word);
+        if (word < 0) offset = fmt::format("max({}, 0)", offset);
+        if (word > 0) offset = fmt::format("min({}, {} - {})", offset, pitch, 4 * count);
+        const std::string type = vector_type(Type::u32, count);
+        std::string spread;
+        for (int k = 0; k < count; ++k)
+            spread +=
+                fmt::format(" words[{}] = w{};", halo + word + k, count > 1 ? fmt::format(".s{}", k) : "");
+        out.code.line("{{ const {0} w = *(const global {0}*)(line + {1});{2} }}", type, offset, spread);
+    }
+    out.code.line("UNROLL for (int i = 0; i < {}; ++i) {}[i] = {};",
+                  (out.group.tile_width + 2 * reach) * out.channels_of(value), target,
+                  unpack(run, 4 * halo - reach * run.pixel_bytes));
+}
+
+void store_run(Writer& out, int value, std::string_view row, std::string_view source, int first) {
+    const Run run(out, value);
+    const std::string type = vector_type(Type::u32, run.words_at_once);
+    out.code.line("global {0}* line = (global {0}*)({1} + x0 * {2});", type, row_address(out, value, row),
+                  run.pixel_bytes);
+    out.code.line("uint words[{}];", run.words);
+    out.code.line("UNROLL for (int i = 0; i < {}; ++i) words[i] = {};", run.words, pack(run, source, first));
+    for (int word = 0; word < run.words; word += run.words_at_once) {
+        const std::string guard = word == 0 ? ""
+                                            : fmt::format("if (x0 * {} + {} < {}_pitch) ", run.pixel_bytes,
+                                                          4 * word, out.value_name(value));
+        out.code.line("{}line[{}] = ({})({});", guard, word / run.words_at_once, type,
+                      list_of(run.words_at_once, [&](int k) { return fmt::format("words[{}]", word + k); }));
+    }
+}
+
+}  // namespace cloom::emit

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "emit/writer.hpp"
+
+// How samples get from buffers into a kernel and back. Schedules form no address of their own.
+namespace cloom::emit {
+
+/// The C type of a sample in a buffer.
+std::string_view stored_type(Type type);
+
+/// A pointer to the first byte of a row of the current `image`, which has `height` rows.
+std::string row_address(const Writer& out, int value, std::string_view row);
+
+/// The same, as a pointer to samples.
+std::string row_pointer(const Writer& out, int value, std::string_view row);
+
+std::string load_sample(Type type, std::string_view pointer, std::string_view index);
+std::string store_sample(Type type, std::string_view pointer, std::string_view index,
+                         std::string_view sample);
+
+/// Fills `target` with the tile's part of a row and `reach` pixels on each side, in the widest aligned loads
+/// there are. What lies outside the row is left unspecified.
+void load_run(Writer& out, int value, std::string_view row, int reach, std::string_view target);
+
+/// Stores the tile's part of a row, which starts at `source[first]`.
+void store_run(Writer& out, int value, std::string_view row, std::string_view source, int first);
+
+}  // namespace cloom::emit

@@ -1,0 +1,65 @@
+#include "emit/pixel.hpp"
+
+#include "emit/memory.hpp"
+
+#include <algorithm>
+
+namespace cloom::emit {
+namespace {
+
+std::string sample_index(const Writer& out, int value, int channel) {
+    return plus(fmt::format("x * {}", out.channels_of(value)), channel);
+}
+
+}  // namespace
+
+PixelWriter::PixelWriter(Writer& out) : out_(out) {
+    site.x = "x";
+    site.y = "y";
+    site.sample = [&out](int value, int channel) {
+        return fmt::format("{}[{}]", out.value_name(value), channel);
+    };
+}
+
+void PixelWriter::load(int value) {
+    if (!at_hand_.insert(value).second) return;
+    const std::string name = out_.value_name(value);
+    const Type type = out_.type_of(value);
+    out_.code.line("const global {}* {}_memory = {};", stored_type(type), name,
+                   row_pointer(out_, value, "y"));
+    out_.code.line("const {} {}[] = {{{}}};", out_.c_type(value), name,
+                   list_of(out_.channels_of(value), [&](int c) {
+                       return load_sample(type, name + "_memory", sample_index(out_, value, c));
+                   }));
+}
+
+void PixelWriter::prepare(int stage) {
+    const graph::Call& call = out_.graph.call(stage);
+    out_.graph.for_inputs(stage, [&](int slot, int value) {
+        if (call.slot(slot).role == opdef::Role::point) load(value);
+    });
+    out_.graph.for_results(stage, [&](int slot, int value) {
+        at_hand_.insert(value);
+        out_.code.line("{} {}[{}];", opdef::c_name(call.operands[slot].type), out_.value_name(value),
+                       call.operands[slot].channels);
+    });
+}
+
+void PixelWriter::store(int stage) {
+    if (out_.graph.call(stage).op->reduces()) return;
+    out_.graph.for_results(stage, [&](int, int value) {
+        if (std::ranges::count(out_.group.outputs, value) == 0) return;
+        for (int c = 0; c < out_.channels_of(value); ++c) {
+            out_.code.line("{}", store_sample(out_.type_of(value), row_pointer(out_, value, "y"),
+                                              sample_index(out_, value, c), site.sample(value, c)));
+        }
+    });
+}
+
+void PixelWriter::compute(int stage) {
+    prepare(stage);
+    write_call(out_, stage, site);
+    store(stage);
+}
+
+}  // namespace cloom::emit

@@ -1,0 +1,67 @@
+// A multiply and an add must not merge across stages, or fusion would change bits.
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define INLINE __attribute__((overloadable, always_inline))
+#define OP INLINE
+#define UNROLL _Pragma("unroll")
+
+typedef struct {
+    int width, height;
+} Size;
+
+typedef struct {
+    int x, y, channel, image, width, height;
+} Position;
+
+// Each gives the coordinate inside [0, n) whose sample stands at i, or -1 for the constant.
+INLINE int border_replicate(int i, int n) {
+    return i < 0 ? 0 : i < n ? i : n - 1;
+}
+
+INLINE int border_constant(int i, int n) {
+    return (uint)i < (uint)n ? i : -1;
+}
+
+INLINE int border_wrap(int i, int n) {
+    if ((uint)i < (uint)n) return i;
+    i %= n;
+    return i < 0 ? i + n : i;
+}
+
+INLINE int border_reflect(int i, int n) {
+    if (i < 0) i = ~i;
+    if (i < n) return i;
+    const int rest = i % n;
+    return (i / n & 1) ? n - 1 - rest : rest;
+}
+
+INLINE int border_reflect101(int i, int n) {
+    const uint distance = abs(i), last = n - 1;
+    if (distance <= last) return distance;
+    if (last == 0) return 0;
+    const uint rest = distance <= 2 * last ? distance : distance % (2 * last);
+    return rest <= last ? rest : 2 * last - rest;
+}
+
+// Rounds to even within limits of at most 16 bits: adding 1.5 * 2^23 leaves the integer in the low bits.
+INLINE int round_within(float v, float low, float high) {
+    v = v > low ? v : v == v ? low : 0.0f;
+    return as_int((v < high ? v : high) + 12582912.0f) - 0x4b400000;
+}
+
+INLINE int round_within(int v, int low, int high) {
+    return v < low ? low : v > high ? high : v;
+}
+
+INLINE ushort half_bits(float v) {
+    ushort bits;
+    vstore_half_rte(v, 0, (half*)&bits);
+    return bits;
+}
+
+INLINE float half_value(ushort bits) {
+    return vload_half(0, (const half*)&bits);
+}

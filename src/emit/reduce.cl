@@ -1,0 +1,40 @@
+// An integer sum is the two halves of an i64, since some devices have no 64-bit integers.
+INLINE uint2 add_to(uint2 sum, uint2 other) {
+    const uint low = sum.x + other.x;
+    return (uint2)(low, sum.y + other.y + (low < sum.x));
+}
+
+INLINE uint2 add_to(uint2 sum, uint v) {
+    return add_to(sum, (uint2)(v, 0));
+}
+
+INLINE uint2 add_to(uint2 sum, int v) {
+    return add_to(sum, (uint2)(v, v >> 31));
+}
+
+// With no doubles, a float sum is a value and what rounding took from it.
+INLINE float2 add_to(float2 sum, float2 other) {
+    const float high = sum.x + other.x;
+    if (!isfinite(high)) return (float2)(high, 0.0f);
+    const float taken = high - sum.x;
+    const float low = (sum.x - (high - taken)) + (other.x - taken) + (sum.y + other.y);
+    const float total = high + low;
+    return (float2)(total, low - (total - high));
+}
+
+INLINE float2 add_to(float2 sum, float v) {
+    return add_to(sum, (float2)(v, 0.0f));
+}
+
+// The bits of the f64 nearest to such a pair.
+INLINE uint2 f64_bits(float2 sum) {
+    if (sum.x == 0.0f) return (uint2)(0, 0);
+    const uint sign = as_uint(sum.x) & 0x80000000u;
+    if (!isfinite(sum.x)) return (uint2)(0, isnan(sum.x) ? 0x7ff80000u : sign | 0x7ff00000u);
+    int exponent;
+    const uint fraction = as_uint(frexp(sum.x, &exponent)) & 0x7fffffu;
+    const float low = sign ? -sum.y : sum.y;
+    // Just below a power of two, the last bit is worth half as much.
+    const int steps = convert_int_rte(ldexp(low, (fraction == 0 && low < 0.0f ? 54 : 53) - exponent));
+    return add_to((uint2)(fraction << 29, sign | (uint)(exponent + 1022) << 20 | fraction >> 3), steps);
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "emit/writer.hpp"
+
+// Each writes the operators and the entry points of one group.
+namespace cloom::emit {
+
+void write_patch(Writer& out);
+void write_strip(Writer& out);
+void write_gather(Writer& out);
+void write_reduce(Writer& out);
+
+}  // namespace cloom::emit

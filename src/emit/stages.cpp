@@ -1,0 +1,252 @@
+#include "emit/stages.hpp"
+
+#include "base/samples.hpp"
+#include "base/text.hpp"
+#include "emit/conversions.hpp"
+#include "emit/memory.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace cloom::emit {
+namespace {
+
+using opdef::Role;
+using Macros = std::map<std::string, std::string>;
+
+std::string reader_type(const Writer& out, int stage, int slot, int lanes) {
+    return fmt::format("{}_{}x", out.slot_name(stage, slot), lanes);
+}
+
+void write_reader(Writer& out, const std::string& name, Type type, int lanes, const Reader& reader) {
+    out.code.line("typedef struct {{ {} }} {};", reader.fields, name);
+    out.code.open("INLINE {} at({} w, int x, int y)", vector_type(type, lanes), name);
+    for (const std::string& statement : reader.preamble) out.code.line("{}", statement);
+    out.code.line("return ({})({});", vector_type(type, lanes), list_of(lanes, reader.sample));
+    out.code.close();
+}
+
+/// An index outside a table reads its nearest entry.
+void write_table(Writer& out, int stage, int slot) {
+    const graph::Operand& table = out.graph.call(stage).operands[slot];
+    const std::string name = reader_type(out, stage, slot, 1);
+    Reader reader{"const global uchar* data; int pitch, width, height, size;",
+                  {"x = border_replicate(x, w.width), y = border_replicate(y, w.height);"},
+                  {}};
+    std::string entry = load_sample(
+        table.type, fmt::format("((const global {}*)(w.data + y * w.pitch))", stored_type(table.type)), "x");
+    if (!table.constants.empty()) {
+        out.code.line("constant {} {}_numbers[] = {{{}}};", opdef::c_name(table.type), name,
+                      list_of(static_cast<int>(table.constants.size()),
+                              [&](int i) { return initializer(table.type, table.constants[i]); }));
+        entry = fmt::format("{}_numbers[y * w.width + x]", name);
+    }
+    reader.sample = [&](int) { return entry; };
+    write_reader(out, name, table.type, 1, reader);
+    const std::string_view place =
+        table.format.shape.height == 1
+            ? "i, 0"
+            : "border_replicate(i, w.size) % w.width, border_replicate(i, w.size) / w.width";
+    out.code.line("INLINE {} at({} w, int i) {{ return at(w, {}); }}", opdef::c_name(table.type), name,
+                  place);
+}
+
+std::string table_fields(const Writer& out, int stage, int slot) {
+    const graph::Operand& table = out.graph.call(stage).operands[slot];
+    const Shape& shape = table.format.shape;
+    if (!table.constants.empty())
+        return fmt::format("0, 0, {}, {}, {}", shape.width * shape.channels, shape.height, shape.samples());
+    return fmt::format(
+        "{0}_data + image * {0}_rows * {0}_pitch, {0}_pitch, {0}_width * {1}, {2}, {0}_width * {1} * {2}",
+        out.value_name(out.graph.value_at(stage, slot)), shape.channels,
+        shape.height == 1 ? "1" : out.value_name(out.graph.value_at(stage, slot)) + "_height");
+}
+
+void add_type(Macros& macros, const std::string& name, Type type) {
+    for (int lanes = 1; lanes <= 4; ++lanes)
+        macros[lanes == 1 ? name : name + std::to_string(lanes)] = vector_type(type, lanes);
+}
+
+/// Every name that the operator format gives a meaning to.
+Macros macros_for(const Writer& out, int stage) {
+    const graph::Call& call = out.graph.call(stage);
+    const opdef::Definition& op = *call.op;
+    Macros macros{{"narrow", narrow_function(call)},
+                  {"WHITE", literal(call.variables.front(), white_of(call.variables.front()))}};
+    for (const Type type : all_types) macros[std::string(name_of(type))] = opdef::c_name(type);
+    for (std::size_t i = 0; i < op.variables.size(); ++i) {
+        const std::string& name = op.variables[i].name;
+        const Type type = call.variables[i];
+        add_type(macros, name, type);
+        macros[name + "_IS_FLOAT"] = is_float(type) ? "1" : "0";
+        macros[name + "_MIN"] = literal(type, lowest_of(type));
+        macros[name + "_MAX"] = type == Type::i64 ? "LONG_MAX" : literal(type, highest_of(type));
+    }
+    add_type(macros, "Wide", call.resolve({.kind = opdef::TypeName::Kind::wide}));
+    add_type(macros, "Real", call.resolve({.kind = opdef::TypeName::Kind::real}));
+    for (int slot = 0; slot < call.slot_count(); ++slot) {
+        const opdef::Slot& parameter = call.slot(slot);
+        if (parameter.role != Role::choice || slot == op.border) continue;
+        if (parameter.enum_name != "int") macros[parameter.enum_name] = "int";
+        for (std::size_t i = 0; i < parameter.choices.size(); ++i)
+            macros[upper_case(parameter.name + "_" + parameter.choices[i])] = std::to_string(i);
+    }
+    // In a helper, `Window` is the type of the operator's first window.
+    for (const opdef::Edit& edit : op.edits) {
+        if (edit.slot >= 0)
+            macros.try_emplace(op.source.substr(edit.offset, edit.length),
+                               reader_type(out, stage, edit.slot, edit.lanes));
+    }
+    std::erase_if(macros, [&](const auto& macro) { return !op.mentions(macro.first); });
+    return macros;
+}
+
+void write_source(Writer& out, int stage) {
+    const opdef::Definition& op = *out.graph.call(stage).op;
+    const Macros macros = macros_for(out, stage);
+    for (const auto& [name, meaning] : macros) out.code.line("#define {} {}", name, meaning);
+    const std::string_view source = op.source;
+    std::size_t done = 0;
+    for (const opdef::Edit& edit : op.edits) {
+        out.code.verbatim(source.substr(done, edit.offset - done));
+        out.code.verbatim(edit.slot >= 0 ? reader_type(out, stage, edit.slot, edit.lanes)
+                                         : fmt::format("{}_{}", out.stage_name(stage),
+                                                       source.substr(edit.offset, edit.length)));
+        done = edit.offset + edit.length;
+    }
+    out.code.verbatim(source.substr(done));
+    out.code.blank();
+    for (const auto& macro : macros) out.code.line("#undef {}", macro.first);
+    for (const std::string& macro : op.macros) out.code.line("#undef {}", macro);
+}
+
+/// Writes one call of the operator's function: for a whole pixel, or for one channel.
+class CallWriter {
+public:
+    CallWriter(Writer& out, int stage, const Site& site, int channel)
+        : out_(out), call_(out.graph.call(stage)), stage_(stage), site_(site), channel_(channel) {}
+
+    void run() const {
+        const opdef::Definition& op = *call_.op;
+        const std::string invocation = fmt::format(
+            "{}_{}({})", out_.stage_name(stage_), op.name,
+            list_of(static_cast<int>(op.signature.size()), [&](int i) { return argument(op.signature[i]); }));
+        if (op.results.size() == 1 && op.returned >= 0 && lanes(op.returned) == 1) {
+            if (!keep_alpha(op.returned, channel_)) assign(op.returned, channel_, invocation);
+            return;
+        }
+        out_.code.open("");
+        for (const int slot : op.results) {
+            if (slot != op.returned) out_.code.line("{} r{} = 0;", type(slot), slot);
+        }
+        out_.code.line("{}{};",
+                       op.returned >= 0 ? fmt::format("const {} r{} = ", type(op.returned), op.returned) : "",
+                       invocation);
+        for (const int slot : op.results) {
+            for (int lane = 0; lane < lanes(slot); ++lane) {
+                if (!keep_alpha(slot, channel_ + lane))
+                    assign(slot, channel_ + lane,
+                           lanes(slot) > 1 ? fmt::format("r{}.s{}", slot, lane) : fmt::format("r{}", slot));
+            }
+        }
+        out_.code.close();
+    }
+
+private:
+    int lanes(int slot) const { return call_.op->forms[call_.form].lanes[slot]; }
+    std::string type(int slot) const { return vector_type(call_.operands[slot].type, lanes(slot)); }
+    std::string sample(int slot, int channel) const {
+        return site_.sample(out_.graph.value_at(stage_, slot), channel);
+    }
+
+    std::string reader(int slot, int channel, const std::string& fields) const {
+        return fmt::format("({}){{{}}}", reader_type(out_, stage_, slot, lanes(slot)),
+                           fields.empty() ? site_.reader(slot, channel) : fields);
+    }
+
+    std::string argument(int slot) const {
+        switch (call_.slot(slot).role) {
+            case Role::point:
+                if (lanes(slot) == 1) return sample(slot, channel_);
+                return fmt::format("({})({})", type(slot),
+                                   list_of(lanes(slot), [&](int lane) { return sample(slot, lane); }));
+            case Role::window:
+            case Role::sampler: return reader(slot, channel_, "");
+            case Role::table: return reader(slot, 0, table_fields(out_, stage_, slot));
+            case Role::position:
+                return fmt::format("(Position){{{}, {}, {}, image, width, height}}", site_.x, site_.y,
+                                   channel_);
+            case Role::result: return fmt::format("&r{}", slot);
+            default: return out_.parameter(stage_, slot);
+        }
+    }
+
+    void assign(int slot, int channel, const std::string& result) const {
+        // The function holds an f16 as a float, and need not have rounded it.
+        const bool is_half = call_.operands[slot].type == Type::f16;
+        out_.code.line("{} = {};", sample(slot, channel),
+                       is_half ? fmt::format("half_value(half_bits({}))", result) : result);
+    }
+
+    /// Copies the first image's alpha to the result, if that is what the channel gets.
+    bool keep_alpha(int result, int channel) const {
+        const int first = static_cast<int>(std::ranges::find_if(call_.op->slots,
+                                                                [](const opdef::Slot& slot) {
+                                                                    return slot.role == Role::point ||
+                                                                           slot.role == Role::window;
+                                                                }) -
+                                           call_.op->slots.begin());
+        if (!call_.op->keeps_alpha || channel != 3 || call_.operands[first].channels != 4) return false;
+        const bool whole = lanes(first) == 4;
+        assign(result, 3,
+               call_.slot(first).role == Role::point
+                   ? sample(first, 3)
+                   : fmt::format("at({}, 0, 0){}", reader(first, whole ? 0 : 3, ""), whole ? ".w" : ""));
+        return true;
+    }
+
+    Writer& out_;
+    const graph::Call& call_;
+    int stage_;
+    const Site& site_;
+    int channel_;
+};
+
+}  // namespace
+
+void write_operators(Writer& out, const std::function<Reader(int stage, int slot)>& reader_for) {
+    for (const int stage : out.group.stages) {
+        const graph::Call& call = out.graph.call(stage);
+        out.code.blank();
+        out.code.line("// {}: {}", out.stage_name(stage), call.op->name);
+        std::map<int, std::set<int>> lanes_by_slot;
+        for (const opdef::Edit& edit : call.op->edits) {
+            if (edit.slot >= 0) lanes_by_slot[edit.slot].insert(edit.lanes);
+        }
+        for (const auto& [slot, all_lanes] : lanes_by_slot) {
+            if (call.slot(slot).role == Role::table) {
+                write_table(out, stage, slot);
+                continue;
+            }
+            const Reader reader = reader_for(stage, slot);
+            for (const int lanes : all_lanes)
+                write_reader(out, reader_type(out, stage, slot, lanes), call.operands[slot].type, lanes,
+                             reader);
+        }
+        write_source(out, stage);
+    }
+}
+
+bool works_on_samples(const graph::Call& call) {
+    return !call.whole_pixel() && !call.op->has(Role::position) &&
+           !(call.op->keeps_alpha && call.domain.channels == 4);
+}
+
+void write_call(Writer& out, int stage, const Site& site) {
+    const graph::Call& call = out.graph.call(stage);
+    const int calls =
+        call.whole_pixel() || site.single_sample ? 1 : call.operands[call.op->results.front()].channels;
+    for (int channel = 0; channel < calls; ++channel) CallWriter(out, stage, site, channel).run();
+}
+
+}  // namespace cloom::emit

@@ -1,0 +1,256 @@
+#include "graph/bind.hpp"
+
+#include "base/fail.hpp"
+#include "base/samples.hpp"
+#include "base/shape.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cloom::graph {
+namespace {
+
+using opdef::Reduction;
+using opdef::Role;
+using opdef::Slot;
+using opdef::TypeName;
+
+constexpr double largest_radius = 4096;
+constexpr double most_bins = 1 << 24;
+
+class Binder {
+public:
+    Binder(Call& call, std::span<const Given> arguments)
+        : call_(call), op_(*call.op), arguments_(arguments) {}
+
+    void run() {
+        call_.operands.resize(op_.slots.size());
+        for (int i = 0; i < count(); ++i) {
+            call_.operands[i] = read_argument(op_.slots[i], arguments_[i]);
+            if (first_ < 0 && opdef::is_image(op_.slots[i].role)) first_ = i;
+        }
+        bind_variables();
+        for (int i = 0; i < call_.slot_count(); ++i) settle_type(i);
+        check_channels();
+        if (op_.composite) return;
+        choose_form();
+        find_domain();
+        for (int i = 0; i < count(); ++i) {
+            if (op_.slots[i].role == Role::window) find_radius(i);
+        }
+        for (const int result : op_.results) describe_result(result);
+    }
+
+private:
+    int count() const { return static_cast<int>(op_.argument_count); }
+    bool is_array(int i) const { return i < count() && std::holds_alternative<Format>(arguments_[i]); }
+    const Format& format(int i) const { return call_.operands[i].format; }
+    const std::string& name(int i) const { return op_.slots[i].name; }
+
+    /// A variable takes the type of the parameter that binds it, or else of the first array that has it.
+    void bind_variables() {
+        for (const opdef::TypeVariable& variable : op_.variables) {
+            const TypeName spelled{.kind = TypeName::Kind::variable,
+                                   .variable = static_cast<int>(call_.variables.size())};
+            std::optional<Type> type;
+            bool follows_first = false;
+            for (int i = 0; i < count(); ++i) {
+                if (op_.slots[i].type != spelled) continue;
+                if (op_.slots[i].role == Role::type) {
+                    follows_first = call_.operands[i].automatic;
+                    if (!follows_first)
+                        type = variable.allowed[static_cast<std::size_t>(call_.operands[i].value.x)];
+                } else if (is_array(i) && !type) {
+                    type = format(i).type;
+                    check_allowed(i, variable, *type);
+                }
+            }
+            if (!type && first_ >= 0 && std::ranges::count(variable.allowed, format(first_).type) != 0)
+                type = format(first_).type;
+            if (!type && follows_first && first_ >= 0) check_allowed(first_, variable, format(first_).type);
+            call_.variables.push_back(type.value_or(variable.allowed.front()));
+        }
+    }
+
+    void check_allowed(int i, const opdef::TypeVariable& variable, Type type) const {
+        if (std::ranges::count(variable.allowed, type) != 0) return;
+        std::vector<std::string_view> names(variable.allowed.size());
+        std::ranges::transform(variable.allowed, names.begin(), name_of);
+        refuse_argument(name(i), "{} must be {}{}, but is {}; use convert first", name(i),
+                        names.size() > 1 ? "one of " : "", fmt::join(names, ", "), name_of(type));
+    }
+
+    void settle_type(int i) {
+        const Slot& slot = op_.slots[i];
+        Operand& operand = call_.operands[i];
+        operand.type =
+            slot.role == Role::choice || slot.role == Role::position ? Type::i32 : call_.resolve(slot.type);
+        if (is_array(i) && operand.format.type != operand.type) {
+            refuse_argument(slot.name, "{0} must be {1}, but is {2}; use convert({1}) first", slot.name,
+                            name_of(operand.type), name_of(operand.format.type));
+        }
+        operand.format.type = operand.type;
+        if (slot.role == Role::table && !is_array(i) && !is_float(operand.type)) check_entries(i);
+        if (slot.role != Role::number || op_.composite) return;
+        if (operand.automatic) operand.value.x = white_of(operand.type);
+        if (slot.rounds_down && !is_float(operand.type)) operand.value.x = std::floor(operand.value.x);
+        operand.value.x = narrow_to(operand.type, operand.value.x);
+    }
+
+    void check_entries(int i) const {
+        const Type type = call_.operands[i].type;
+        for (const double number : std::get<const List*>(arguments_[i])->numbers) {
+            if (narrow_to(type, number) != number)
+                refuse_argument(name(i), "{} is a table of {}, which cannot hold {}", name(i), name_of(type),
+                                number);
+        }
+    }
+
+    void check_channels() const {
+        if (first_ < 0 || op_.channels.empty()) return;
+        const int channels = format(first_).shape.channels;
+        if (std::ranges::count(op_.channels, channels) != 0) return;
+        refuse_argument(name(first_), "{} must have {} channel{}, but has {}{}", name(first_),
+                        fmt::join(op_.channels, " or "), op_.channels.back() == 1 ? "" : "s", channels,
+                        op_.channels.front() == 1 && channels > 2 ? "; use gray first" : "");
+    }
+
+    /// The first image whose channels the form does not take; -1 if there is none.
+    int misfit(const opdef::Form& form) const {
+        for (int i = 0; i < count(); ++i) {
+            if (opdef::is_image(op_.slots[i].role) && format(i).shape.channels != channels_in(form, i))
+                return i;
+        }
+        return -1;
+    }
+
+    int channels_in(const opdef::Form& form, int i) const {
+        return form.whole_pixel || first_ < 0 ? form.lanes[i] : format(first_).shape.channels;
+    }
+
+    void choose_form() {
+        const opdef::Form* chosen = nullptr;
+        for (const opdef::Form& form : op_.forms) {
+            if (misfit(form) < 0 && (chosen == nullptr || !chosen->whole_pixel)) chosen = &form;
+        }
+        if (chosen == nullptr) {
+            const int i = misfit(op_.forms.front());
+            std::vector<int> counts(op_.forms.size());
+            std::ranges::transform(op_.forms, counts.begin(),
+                                   [&](const opdef::Form& form) { return channels_in(form, i); });
+            refuse_argument(name(i), "{} must have {} channel{}, but has {}", name(i),
+                            fmt::join(counts, " or "), counts.back() == 1 ? "" : "s",
+                            format(i).shape.channels);
+        }
+        call_.form = static_cast<int>(chosen - op_.forms.data());
+        for (int i = 0; i < call_.slot_count(); ++i) call_.operands[i].channels = channels_in(*chosen, i);
+    }
+
+    opdef::Pair evaluate(const opdef::Expression& expression) const {
+        return expression.evaluate([&](int i) {
+            if (opdef::is_numeric(op_.slots[i].role)) return call_.operands[i].value;
+            return opdef::Pair{static_cast<double>(format(i).shape.width),
+                               static_cast<double>(format(i).shape.height)};
+        });
+    }
+
+    void find_domain() {
+        int model = first_;
+        for (int i = count() - 1; i >= 0; --i) {
+            if (op_.slots[i].role == Role::point || op_.slots[i].role == Role::window) model = i;
+        }
+        Shape& domain = call_.domain;
+        if (model >= 0) domain = format(model).shape;
+        if (!op_.size.empty()) {
+            const auto [width, height] = evaluate(op_.size);
+            const bool fits = width >= 1 && height >= 1 && width <= INT32_MAX && height <= INT32_MAX;
+            if (!fits) refuse("the result would be {}x{}", width, height);
+            domain.width = static_cast<std::int64_t>(width);
+            domain.height = static_cast<std::int64_t>(height);
+            if (height > 1) domain.kept_axes |= Shape::row_axis | Shape::column_axis;
+        }
+        for (int i = 0; i < count(); ++i) {
+            if (is_array(i) && model < 0) domain.batch = std::max(domain.batch, format(i).shape.batch);
+        }
+        check_shape(domain);
+        for (int i = 0; i < count(); ++i) {
+            if (is_array(i)) check_extent(i);
+        }
+    }
+
+    void check_extent(int i) const {
+        const Shape& shape = format(i).shape;
+        const Role role = op_.slots[i].role;
+        if ((role == Role::point || role == Role::window) && !same_extent(shape, call_.domain)) {
+            refuse_argument(name(i), "the images must have one size, but the first is {} and {} is {}",
+                            describe(call_.domain), name(i), describe(shape));
+        }
+        if (shape.batch != call_.domain.batch && !(role == Role::table && shape.batch == 1)) {
+            refuse_argument(name(i), "{} must be a batch of {}, but is a batch of {}", name(i),
+                            call_.domain.batch, shape.batch);
+        }
+    }
+
+    void find_radius(int i) {
+        const auto [x, y] = evaluate(op_.slots[i].radius);
+        const bool fits = x >= 0 && y >= 0 && x <= largest_radius && y <= largest_radius;
+        if (!fits) refuse("the radius of {} must be 0 to {}, but is [{}, {}]", name(i), largest_radius, x, y);
+        call_.operands[i].radius = {static_cast<int>(x), static_cast<int>(y)};
+        if ((2 * x + 1) * (2 * y + 1) > most_fixed_taps) call_.small_windows = false;
+    }
+
+    void describe_result(int i) {
+        const Slot& slot = op_.slots[i];
+        Operand& result = call_.operands[i];
+        const Shape& domain = call_.domain;
+        const unsigned array_axes = Shape::column_axis | (domain.kept_axes & Shape::batch_axis);
+        if (slot.reduction == Reduction::none) {
+            result.format.shape = domain;
+            result.format.shape.channels = result.channels;
+            if (op_.keeps_alpha && format(first_).shape.channels == 4 && result.channels == 4 &&
+                result.type != format(first_).type) {
+                refuse("'@alpha keep' needs a result of the input's type");
+            }
+        } else if (slot.reduction == Reduction::count) {
+            const double bins = evaluate(slot.bins).x;
+            const bool fits = bins >= 1 && bins <= most_bins;
+            if (!fits) refuse("there may be 1 to {} bins, but there are {}", most_bins, bins);
+            result.format = {call_.resolve(slot.count_type),
+                             {static_cast<std::int64_t>(bins), 1, result.channels, domain.batch, array_axes}};
+            if (is_float(result.type)) refuse("an operator that counts must return the bin as an int");
+            if (is_float(result.format.type) || size_of(result.format.type) < 4)
+                refuse("counts must be u32, i32 or i64");
+        } else {
+            result.format.shape = {result.channels, 1, 1, domain.batch, array_axes};
+            if (slot.reduction == Reduction::sum)
+                result.format.type = is_float(result.type) ? Type::f64 : Type::i64;
+        }
+    }
+
+    Call& call_;
+    const opdef::Definition& op_;
+    std::span<const Given> arguments_;
+    int first_ = -1;
+};
+
+}  // namespace
+
+Type Call::resolve(const TypeName& name) const {
+    switch (name.kind) {
+        case TypeName::Kind::fixed: return name.fixed;
+        case TypeName::Kind::variable: return variables[name.variable];
+        case TypeName::Kind::wide: return wide_of(variables.front());
+        case TypeName::Kind::real: break;
+    }
+    return std::ranges::any_of(variables, [](Type type) { return size_of(type) == 8; }) ? Type::f64
+                                                                                        : Type::f32;
+}
+
+Call bind(std::shared_ptr<const opdef::Definition> op, std::span<const Given> arguments) {
+    Call call;
+    call.op = std::move(op);
+    Binder(call, arguments).run();
+    return call;
+}
+
+}  // namespace cloom::graph

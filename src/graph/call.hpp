@@ -1,0 +1,80 @@
+#pragma once
+
+#include "opdef/definition.hpp"
+
+#include <memory>
+#include <vector>
+
+namespace cloom::graph {
+
+struct Format {
+    Type type = Type::u8;
+    Shape shape;
+};
+
+/// A distance in pixels, along each axis.
+struct Reach {
+    int x = 0;
+    int y = 0;
+
+    bool operator==(const Reach&) const = default;
+};
+
+/// The most samples in a window whose radius is compiled in, and in a table whose numbers are.
+inline constexpr int most_fixed_taps = 49;
+
+/// What one slot of an operator holds in one call.
+struct Operand {
+    /// The type and the channels that the operator's function takes or gives, at one position.
+    Type type = Type::i32;
+    int channels = 1;
+    /// An image, a table or a result as it lies in memory. A reduction's differs from what its function
+    /// gives.
+    Format format;
+    /// A number, a size, or the index of a choice.
+    opdef::Pair value;
+    /// Left to a composite to work out.
+    bool automatic = false;
+    Reach radius;
+    /// The numbers of a table that is compiled in.
+    std::vector<double> constants;
+};
+
+/// An operator with checked arguments.
+struct Call {
+    std::shared_ptr<const opdef::Definition> op;
+    std::vector<Type> variables;
+    int form = 0;
+    std::vector<Operand> operands;
+    /// The positions at which the function runs, and the channels of the first image.
+    Shape domain;
+    /// Every window is small enough for its radius to be compiled in.
+    bool small_windows = true;
+
+    const opdef::Slot& slot(int index) const { return op->slots[index]; }
+    int slot_count() const { return static_cast<int>(operands.size()); }
+    bool whole_pixel() const { return op->forms[form].whole_pixel; }
+
+    Border border() const {
+        return op->border < 0 ? Border::replicate : static_cast<Border>(operands[op->border].value.x);
+    }
+
+    /// Whether the slot is read from an image in memory or from another stage.
+    bool takes_image(int index) const {
+        return opdef::is_image(slot(index).role) ||
+               (slot(index).role == opdef::Role::table && operands[index].constants.empty());
+    }
+
+    /// Whether the slot is a number that the kernel gets when it is launched.
+    bool passed_at_launch(int index) const {
+        if (op->border >= 0 && index == op->border + 1) return border() == Border::constant;
+        const opdef::Slot& parameter = slot(index);
+        return opdef::is_numeric(parameter.role) && !parameter.fixed &&
+               !(parameter.sets_radius && small_windows);
+    }
+
+    /// The type that a name in the operator's signature stands for.
+    Type resolve(const opdef::TypeName& name) const;
+};
+
+}  // namespace cloom::graph

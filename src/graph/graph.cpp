@@ -1,0 +1,43 @@
+#include "graph/graph.hpp"
+
+#include "base/lru.hpp"
+#include "base/shape.hpp"
+
+namespace cloom::graph {
+namespace {
+
+void append_operand(std::string& key, const Call& call, int slot) {
+    const Operand& operand = call.operands[slot];
+    const opdef::Role role = call.slot(slot).role;
+    if (role == opdef::Role::window && call.small_windows)
+        append_bytes(key, operand.radius.x, operand.radius.y);
+    if (role == opdef::Role::choice || (opdef::is_numeric(role) && !call.passed_at_launch(slot))) {
+        append_bytes(key, operand.value.x, operand.value.y);
+    }
+    if (role != opdef::Role::table) return;
+    append_bytes(key, operand.constants.size(), operand.format.shape.height == 1);
+    if (!operand.constants.empty()) append_bytes(key, operand.format.shape.height);
+    for (const double number : operand.constants) append_bytes(key, number);
+}
+
+}  // namespace
+
+void append_topology(std::string& key, const Graph& graph) {
+    append_bytes(key, graph.values.size());
+    for (const Value& value : graph.values) {
+        append_bytes(key, value.format.type, value.format.shape.channels, value.wanted, value.aligned);
+    }
+    for (int stage = 0; stage < graph.stage_count(); ++stage) {
+        const Call& call = graph.call(stage);
+        int first_of_its_size = 0;
+        while (!same_extent(graph.call(first_of_its_size).domain, call.domain)) ++first_of_its_size;
+        append_bytes(key, call.op->id, call.form, call.small_windows, first_of_its_size);
+        for (const Type type : call.variables) append_bytes(key, type);
+        for (int slot = 0; slot < call.slot_count(); ++slot) {
+            append_bytes(key, graph.value_at(stage, slot));
+            append_operand(key, call, slot);
+        }
+    }
+}
+
+}  // namespace cloom::graph

@@ -1,0 +1,133 @@
+// What a kernel may cost before it is split, and the tile that suits that cost.
+#include "plan/passes.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace cloom::plan {
+namespace {
+
+/// Build time grows faster than the source.
+constexpr std::size_t most_stages = 48;
+constexpr int most_unrolled_taps = 3000;
+/// Past these a patch spills, or computes more halo than pixels.
+constexpr int most_registers = 170;
+constexpr int registers_for_wide_patch = 120;
+constexpr int longest_patch_reach = 8;
+constexpr int longest_strip_reach = 32;
+/// A strip's rings should stay in the first cache, and must fit a thread's stack.
+constexpr int cached_ring_bytes = 32 * 1024;
+constexpr int most_ring_bytes = 256 * 1024;
+constexpr int narrowest_strip = 256;
+constexpr int widest_strip = 2048;
+
+int pixel_bytes(const graph::Format& format) {
+    return static_cast<int>(size_of(format.type)) * format.shape.channels;
+}
+
+/// The rows carried from one turn of the loop to the next, and the widest row in passing.
+int registers(const Group& group, const Graph& graph, int width) {
+    int carried = 0;
+    int passing = 0;
+    for (const auto& [value, region] : group.regions) {
+        const graph::Format& format = graph.values[value].format;
+        const int row =
+            (width + 2 * region.reach.x) * format.shape.channels * (size_of(format.type) == 8 ? 2 : 1);
+        carried += row * (region.depth - 1);
+        passing = std::max(passing, row);
+    }
+    return carried + passing;
+}
+
+int unrolled_taps(const Group& group, const Graph& graph, int width) {
+    int taps = 0;
+    for (const Step& step : group.steps) {
+        if (step.kind != Step::Kind::compute) continue;
+        graph.for_inputs(step.subject, [&](int slot, int) {
+            const graph::Operand& input = graph.call(step.subject).operands[slot];
+            taps += (2 * input.radius.x + 1) * (2 * input.radius.y + 1) * input.channels *
+                    (width + 2 * step.reach.x);
+        });
+    }
+    return taps;
+}
+
+int ring_bytes(const Group& group, const Graph& graph, int width) {
+    int bytes = 0;
+    for (const auto& [value, region] : group.regions) {
+        if (region.depth > 1)
+            bytes += region.depth * (width + 2 * region.reach.x) * pixel_bytes(graph.values[value].format);
+    }
+    return bytes;
+}
+
+/// An upper bound: every result is counted as stored, and every argument as eight bytes.
+std::size_t argument_bytes(const Group& group, const Graph& graph) {
+    std::set<int> buffers;
+    std::size_t arguments = 8;
+    for (const int stage : group.stages) {
+        const graph::Call& call = graph.call(stage);
+        for (int slot = 0; slot < call.slot_count(); ++slot) {
+            const opdef::Role role = call.slot(slot).role;
+            if (graph.value_at(stage, slot) >= 0) buffers.insert(graph.value_at(stage, slot));
+            if (call.passed_at_launch(slot) || role == opdef::Role::window) ++arguments;
+            if (role == opdef::Role::sampler || (role == opdef::Role::table && call.takes_image(slot)))
+                arguments += 2;
+        }
+    }
+    return 8 * (arguments + 2 * buffers.size());
+}
+
+int patch_width(const Group& group, const Graph& graph) {
+    if (group.reach() != Reach()) {
+        const bool fits = registers(group, graph, 8) <= registers_for_wide_patch &&
+                          unrolled_taps(group, graph, 8) <= most_unrolled_taps / 4;
+        return fits ? 8 : 4;
+    }
+    // 16 bytes a work-item reach the speed of a copy.
+    int widest = 1;
+    for (const Step& step : group.steps) {
+        if (step.kind != Step::Kind::compute)
+            widest = std::max(widest, pixel_bytes(graph.values[step.subject].format));
+    }
+    if (widest == 1) return 16;
+    return widest < 4 ? 8 : 4;
+}
+
+}  // namespace
+
+void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
+    if (group.schedule == Schedule::patch) {
+        group.tile_width = patch_width(group, graph);
+    } else if (group.schedule == Schedule::reduce) {
+        // The tile fixes the order of a float sum, so nothing but the kind of device may choose it.
+        group.serial = limits.is_cpu;
+        group.tile_width = limits.is_cpu ? widest_strip : 4;
+    } else if (!limits.is_cpu) {
+        // A GPU sets private memory aside for every thread that it could run.
+        group.tile_width = group.serial ? 32 : 1;
+    } else if (group.serial) {
+        group.tile_width = widest_strip;
+        while (group.tile_width > narrowest_strip &&
+               ring_bytes(group, graph, group.tile_width) > cached_ring_bytes)
+            group.tile_width /= 2;
+    }
+}
+
+std::string_view broken_budget(Group group, const Graph& graph, const DeviceLimits& limits) {
+    if (group.stages.size() > most_stages) return "the kernel would take too long to build";
+    if (argument_bytes(group, graph) > limits.argument_bytes)
+        return "the kernel would have more arguments than the device takes";
+    infer_regions(group, graph);
+    const int reach = std::max(group.reach().x, group.reach().y);
+    if (reach > (group.serial ? longest_strip_reach : longest_patch_reach))
+        return "too much of each tile would be computed twice";
+    if (group.schedule == Schedule::strip && ring_bytes(group, graph, narrowest_strip) > most_ring_bytes)
+        return "its lines would not fit the cache";
+    if (group.schedule != Schedule::patch) return {};
+    if (registers(group, graph, 4) > most_registers) return "the patch would not fit the registers";
+    return unrolled_taps(group, graph, 4) > most_unrolled_taps ? "the kernel would take too long to build"
+                                                               : "";
+}
+
+}  // namespace cloom::plan

@@ -1,0 +1,56 @@
+#include "plan/launches.hpp"
+
+#include "base/shape.hpp"
+
+#include <algorithm>
+
+namespace cloom::plan {
+namespace {
+
+constexpr std::size_t parallel_group_size = 128;
+
+/// Tall tiles repeat less of their halo; short ones keep every compute unit busy.
+std::int64_t tile_rows(const Group& group, std::int64_t tile_rows_in_all, const DeviceLimits& limits) {
+    const std::int64_t reach = group.reach().y;
+    if (group.serial) {
+        return std::clamp<std::int64_t>(tile_rows_in_all / (8 * std::int64_t{limits.compute_units}),
+                                        1 + 4 * reach, 16 + 24 * reach);
+    }
+    if (reach == 0) return 1;
+    return std::clamp<std::int64_t>(tile_rows_in_all / (1024 * std::int64_t{limits.compute_units}), 2 + reach,
+                                    32);
+}
+
+Launches plan_reduction(const Group& group, const graph::Call& call, std::int64_t tiles,
+                        std::size_t group_size) {
+    constexpr int last_fold = 256;
+    const Shape& domain = call.domain;
+    const std::int64_t most_items = group.serial ? 64 : last_fold * last_fold;
+    const auto items = static_cast<int>(
+        std::min(divide_up<std::int64_t>(tiles * domain.height, group.serial ? 1 : 16), most_items));
+    Launches launches{{Launch{0, items, 1, group_size}}, 1};
+    if (call.op->counts()) return launches;
+    if (items > last_fold) launches.list.at(launches.count++) = {1, last_fold, items, group_size};
+    launches.list.at(launches.count++) = {1, 1, std::min(items, last_fold), group_size};
+    for (const int result : call.op->results) {
+        launches.scratch_bytes +=
+            static_cast<std::size_t>(8 * domain.batch * items * call.operands[result].channels);
+    }
+    return launches;
+}
+
+}  // namespace
+
+Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimits& limits) {
+    const graph::Call& call = graph.call(group.leader());
+    const Shape& domain = call.domain;
+    const auto tiles = divide_up<std::int64_t>(domain.width, group.tile_width);
+    const std::size_t group_size = group.serial ? 1 : std::min(parallel_group_size, limits.work_group_size);
+    if (group.schedule == Schedule::reduce) return plan_reduction(group, call, tiles, group_size);
+    const std::int64_t rows = tile_rows(group, tiles * domain.height * domain.batch, limits);
+    return {{Launch{0, static_cast<int>(tiles * divide_up(domain.height, rows)), static_cast<int>(rows),
+                    group_size}},
+            1};
+}
+
+}  // namespace cloom::plan

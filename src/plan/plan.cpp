@@ -1,0 +1,28 @@
+#include "plan/passes.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace cloom::plan {
+
+std::string_view name_of(Schedule schedule) {
+    return std::array{"patch", "strip", "gather", "reduce"}.at(static_cast<std::size_t>(schedule));
+}
+
+Reach Group::reach() const {
+    Reach most;
+    for (const Step& step : steps) most = {std::max(most.x, step.reach.x), std::max(most.y, step.reach.y)};
+    return most;
+}
+
+std::vector<Group> make_plan(const Graph& graph, const DeviceLimits& limits, const Options& options) {
+    std::vector<Group> groups = group_stages(graph, limits, options);
+    assign_buffers(groups, graph);
+    for (Group& group : groups) {
+        infer_regions(group, graph);        // after buffers: a value that is also stored must be kept longer
+        choose_tile(group, graph, limits);  // after regions: they decide what a column costs
+    }
+    return groups;
+}
+
+}  // namespace cloom::plan

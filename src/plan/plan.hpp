@@ -1,0 +1,80 @@
+#pragma once
+
+#include "base/device_limits.hpp"
+#include "graph/graph.hpp"
+
+#include <map>
+#include <string_view>
+
+namespace cloom::plan {
+
+using graph::Graph;
+using graph::Reach;
+
+enum class Schedule {
+    patch,   ///< points and small windows; a work-item keeps a few columns of every stage in registers
+    strip,   ///< points and small windows; a work-item keeps a ring of lines for every stage
+    gather,  ///< one stage that reads memory anywhere, with the point stages around it
+    reduce,  ///< one reduction, with the point stages before it
+};
+
+std::string_view name_of(Schedule schedule);
+
+/// One thing that a patch or a strip does for each row.
+struct Step {
+    enum class Kind { load, compute, store };
+    Kind kind = Kind::compute;
+    /// The stage that it computes, or the value that it loads or stores.
+    int subject = 0;
+    /// How far past the tile it works. It also runs `reach.y` rows ahead of the stores.
+    Reach reach = {};
+};
+
+/// The part of a value that a patch or a strip keeps.
+struct Region {
+    Reach reach;
+    /// Rows kept, the newest included.
+    int depth = 1;
+};
+
+/// The stages that become one kernel.
+struct Group {
+    Schedule schedule = Schedule::patch;
+    /// Work-items are few and long, as a CPU likes them.
+    bool serial = false;
+    /// Each after those that it reads.
+    std::vector<int> stages;
+    /// The stage that gathers or reduces; -1 in a patch or a strip.
+    int anchor = -1;
+    /// The stages that run wherever the anchor samples, not at the position being computed.
+    std::vector<int> sampled;
+
+    /// The values that it reads from memory and writes to it.
+    std::vector<int> inputs;
+    std::vector<int> outputs;
+    /// The values that no later kernel reads.
+    std::vector<int> last_uses;
+
+    std::vector<Step> steps;
+    std::map<int, Region> regions;
+    /// Pixels of a row that one work-item computes.
+    int tile_width = 1;
+
+    std::string_view split_reason;
+
+    bool is_stencil() const { return anchor < 0; }
+    /// The stage whose positions the work-items cover.
+    int leader() const { return is_stencil() ? stages.back() : anchor; }
+    Reach reach() const;
+};
+
+struct Options {
+    bool fuse = true;
+    /// Use strips and long work-items. It is the rule on a CPU; tests ask for either on any device.
+    bool serial = false;
+};
+
+/// The kernels for a graph, in the order in which they run.
+std::vector<Group> make_plan(const Graph& graph, const DeviceLimits& limits, const Options& options);
+
+}  // namespace cloom::plan
