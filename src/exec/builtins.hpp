@@ -1,0 +1,31 @@
+#pragma once
+
+#include "graph/call.hpp"
+
+#include <cloom/operator.hpp>
+
+#include <span>
+
+namespace cloom::exec {
+
+/// Runs a composite's C++ function on checked arguments. `values` has the caller's value for each slot.
+using Composite = Image (*)(const graph::Call& call, std::span<const Value* const> values);
+
+/// A file under ops/.
+struct Builtin {
+    std::string_view name;
+    std::string_view file;
+    std::string_view source;
+    Composite composite;
+};
+
+/// Sorted by name. The build generates it.
+std::span<const Builtin> builtins();
+
+/// Null if there is none of this name.
+const Builtin* find_builtin(std::string_view name);
+
+/// Any built-in, internal ones too. Its file is read on first use.
+Operator builtin_operator(std::string_view name);
+
+}  // namespace cloom::exec

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "emit/emit.hpp"
+#include "exec/work.hpp"
+#include "runtime/program.hpp"
+
+namespace cloom::exec {
+
+/// The entry points of a built program.
+using Program = std::vector<runtime::Kernel>;
+
+/// One kernel of a cached plan.
+struct PlannedKernel {
+    plan::Group group;
+    emit::Kernel code;
+    /// Null until it first runs.
+    std::shared_ptr<const Program> program;
+};
+
+/// Allocates the kernel's outputs and queues it. With `events`, adds one for each launch.
+void launch(const PlannedKernel& kernel, const Work& work, runtime::Context& context,
+            std::vector<runtime::Owned<cl_event>>* events);
+
+}  // namespace cloom::exec

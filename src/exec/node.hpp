@@ -1,0 +1,69 @@
+#pragma once
+
+#include "graph/arguments.hpp"
+#include "graph/graph.hpp"
+#include "runtime/context.hpp"
+
+#include <cloom/operator.hpp>
+
+namespace cloom::exec {
+
+/// One image of a node.
+struct Result {
+    graph::Format format;
+    /// Empty until it is computed.
+    runtime::Buffer buffer = {};
+    std::size_t pitch = 0;
+    bool aligned = true;
+};
+
+/// What images are handles to. The formats never change; the rest belongs to the device's `Engine` and its
+/// lock.
+struct Node {
+    runtime::Context* context = nullptr;
+    std::vector<Result> results;
+
+    /// The work that gives the results, until it is done.
+    bool pending = false;
+    graph::Call call;
+    /// One for each slot that takes an image, in order.
+    std::vector<Image> inputs;
+    /// The user's call that made it, and that operator's name. A composite makes several nodes in one call.
+    std::uint64_t step = 0;
+    std::string step_name;
+    /// At least the number of pending nodes behind it, itself included.
+    std::size_t weight = 0;
+
+    /// Its first value in the graph that is being collected; -1 if it is not in it.
+    int first_value = -1;
+};
+
+/// Opens the public handles to the library's own code.
+struct Handles {
+    static Node& node(const Image& image) { return *image.node_; }
+    static int index(const Image& image) { return image.result_; }
+    static Result& result(const Image& image) { return image.node_->results[image.result_]; }
+    static Image image(std::shared_ptr<Node> node, int result) { return {std::move(node), result}; }
+    static Operator to_operator(std::shared_ptr<const opdef::Definition> definition) {
+        return Operator(std::move(definition));
+    }
+    static const opdef::Definition& definition(const Operator& op) { return *op.definition_; }
+};
+
+/// The value as the graph layer sees it. It points into `value`.
+graph::Given to_given(const Value& value);
+
+/// Throws if the device cannot hold an image of this format.
+void check_size(const graph::Format& format, std::size_t pitch, const runtime::Context& context);
+
+/// Bytes from row to row in a buffer of cloom's own.
+std::size_t pitch_for(const graph::Format& format);
+
+/// Gives the result a buffer of cloom's own.
+void allocate(Result& result, runtime::Context& context);
+
+inline std::size_t bytes_of(const Result& result) {
+    return result.pitch * static_cast<std::size_t>(result.format.shape.height * result.format.shape.batch);
+}
+
+}  // namespace cloom::exec

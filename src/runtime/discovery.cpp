@@ -1,0 +1,124 @@
+#include "runtime/discovery.hpp"
+
+#include "base/environment.hpp"
+#include "base/fail.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <tuple>
+
+namespace cloom::runtime {
+namespace {
+
+template <class T>
+T ask(cl_device_id device, cl_device_info what) {
+    return query<T>(cl().GetDeviceInfo, device, what);
+}
+
+std::string ask_text(cl_device_id device, cl_device_info what) {
+    return query_text(cl().GetDeviceInfo, device, what);
+}
+
+DeviceInfo read_info(cl_platform_id platform, cl_device_id device) {
+    const auto type = ask<cl_device_type>(device, CL_DEVICE_TYPE);
+    return {.name = ask_text(device, CL_DEVICE_NAME),
+            .platform = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME),
+            .vendor = ask_text(device, CL_DEVICE_VENDOR),
+            .type = (type & CL_DEVICE_TYPE_CPU) != 0   ? "cpu"
+                    : (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu"
+                                                       : "accelerator",
+            .version = ask_text(device, CL_DEVICE_VERSION),
+            .driver_version = ask_text(device, CL_DRIVER_VERSION),
+            .compute_units = static_cast<int>(ask<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)),
+            .memory_bytes = ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+            .shares_host_memory = ask<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE};
+}
+
+DeviceLimits read_limits(cl_device_id device, const DeviceInfo& info) {
+    const std::string extensions = ask_text(device, CL_DEVICE_EXTENSIONS);
+    std::vector<std::size_t> item_sizes(ask<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+    check(cl().GetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes.size() * sizeof(std::size_t),
+                             item_sizes.data(), nullptr),
+          "answer a query");
+    return {.is_cpu = info.type == "cpu",
+            .compute_units = std::max(info.compute_units, 1),
+            .work_group_size =
+                std::min(ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), item_sizes.at(0)),
+            .argument_bytes = ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
+            .local_memory_bytes = ask<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE),
+            .largest_allocation = ask<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+            .has_f64 = extensions.find("cl_khr_fp64") != std::string::npos && !debug_switch("no_f64"),
+            .has_i64 = ask_text(device, CL_DEVICE_PROFILE) == "FULL_PROFILE" ||
+                       extensions.find("cles_khr_int64") != std::string::npos};
+}
+
+/// Throws the reason if cloom cannot use the device.
+Hardware examine(cl_platform_id platform, cl_device_id device) {
+    const DeviceInfo info = read_info(platform, device);
+    if (info.version.starts_with("OpenCL 1.0") || info.version.starts_with("OpenCL 1.1"))
+        fail("{} has {}, and cloom needs 1.2", info.name, info.version);
+    if (ask<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_FALSE) fail("{} is not available", info.name);
+    if (ask<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) fail("{} has no compiler", info.name);
+    if (ask<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE) fail("{} is big-endian", info.name);
+    return {platform,
+            device,
+            info,
+            read_limits(device, info),
+            ask<cl_uint>(device, CL_DEVICE_VENDOR_ID),
+            ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
+            (ask<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
+             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
+}
+
+/// Compute units mean something else to each vendor, so they only decide among equals.
+auto rank(const Hardware& found) {
+    return std::tuple(found.info.type == "gpu", found.info.type != "cpu", !found.info.shares_host_memory,
+                      std::int64_t{found.info.compute_units} * found.megahertz);
+}
+
+template <class Id, class List>
+std::vector<Id> list_ids(const List& list) {
+    cl_uint count = 0;
+    const cl_int status = list(0, nullptr, &count);
+    constexpr cl_int no_platform = -1001;
+    if (status == no_platform || status == CL_DEVICE_NOT_FOUND) return {};
+    check(status, "list what there is");
+    std::vector<Id> ids(count);
+    if (count > 0) check(list(count, ids.data(), nullptr), "list what there is");
+    return ids;
+}
+
+}  // namespace
+
+std::vector<Hardware> discover() {
+    std::vector<Hardware> found;
+    std::vector<std::string> reasons;
+    const auto attempt = [&](const std::function<void()>& step) {
+        try {
+            step();
+        } catch (const Error& error) {
+            reasons.emplace_back(error.what());
+        }
+    };
+    for (cl_platform_id platform : list_ids<cl_platform_id>(cl().GetPlatformIDs)) {
+        attempt([&] {
+            const auto ids = list_ids<cl_device_id>(
+                [&](auto... rest) { return cl().GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, rest...); });
+            if (ids.empty())
+                fail("the platform '{}' has no devices",
+                     query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME));
+            for (cl_device_id device : ids) attempt([&] { found.push_back(examine(platform, device)); });
+        });
+    }
+    if (found.empty()) {
+        if (reasons.empty()) reasons.emplace_back("the OpenCL library knows no driver");
+        fail(
+            "no OpenCL device: {}; install your GPU's OpenCL driver, or PoCL for the CPU ('apt install "
+            "pocl-opencl-icd')",
+            fmt::join(reasons, "; "));
+    }
+    std::ranges::stable_sort(found, std::greater(), rank);
+    return found;
+}
+
+}  // namespace cloom::runtime
