@@ -1,0 +1,15 @@
+/// Compares each sample with a level.
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
+/// @param thresh round=down  A sample passes if it is greater.
+/// @param maxval default=WHITE  What the binary modes give; white unless you say.
+/// @param mode default=binary values=binary,binary_inv,trunc,tozero,tozero_inv  What samples that pass, and the rest, become.
+OP T threshold(T src, Wide thresh, T maxval, ThresholdMode mode) {
+    const bool passes = src > thresh;
+    switch (mode) {
+        case MODE_BINARY: return passes ? maxval : 0;
+        case MODE_BINARY_INV: return passes ? 0 : maxval;
+        case MODE_TRUNC: return passes ? narrow(thresh) : src;
+        case MODE_TOZERO: return passes ? src : 0;
+        default: return passes ? 0 : src;
+    }
+}

@@ -1,0 +1,16 @@
+#include "arithmetic/parts/precision.hpp"
+
+namespace cloom::composite {
+
+/// src * scale + offset in another type, rounded to even and saturated.
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @param type binds=U  The result's type.
+/// @param scale default=1  Multiplies each sample. Nothing is scaled unless you ask.
+/// @param offset default=0  Added after scaling.
+OP Image convert(const Image& src, Type type, double scale, double offset) {
+    if (scale == 1 && offset == 0) return type == src.type() ? src : primitive::cast(src, type);
+    return primitive::rescale(outgrows_f32(type) ? for_real_arithmetic(src) : src, type, scale, offset);
+}
+
+}  // namespace cloom::composite

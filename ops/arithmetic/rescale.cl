@@ -1,0 +1,10 @@
+/// Scales and shifts, then rounds and saturates to another type.
+/// @internal
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @param type binds=U
+/// @param scale
+/// @param offset
+OP U rescale(T src, Real scale, Real offset) {
+    return narrow(fma((Real)src, scale, offset));
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "primitives.hpp"
+
+#include <vector>
+
+// Weighted sums of windows. On integers with whole weights they are exact, in the narrowest type that is sure
+// to hold them.
+namespace cloom::composite {
+
+using Weights = std::vector<double>;
+
+struct Filtering {
+    Border border;
+    double border_value;
+    /// False for weights that follow a slider: they go to the device as a table, so that they cause no build.
+    bool compiled_in = true;
+    /// How many such sums the result's type must be able to add up.
+    int headroom = 1;
+};
+
+Image weighted_sum(const Image& src, const Weights& weights, Size ksize, const Filtering& how);
+
+/// Rows first, then columns, with the border of one window over both.
+Image separable_sum(const Image& src, const Weights& across, const Weights& down, const Filtering& how);
+
+/// Sobel's weights along one axis: `order` differences, and smoothing for the rest of `ksize`.
+Weights derivative_weights(int order, int ksize);
+
+}  // namespace cloom::composite

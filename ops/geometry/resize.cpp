@@ -1,0 +1,70 @@
+#include "arithmetic/parts/precision.hpp"
+#include "geometry/parts/taps.hpp"
+
+#include <cmath>
+
+namespace cloom::composite {
+namespace {
+
+constexpr double byte_weight_unit = 2048;
+// The sum of a larger block of 16-bit samples could overflow an int.
+constexpr std::int64_t largest_block = 1 << 15;
+
+List in_units(List weights, double scale) {
+    for (double& weight : weights.numbers) weight = std::nearbyint(weight * byte_weight_unit) * scale;
+    return weights;
+}
+
+Image by_blocks(const Image& src, Size block) {
+    // OpenCV rounds the mean of 2x2 integers half up, unless there are two channels.
+    const bool half_up = block.width == 2 && block.height == 2 && src.shape().channels != 2 &&
+                         !is_float(src.type()) && src.type() != Type::i8;
+    return primitive::block_mean(src, block, 1.0 / (block.width * block.height), half_up ? 0.125 : 0);
+}
+
+Image by_taps(const Image& src, const Taps& x, const Taps& y, Size size) {
+    return primitive::resample(src, x.first, x.weights, y.first, y.weights, {x.count, y.count}, size);
+}
+
+Image interpolate(const Image& src, const Axis& x, const Axis& y, Interpolation interpolation) {
+    const Size size{static_cast<int>(x.to), static_cast<int>(y.to)};
+    const bool is_bytes = src.type() == Type::u8;
+    if (interpolation == Interpolation::cubic) {
+        const auto taps = [&](const Axis& axis) {
+            Taps along = cubic_taps(axis);
+            if (is_bytes) along.weights = in_units(along.weights, 1 / byte_weight_unit);
+            return along;
+        };
+        return by_taps(src, taps(x), taps(y), size);
+    }
+    const bool by_area = interpolation == Interpolation::area;
+    const bool halves = x.from == 2 * x.to && y.from == 2 * y.to;
+    const bool in_blocks =
+        x.from % x.to == 0 && y.from % y.to == 0 && (x.from / x.to) * (y.from / y.to) <= largest_block;
+    if (halves || (by_area && in_blocks))
+        return by_blocks(src, {static_cast<int>(x.from / x.to), static_cast<int>(y.from / y.to)});
+    if (by_area && x.to <= x.from && y.to <= y.from) return by_taps(src, area_taps(x), area_taps(y), size);
+    const Taps across = linear_taps(x, by_area, true);
+    const Taps down = linear_taps(y, by_area, false);
+    if (!is_bytes) return by_taps(src, across, down, size);
+    return primitive::resample_bytes(src, across.first, in_units(across.weights, 1), down.first,
+                                     in_units(down.weights, 1), size);
+}
+
+}  // namespace
+
+/// Scales the image to a new size. To shrink by much without aliasing, use area.
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
+/// @param width range=1..16777216  The result's width.
+/// @param height range=1..16777216  The result's height.
+/// @param interpolation default=linear values=nearest,linear,cubic,area  How samples are weighed.
+OP Image resize(const Image& src, int width, int height, Interpolation interpolation) {
+    const Axis x{src.shape().width, width};
+    const Axis y{src.shape().height, height};
+    if (x.from == x.to && y.from == y.to) return src;
+    if (interpolation == Interpolation::nearest)
+        return primitive::pick(src, nearest_taps(x), nearest_taps(y), {width, height});
+    return cloom::convert(interpolate(for_real_arithmetic(src), x, y, interpolation), src.type());
+}
+
+}  // namespace cloom::composite
