@@ -1,0 +1,107 @@
+cmake_minimum_required(VERSION 3.25)
+project(cloom VERSION 0.1.0 DESCRIPTION "Fused image and array pipelines on any OpenCL device" LANGUAGES CXX)
+
+option(CLOOM_IO "Build cloom::io, which needs libpng and libjpeg" ON)
+option(CLOOM_COMMAND "Build the cloom command, which needs CLI11 and nlohmann-json" ${CLOOM_IO})
+option(CLOOM_PYTHON "Build the Python module, which needs nanobind" OFF)
+option(CLOOM_TESTS "Build the tests, which need GoogleTest" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT MSVC)
+    # Tables worked out on the host must not depend on whether the processor has a fused multiply-add.
+    add_compile_options(-Wall -Wextra -ffp-contract=off)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 gives both inside its own std::string.
+    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+
+include(GNUInstallDirs)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+find_path(CLOOM_OPENCL_HEADERS CL/cl.h REQUIRED DOC "The folder of the Khronos OpenCL headers")
+
+function(cloom_sources variable)
+    file(GLOB ${variable} CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+    return(PROPAGATE ${variable})
+endfunction()
+
+# The generator reads operator headers with the library's own parser.
+cloom_sources(schema_sources src/base/*.cpp src/opdef/*.cpp)
+add_library(cloom_schema OBJECT ${schema_sources})
+target_include_directories(cloom_schema PUBLIC include src)
+target_link_libraries(cloom_schema PUBLIC fmt::fmt)
+add_executable(cloom_generate tools/generate.cpp)
+target_link_libraries(cloom_generate PRIVATE cloom_schema)
+set_target_properties(cloom_generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+cloom_sources(embedded ops/*/*.cl ops/*/*.cpp src/emit/*.cl)
+add_custom_command(
+    OUTPUT ${generated}/builtins.cpp ${generated}/primitives.hpp ${generated}/include/cloom/ops.hpp
+    COMMAND cloom_generate ${generated} ${embedded}
+    DEPENDS cloom_generate ${embedded}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMENT "Reading the operators' headers")
+
+cloom_sources(sources src/graph/*.cpp src/plan/*.cpp src/emit/*.cpp src/runtime/*.cpp src/exec/*.cpp
+              src/pipeline/*.cpp ops/*/*.cpp ops/*/parts/*.cpp)
+add_library(cloom ${sources} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
+add_library(cloom::cloom ALIAS cloom)
+target_compile_features(cloom PUBLIC cxx_std_20)
+target_compile_definitions(cloom PRIVATE CLOOM_VERSION="${PROJECT_VERSION}")
+target_include_directories(cloom
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${generated}/include>
+    PRIVATE src ops ${generated})
+target_include_directories(cloom SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
+target_link_libraries(cloom PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+set(installed cloom)
+
+if(CLOOM_IO)
+    find_package(PNG REQUIRED)
+    find_package(JPEG REQUIRED)
+    cloom_sources(sources src/io/*.cpp)
+    add_library(cloom_io ${sources})
+    add_library(cloom::io ALIAS cloom_io)
+    set_target_properties(cloom_io PROPERTIES EXPORT_NAME io)
+    target_include_directories(cloom_io PRIVATE src)
+    target_link_libraries(cloom_io PUBLIC cloom PRIVATE fmt::fmt PNG::PNG JPEG::JPEG)
+    list(APPEND installed cloom_io)
+endif()
+
+if(CLOOM_COMMAND)
+    find_package(CLI11 REQUIRED)
+    find_package(nlohmann_json REQUIRED)
+    cloom_sources(sources cli/*.cpp)
+    add_executable(cloom_command ${sources})
+    set_target_properties(cloom_command PROPERTIES OUTPUT_NAME cloom EXPORT_NAME command)
+    target_link_libraries(cloom_command PRIVATE cloom::io fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+    list(APPEND installed cloom_command)
+endif()
+
+if(CLOOM_PYTHON)
+    add_subdirectory(python)
+endif()
+if(CLOOM_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(examples)
+endif()
+
+if(NOT SKBUILD)
+    include(CMakePackageConfigHelpers)
+    set(package ${CMAKE_INSTALL_LIBDIR}/cmake/cloom)
+    install(TARGETS ${installed} EXPORT cloom-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(DIRECTORY include/ ${generated}/include/ TYPE INCLUDE)
+    install(EXPORT cloom-targets NAMESPACE cloom:: DESTINATION ${package})
+    configure_file(tools/cloom-config.cmake.in cloom-config.cmake @ONLY)
+    write_basic_package_version_file(cloom-config-version.cmake COMPATIBILITY AnyNewerVersion)
+    install(FILES ${PROJECT_BINARY_DIR}/cloom-config.cmake ${PROJECT_BINARY_DIR}/cloom-config-version.cmake
+            DESTINATION ${package})
+endif()

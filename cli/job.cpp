@@ -1,0 +1,55 @@
+#include "job.hpp"
+
+#include <cloom/io.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace cloom::cli {
+
+std::optional<Assignment> split_assignment(const std::string& text) {
+    const std::size_t sign = text.find('=');
+    const std::string name = text.substr(0, sign);
+    const auto is_word_part = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    if (sign == std::string::npos || name.empty() || (name[0] >= '0' && name[0] <= '9') ||
+        !std::ranges::all_of(name, is_word_part))
+        return std::nullopt;
+    return Assignment{name, text.substr(sign + 1)};
+}
+
+void select_device(const Options& options) {
+    if (!options.device.empty()) set_default_device(Device(options.device));
+}
+
+Job prepare_job(const Options& options) {
+    const std::size_t first_input = options.pipeline_file.empty() ? 1 : 0;
+    if (options.operands.size() < first_input)
+        throw UsageError("the pipeline is missing; give its text, or -f FILE");
+    if (options.operands.size() > first_input + 1) {
+        throw UsageError(
+            fmt::format("expected one input, but '{}' follows '{}'; quote the pipeline, and give further "
+                        "inputs with --with NAME=FILE",
+                        options.operands[first_input + 1], options.operands[first_input]));
+    }
+    std::map<std::string, std::string> files;
+    if (options.operands.size() > first_input) files["in"] = options.operands.back();
+    PipelineOptions parsing;
+    for (const std::string& text : options.named_inputs) {
+        const auto input = split_assignment(text);
+        if (!input) throw UsageError(fmt::format("--with takes NAME=FILE, but got '{}'", text));
+        if (!files.emplace(input->name, input->file).second)
+            throw UsageError(fmt::format("two inputs are called '{}'", input->name));
+        parsing.inputs.push_back(input->name);
+    }
+    Job job{first_input == 0 ? Pipeline::from_file(options.pipeline_file, parsing)
+                             : Pipeline(options.operands.front(), parsing),
+            {},
+            {.fuse = !options.no_fuse}};
+    select_device(options);
+    for (const auto& [name, file] : files) job.inputs.emplace(name, load(file));
+    return job;
+}
+
+}  // namespace cloom::cli

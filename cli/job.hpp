@@ -1,0 +1,32 @@
+#pragma once
+
+#include "commands.hpp"
+
+#include <cloom/cloom.hpp>
+
+#include <map>
+#include <optional>
+
+namespace cloom::cli {
+
+/// A pipeline with its inputs on the device: what `run`, `explain` and `bench` start from.
+struct Job {
+    Pipeline pipeline;
+    std::map<std::string, Image> inputs;
+    EvaluateOptions evaluation;
+};
+
+/// Finds mistakes in the pipeline before it opens a device or an image.
+Job prepare_job(const Options& options);
+
+void select_device(const Options& options);
+
+struct Assignment {
+    std::string name;
+    std::string file;
+};
+
+/// Splits "NAME=FILE", if what stands before the sign can be a name.
+std::optional<Assignment> split_assignment(const std::string& text);
+
+}  // namespace cloom::cli

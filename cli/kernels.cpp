@@ -1,0 +1,124 @@
+// `explain` and `bench`: the two reports on a pipeline's kernels.
+#include "job.hpp"
+#include "json.hpp"
+#include "samples.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace cloom::cli {
+namespace {
+
+Json to_json(const KernelReport& kernel) {
+    return {{"name", kernel.name},
+            {"steps", kernel.steps},
+            {"schedule", kernel.schedule},
+            {"bytes", kernel.bytes},
+            {"split_reason", kernel.split_reason.empty() ? Json() : Json(kernel.split_reason)}};
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+template <class Action>
+double median_microseconds(int repeats, const Action& action) {
+    std::vector<double> times;
+    for (int i = 0; i < repeats; ++i) {
+        const auto start = std::chrono::steady_clock::now();
+        action();
+        times.push_back(
+            std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+    }
+    return median(times);
+}
+
+double time_with_transfers(const Job& job, int repeats) {
+    std::map<std::string, HostImage> sources;
+    for (const auto& [name, image] : job.inputs) sources.emplace(name, image);
+    const std::vector<Image> first = job.pipeline.apply(job.inputs).outputs;
+    evaluate(first, job.evaluation);
+    std::vector<HostImage> targets(first.begin(), first.end());
+    return median_microseconds(repeats, [&] {
+        std::map<std::string, Image> inputs;
+        for (auto& [name, source] : sources) inputs.emplace(name, Image(source.view()));
+        const std::vector<Image> outputs = job.pipeline.apply(inputs).outputs;
+        evaluate(outputs, {.fuse = job.evaluation.fuse, .wait = false});
+        for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].read(targets[i].view());
+    });
+}
+
+std::vector<KernelReport> time_kernels(const Job& job, int repeats) {
+    std::vector<KernelReport> kernels;
+    std::vector<std::vector<double>> times;
+    for (int i = 0; i < repeats; ++i) {
+        kernels = profile(job.pipeline.apply(job.inputs).outputs, job.evaluation);
+        times.resize(kernels.size());
+        for (std::size_t k = 0; k < kernels.size(); ++k) times[k].push_back(kernels[k].microseconds);
+    }
+    for (std::size_t k = 0; k < kernels.size(); ++k) kernels[k].microseconds = median(times[k]);
+    return kernels;
+}
+
+double gigabytes_per_second(const KernelReport& kernel) {
+    return kernel.microseconds > 0 ? static_cast<double>(kernel.bytes) / kernel.microseconds / 1000 : 0;
+}
+
+}  // namespace
+
+void explain(const Options& options) {
+    const Job job = prepare_job(options);
+    const std::vector<KernelReport> kernels =
+        cloom::explain(job.pipeline.apply(job.inputs).outputs, job.evaluation);
+    if (options.json) {
+        Json list = Json::array();
+        for (const KernelReport& kernel : kernels) {
+            list.push_back(to_json(kernel));
+            if (options.source) list.back()["source"] = kernel.source;
+        }
+        return print_json({{"device", Device().info().name}, {"kernels", list}});
+    }
+    fmt::print("{} kernel{} on {}\n", kernels.size(), kernels.size() == 1 ? "" : "s", Device().info().name);
+    int number = 0;
+    for (const KernelReport& kernel : kernels) {
+        fmt::print("{}. {}  ({})\n", ++number, fmt::join(kernel.steps, " | "), kernel.schedule);
+        if (!kernel.split_reason.empty()) fmt::print("   ends here: {}\n", kernel.split_reason);
+        if (options.source) fmt::print("\n{}\n", kernel.source);
+    }
+}
+
+void bench(const Options& options) {
+    const Job job = prepare_job(options);
+    const auto compute = [&] { evaluate(job.pipeline.apply(job.inputs).outputs, job.evaluation); };
+    const double cold_ms = median_microseconds(1, compute) / 1000;
+    const Counters after_cold = counters();
+    const double median_us = median_microseconds(options.repeats, compute);
+    const double with_transfers_us = time_with_transfers(job, options.repeats);
+    const std::vector<KernelReport> kernels = time_kernels(job, options.repeats);
+    if (options.json) {
+        Json list = Json::array();
+        for (const KernelReport& kernel : kernels) {
+            list.push_back(to_json(kernel));
+            list.back().update(
+                {{"median_us", kernel.microseconds}, {"gb_per_s", gigabytes_per_second(kernel)}});
+        }
+        return print_json({{"device", Device().info().name},
+                           {"median_us", median_us},
+                           {"with_transfers_us", with_transfers_us},
+                           {"cold_ms", cold_ms},
+                           {"programs_built", after_cold.programs_built},
+                           {"kernels", list}});
+    }
+    fmt::print("{}, median of {} runs\n", Device().info().name, options.repeats);
+    fmt::print("{:>12.1f} us  with the data on the device\n{:>12.1f} us  with transfers\n", median_us,
+               with_transfers_us);
+    fmt::print("{:>12.1f} ms  the first time (programs built: {}, from the cache: {})\n\n", cold_ms,
+               after_cold.programs_built, after_cold.programs_loaded);
+    for (const KernelReport& kernel : kernels) {
+        fmt::print("{:>12.1f} us {:>8.1f} GB/s  {}\n", kernel.microseconds, gigabytes_per_second(kernel),
+                   fmt::join(kernel.steps, " | "));
+    }
+}
+
+}  // namespace cloom::cli

@@ -1,0 +1,119 @@
+#include "commands.hpp"
+
+#include <cloom/cloom.hpp>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+
+namespace {
+
+using cloom::cli::Options;
+
+constexpr int failure = 1;
+constexpr int wrong_usage = 2;
+
+CLI::App* add_command(CLI::App& app, const char* name, const char* summary, void (*action)(const Options&),
+                      const Options& options) {
+    return app.add_subcommand(name, summary)->callback([action, &options] { action(options); });
+}
+
+void add_device(CLI::App* command, Options& options) {
+    command
+        ->add_option("--device", options.device,
+                     "Such as gpu, cpu, amd, gpu:1 or part of a name; or set CLOOM_DEVICE")
+        ->type_name("SELECTOR");
+}
+
+void add_json(CLI::App* command, Options& options) {
+    command->add_flag("--json", options.json, "Print JSON");
+}
+
+void add_job(CLI::App* command, Options& options) {
+    command
+        ->add_option("pipeline-and-input", options.operands,
+                     "The pipeline's text, unless -f gives it, and a PNG, JPEG or .npy file")
+        ->type_name("PIPELINE INPUT");
+    command->add_option("-f,--file", options.pipeline_file, "Read the pipeline from a file")
+        ->type_name("FILE");
+    command->add_option("--with", options.named_inputs, "A further input, for the pipeline to use by name")
+        ->type_name("NAME=FILE")
+        ->allow_extra_args(false);
+    command->add_flag("--no-fuse", options.no_fuse, "Run step by step; the result is the same");
+    add_device(command, options);
+}
+
+void describe(CLI::App& app, Options& options) {
+    app.set_version_flag("--version", fmt::format("cloom {}", cloom::version()));
+    app.require_subcommand(0, 1);
+    app.footer(
+        "Example:\n  cloom run 'gray | gaussian_blur(5) | sobel_magnitude | threshold(40)' photo.jpg -o "
+        "edges.png");
+
+    CLI::App* run = add_command(app, "run", "Run a pipeline", cloom::cli::run, options);
+    add_job(run, options);
+    run->add_option("-o,--output", options.outputs,
+                    "Where the output goes, or with NAME= a named result; a statistic is printed without it")
+        ->type_name("[NAME=]FILE")
+        ->allow_extra_args(false);
+
+    CLI::App* explain = add_command(app, "explain", "Show what fuses, and why the rest does not",
+                                    cloom::cli::explain, options);
+    add_job(explain, options);
+    explain->add_flag("--source", options.source, "Print the kernels");
+    add_json(explain, options);
+
+    CLI::App* bench =
+        add_command(app, "bench", "Time a pipeline, kernel by kernel", cloom::cli::bench, options);
+    add_job(bench, options);
+    bench->add_option("--repeats", options.repeats, "Runs to take the median of")
+        ->check(CLI::Range(1, 1000000))
+        ->capture_default_str();
+    add_json(bench, options);
+
+    CLI::App* ops =
+        add_command(app, "ops", "List the operators, or describe one", cloom::cli::list_operators, options);
+    ops->add_option("name", options.operator_name, "The operator to describe");
+    add_json(ops, options);
+
+    CLI::App* devices = add_command(app, "devices", "List the devices, and mark the default",
+                                    cloom::cli::list_devices, options);
+    add_device(devices, options);
+    add_json(devices, options);
+}
+
+int complain(const char* message, int status) {
+    static_cast<void>(std::fprintf(stderr, "cloom: %s\n", message));
+    return status;
+}
+
+int run_command(int argc, char** argv) {
+    Options options;
+    CLI::App app("Fused image and array pipelines on any OpenCL device.", "cloom");
+    describe(app, options);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return complain(fmt::format("{}; see 'cloom --help'", error.what()).c_str(), wrong_usage);
+    }
+    if (app.get_subcommands().empty())
+        return complain(("a command is missing\n\n" + app.help()).c_str(), wrong_usage);
+    return std::fflush(stdout) == 0 && std::ferror(stdout) == 0
+               ? 0
+               : complain("cannot write to standard output", failure);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    return run_command(argc, argv);
+} catch (const cloom::UsageError& error) {
+    return complain(error.what(), wrong_usage);
+} catch (const std::bad_alloc&) {
+    return complain("out of memory", failure);
+} catch (const std::exception& error) {
+    return complain(error.what(), failure);
+}

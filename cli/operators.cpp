@@ -1,0 +1,90 @@
+#include "commands.hpp"
+#include "json.hpp"
+
+#include <cloom/operator.hpp>
+
+namespace cloom::cli {
+namespace {
+
+std::vector<std::string> type_names(const OperatorInfo& op) {
+    std::vector<std::string> names;
+    names.reserve(op.types.size());
+    for (const Type type : op.types) names.emplace_back(name_of(type));
+    return names;
+}
+
+Json to_json(const OperatorInfo& op) {
+    Json parameters = Json::array();
+    for (const ParameterInfo& parameter : op.parameters) {
+        Json entry{{"name", parameter.name},
+                   {"kind", parameter.kind},
+                   {"description", parameter.description},
+                   {"required", parameter.required},
+                   {"keyword_only", parameter.keyword_only}};
+        if (const auto* number = std::get_if<double>(&parameter.default_value)) entry["default"] = *number;
+        if (const auto* word = std::get_if<std::string>(&parameter.default_value)) entry["default"] = *word;
+        if (parameter.minimum) entry["minimum"] = *parameter.minimum;
+        if (parameter.maximum) entry["maximum"] = *parameter.maximum;
+        if (!parameter.choices.empty()) entry["choices"] = parameter.choices;
+        parameters.push_back(entry);
+    }
+    return {{"name", op.name},
+            {"summary", op.summary},
+            {"types", type_names(op)},
+            {"parameters", parameters},
+            {"results", op.results}};
+}
+
+std::string with_default(const ParameterInfo& parameter) {
+    if (const auto* number = std::get_if<double>(&parameter.default_value))
+        return fmt::format("{}={}", parameter.name, *number);
+    if (const auto* word = std::get_if<std::string>(&parameter.default_value))
+        return fmt::format("{}={}", parameter.name, *word);
+    return parameter.required ? parameter.name : fmt::format("[{}]", parameter.name);
+}
+
+std::string allowed_values(const ParameterInfo& parameter) {
+    if (!parameter.choices.empty()) return fmt::format("one of {}", fmt::join(parameter.choices, ", "));
+    if (parameter.minimum && parameter.maximum)
+        return fmt::format("{}, {} to {}", parameter.kind, *parameter.minimum, *parameter.maximum);
+    if (parameter.minimum) return fmt::format("{}, at least {}", parameter.kind, *parameter.minimum);
+    return parameter.maximum ? fmt::format("{}, at most {}", parameter.kind, *parameter.maximum)
+                             : parameter.kind;
+}
+
+/// As a pipeline writes it: without the image that comes from the left.
+void describe(const OperatorInfo& op) {
+    std::vector<std::string> heads;
+    std::string details;
+    bool piped = false;
+    for (const ParameterInfo& parameter : op.parameters) {
+        if (parameter.kind == "image" && !std::exchange(piped, true)) continue;
+        heads.push_back(with_default(parameter));
+        details += fmt::format("  {:<14} {}{}({})\n", parameter.name, parameter.description,
+                               parameter.description.empty() ? "" : " ", allowed_values(parameter));
+    }
+    fmt::print("{}{}\n\n{}\n\n{}", op.name, heads.empty() ? "" : fmt::format("({})", fmt::join(heads, ", ")),
+               op.summary, details);
+    if (!op.types.empty()) fmt::print("  {:<14} {}\n", "input types", fmt::join(type_names(op), " "));
+    if (op.results.size() > 1) fmt::print("  {:<14} {}\n", "results", fmt::join(op.results, ", "));
+}
+
+}  // namespace
+
+void list_operators(const Options& options) {
+    const bool one = !options.operator_name.empty();
+    Json list = Json::array();
+    for (const Operator& op : one ? std::vector{Operator::builtin(options.operator_name)} : operators()) {
+        const OperatorInfo info = op.info();
+        if (options.json) {
+            list.push_back(to_json(info));
+        } else if (one) {
+            describe(info);
+        } else {
+            fmt::print("{:<17} {}\n", info.name, info.summary);
+        }
+    }
+    if (options.json) print_json(list);
+}
+
+}  // namespace cloom::cli

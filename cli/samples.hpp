@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cloom/image.hpp>
+
+#include <string>
+
+namespace cloom::cli {
+
+/// An image's samples, read back from the device.
+struct HostImage {
+    explicit HostImage(const Image& image);
+
+    View view() { return {bytes.data(), type, shape}; }
+
+    Type type;
+    Shape shape;
+    std::vector<std::byte> bytes;
+};
+
+/// The samples as numbers, a line for each image of the batch, or for each pixel if there are several
+/// channels.
+std::string to_text(const HostImage& image);
+
+}  // namespace cloom::cli

@@ -1,0 +1,76 @@
+#include "arrays.hpp"
+
+#include <cloom/error.hpp>
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+namespace cloom::python {
+namespace nb = nanobind;
+namespace {
+
+nb::module_ numpy() {
+    return nb::module_::import_("numpy");
+}
+
+std::string code_of(Type type) {
+    return name_of(type).front() + std::to_string(size_of(type));
+}
+
+/// Whether the array is rows of packed pixels, an equal distance apart, which the driver can copy as they
+/// are.
+bool is_pitched(const nb::ndarray<nb::ro>& array) {
+    const std::size_t row_axis = array.ndim() == 4 ? 1 : 0;
+    std::int64_t expected = 1;
+    for (std::size_t axis = array.ndim(); axis-- > 0;) {
+        const bool may_skip = axis == row_axis && array.ndim() > 1;
+        if (may_skip ? array.stride(axis) < expected : array.stride(axis) != expected) return false;
+        expected = array.stride(axis) * static_cast<std::int64_t>(array.shape(axis));
+    }
+    return true;
+}
+
+}  // namespace
+
+nb::object dtype_of(Type type) {
+    return numpy().attr("dtype")(code_of(type));
+}
+
+Type type_from(nb::handle dtype) {
+    const auto code = nb::cast<std::string>(dtype.attr("str")).substr(1);
+    for (int i = 0; i <= static_cast<int>(Type::f64); ++i) {
+        if (code_of(static_cast<Type>(i)) == code) return static_cast<Type>(i);
+    }
+    throw UsageError("cloom has no type for " + nb::cast<std::string>(nb::str(dtype)) +
+                     "; use astype(numpy.uint8), float32, ...");
+}
+
+Image from_array(nb::handle data, const Device& device) {
+    nb::object object = numpy().attr("asarray")(data);
+    const Type type = type_from(object.attr("dtype"));
+    const Shape shape = Shape::from_dims(nb::cast<std::vector<std::int64_t>>(object.attr("shape")));
+    object = numpy().attr("require")(object, dtype_of(type), "A");
+    auto array = nb::cast<nb::ndarray<nb::ro>>(object);
+    ConstView view{array.data(), type, shape};
+    if (!is_pitched(array)) {
+        array = nb::cast<nb::ndarray<nb::ro>>(numpy().attr("ascontiguousarray")(object));
+        view.data = array.data();
+    } else if (array.ndim() > 1) {
+        view.row_stride = static_cast<std::size_t>(array.stride(array.ndim() == 4 ? 1 : 0)) * size_of(type);
+    }
+    const nb::gil_scoped_release unlocked;
+    return Image(view, device);
+}
+
+nb::object to_array(const Image& image) {
+    nb::object object = numpy().attr("empty")(image.shape().dims(), dtype_of(image.type()));
+    void* data = nb::cast<nb::ndarray<>>(object).data();
+    {
+        const nb::gil_scoped_release unlocked;
+        image.read({data, image.type(), image.shape()});
+    }
+    return object;
+}
+
+}  // namespace cloom::python

@@ -1,0 +1,46 @@
+"""Fused image and array pipelines on any OpenCL device.
+
+Operators such as `gray` and `gaussian_blur` only record their work. It runs, fused, when
+`numpy.asarray` reads a result.
+"""
+
+from . import _core
+from ._core import (
+    Counters,
+    Device,
+    Error,
+    Image,
+    KernelReport,
+    UsageError,
+    counters,
+    devices,
+    load,
+    set_default_device,
+)
+from ._images import evaluate, explain, profile, save
+from ._operator import Operator, operators
+from ._pipeline import Pipeline
+
+__version__: str = _core.version()
+__all__ = [
+    "Counters",
+    "Device",
+    "Error",
+    "Image",
+    "KernelReport",
+    "Operator",
+    "Pipeline",
+    "UsageError",
+    "counters",
+    "devices",
+    "evaluate",
+    "explain",
+    "load",
+    "operators",
+    "profile",
+    "save",
+    "set_default_device",
+]
+
+# Each built-in is an attribute. They stay out of __all__, where `sum` would hide Python's own.
+globals().update({each.__name__: each for each in operators()})

@@ -1,0 +1,80 @@
+"""Operators as Python callables, made from their schema."""
+
+import inspect
+import keyword
+from itertools import zip_longest
+from typing import Any
+
+import numpy
+
+from . import _core
+from ._core import Device, Image, UsageError
+from ._images import as_image, device_among
+
+
+def one_or_several(images: list[Image]) -> Any:
+    return images[0] if len(images) == 1 else tuple(images)
+
+
+def _python_parameter(parameter: _core.ParameterInfo, needed: bool) -> inspect.Parameter:
+    kind = inspect.Parameter
+    # A name that Python reserves, such as `in`, can only be given in order.
+    name = parameter.name + "_" if keyword.iskeyword(parameter.name) else parameter.name
+    if parameter.keyword_only:
+        return kind(name, kind.KEYWORD_ONLY, default=parameter.default)
+    return kind(name, kind.POSITIONAL_OR_KEYWORD, default=kind.empty if needed else parameter.default)
+
+
+class Operator:
+    """Called like a function, on images or arrays. Gives a lazy image, or a tuple of them."""
+
+    def __init__(self, native: _core.Operator) -> None:
+        parameters = native.parameters
+        self._native = native
+        self._kinds = {each.name: each.kind for each in parameters}
+        self.__name__ = native.name
+        self.__doc__ = (
+            native.summary
+            + "\n"
+            + "".join(
+                f"\n{each.name}: {each.description}"
+                + (f" One of {', '.join(each.choices)}." if each.choices else "")
+                for each in parameters
+                if each.description
+            )
+        )
+        self.__signature__ = inspect.Signature(
+            [
+                _python_parameter(each, any(later.required for later in parameters[i:]))
+                for i, each in enumerate(parameters)
+            ]
+        )
+
+    def __repr__(self) -> str:
+        return f"<cloom.Operator {self.__name__}{self.__signature__}>"
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        device = device_among([*args, *kwargs.values()])
+        in_order = zip_longest(args, list(self._kinds)[: len(args)], fillvalue="")
+        arguments = [("", self._value(name, value, device)) for value, name in in_order]
+        arguments += [(name, self._value(name, value, device)) for name, value in kwargs.items()]
+        return one_or_several(self._native.apply(arguments))
+
+    def _value(self, name: str, value: Any, device: Device | None) -> Any:
+        kind = self._kinds.get(name)
+        if value is None or isinstance(value, str | Image):
+            return value
+        if kind == "choice" and isinstance(value, type | numpy.dtype):
+            return _core.type_name(numpy.dtype(value))
+        if kind == "image" and numpy.ndim(value) > 0:
+            return as_image(value, device)
+        try:
+            numbers = numpy.asarray(value, numpy.float64)
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"{self.__name__}: {name} cannot be read as numbers: {error}") from None
+        return _core.List(numbers.ravel().tolist(), numbers.shape) if numbers.ndim else float(numbers)
+
+
+def operators() -> list[Operator]:
+    """The built-in operators, by name."""
+    return [Operator(native) for native in _core.operators()]

@@ -1,0 +1,184 @@
+// The thin native half of the Python module. What needs no C++ is in cloom/*.py.
+#include "arrays.hpp"
+
+#include <cloom/cloom.hpp>
+#include <cloom/io.hpp>
+
+#include <nanobind/operators.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+namespace cloom::python {
+namespace {
+
+namespace nb = nanobind;
+using nb::literals::operator""_a;
+using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using DeviceChoice = std::variant<std::monostate, Device, std::string>;
+
+Device chosen(const DeviceChoice& choice) {
+    if (const auto* selector = std::get_if<std::string>(&choice)) return Device(*selector);
+    return std::holds_alternative<Device>(choice) ? std::get<Device>(choice) : Device();
+}
+
+nb::tuple dims_of(const Image& image) {
+    return nb::tuple(nb::cast(image.shape().dims()));
+}
+
+template <class Field>
+auto from_info(Field DeviceInfo::* field) {
+    return [field](const Device& device) { return device.info().*field; };
+}
+
+void bind_devices(nb::module_& module) {
+    nb::class_<Device>(
+        module, "Device",
+        "An OpenCL device: the default, or the best that matches a selector such as 'gpu' or 'amd'.")
+        .def(nb::init<>())
+        .def(nb::init<std::string_view>(), "selector"_a)
+        .def_prop_ro("name", from_info(&DeviceInfo::name))
+        .def_prop_ro("platform", from_info(&DeviceInfo::platform))
+        .def_prop_ro("vendor", from_info(&DeviceInfo::vendor))
+        .def_prop_ro("type", from_info(&DeviceInfo::type))
+        .def_prop_ro("version", from_info(&DeviceInfo::version))
+        .def_prop_ro("driver_version", from_info(&DeviceInfo::driver_version))
+        .def_prop_ro("compute_units", from_info(&DeviceInfo::compute_units))
+        .def_prop_ro("memory_bytes", from_info(&DeviceInfo::memory_bytes))
+        .def_prop_ro("shares_host_memory", from_info(&DeviceInfo::shares_host_memory))
+        .def(
+            "__eq__", [](const Device& a, const Device& b) { return a == b; }, nb::is_operator())
+        .def("__hash__",
+             [](const Device& device) { return reinterpret_cast<std::uintptr_t>(&device.info()); })
+        .def("__repr__", [](const Device& device) { return "<cloom.Device " + device.info().name + ">"; });
+    module.def("devices", &devices, "Every usable device, best first.");
+    module.def(
+        "set_default_device", [](const DeviceChoice& device) { set_default_device(chosen(device)); },
+        "device"_a, "Sets where new images go, for the whole process.");
+}
+
+void bind_images(nb::module_& module) {
+    nb::class_<Image>(module, "Image",
+                      "An immutable, lazy image or array on a device. numpy.asarray computes and reads it.")
+        .def(
+            "__init__",
+            [](Image* self, nb::handle array, const DeviceChoice& device) {
+                new (self) Image(from_array(array, chosen(device)));
+            },
+            "array"_a, "device"_a = nb::none())
+        .def_prop_ro("shape", dims_of)
+        .def_prop_ro("dtype", [](const Image& image) { return dtype_of(image.type()); })
+        .def_prop_ro("device", &Image::device)
+        .def(
+            "__array__",
+            [](const Image& image, nb::handle dtype, std::optional<bool> copy) {
+                if (copy == false)
+                    throw nb::value_error("an image is on a device, so reading it takes a copy");
+                const nb::object array = to_array(image);
+                return dtype.is_none() ? array : array.attr("astype")(dtype, "copy"_a = false);
+            },
+            "dtype"_a = nb::none(), "copy"_a = nb::none())
+        .def("__repr__", [](const Image& image) {
+            return nb::str("<cloom.Image {} {}>").format(dims_of(image), name_of(image.type()));
+        });
+    module.def(
+        "load",
+        [](const std::filesystem::path& path, const DeviceChoice& device) {
+            return load(path, chosen(device));
+        },
+        "path"_a, "device"_a = nb::none(), Unlocked(),
+        "Reads a PNG, JPEG or .npy file. Channels come in RGB(A) order.");
+    module.def("save", &save, Unlocked());
+    module.def("type_name", [](nb::handle dtype) { return name_of(type_from(dtype)); });
+}
+
+void bind_operators(nb::module_& module) {
+    nb::class_<List>(module, "List").def(nb::init<std::vector<double>, std::vector<std::int64_t>>());
+    nb::class_<ParameterInfo>(module, "ParameterInfo")
+        .def_ro("name", &ParameterInfo::name)
+        .def_ro("kind", &ParameterInfo::kind)
+        .def_ro("description", &ParameterInfo::description)
+        .def_ro("required", &ParameterInfo::required)
+        .def_ro("keyword_only", &ParameterInfo::keyword_only)
+        .def_ro("default", &ParameterInfo::default_value)
+        .def_ro("choices", &ParameterInfo::choices);
+    nb::class_<Operator>(module, "Operator")
+        .def_prop_ro("name", [](const Operator& op) { return op.info().name; })
+        .def_prop_ro("summary", [](const Operator& op) { return op.info().summary; })
+        .def_prop_ro("parameters", [](const Operator& op) { return op.info().parameters; })
+        .def(
+            "apply",
+            [](const Operator& op, const std::vector<std::pair<std::string, Value>>& named) {
+                std::vector<Argument> arguments;
+                arguments.reserve(named.size());
+                for (const auto& [name, value] : named) arguments.push_back({name, value});
+                return op.apply(arguments);
+            },
+            Unlocked());
+    module.def("operators", &operators);
+    nb::class_<Pipeline>(module, "Pipeline")
+        .def("__init__",
+             [](Pipeline* self, std::string_view text, std::vector<std::string> inputs) {
+                 new (self) Pipeline(text, {std::move(inputs)});
+             })
+        .def(
+            "apply",
+            [](const Pipeline& pipeline, const std::map<std::string, Image>& inputs) {
+                Pipeline::Results results = pipeline.apply(inputs);
+                return std::pair(std::move(results.outputs), std::move(results.named));
+            },
+            Unlocked());
+}
+
+void bind_evaluation(nb::module_& module) {
+    nb::class_<KernelReport>(module, "KernelReport", "One kernel of a plan.")
+        .def_ro("name", &KernelReport::name)
+        .def_ro("steps", &KernelReport::steps)
+        .def_ro("schedule", &KernelReport::schedule)
+        .def_ro("split_reason", &KernelReport::split_reason)
+        .def_ro("source", &KernelReport::source)
+        .def_ro("bytes", &KernelReport::bytes)
+        .def_ro("microseconds", &KernelReport::microseconds)
+        .def("__repr__",
+             [](const KernelReport& kernel) { return "<cloom.KernelReport " + kernel.name + ">"; });
+    nb::class_<Counters>(module, "Counters", "What the library has done in this process.")
+        .def_ro("plans_made", &Counters::plans_made)
+        .def_ro("programs_built", &Counters::programs_built)
+        .def_ro("programs_loaded", &Counters::programs_loaded)
+        .def_ro("kernels_launched", &Counters::kernels_launched)
+        .def_ro("buffers_allocated", &Counters::buffers_allocated)
+        .def_ro("buffers_in_use", &Counters::buffers_in_use);
+    module.def(
+        "evaluate",
+        [](const std::vector<Image>& images, bool fuse, bool wait) { evaluate(images, {fuse, wait}); },
+        Unlocked());
+    module.def(
+        "explain", [](const std::vector<Image>& images, bool fuse) { return explain(images, {fuse}); },
+        Unlocked());
+    module.def(
+        "profile", [](const std::vector<Image>& images, bool fuse) { return profile(images, {fuse}); },
+        Unlocked());
+    module.def("counters", &counters, "What the library has done in this process.");
+    module.def("version", &version);
+}
+
+}  // namespace
+}  // namespace cloom::python
+
+NB_MODULE(_core, module) {
+    namespace nb = nanobind;
+    // A global image may well be alive at exit.
+    nb::set_leak_warnings(false);
+    const nb::exception<cloom::Error> error(module, "Error", PyExc_RuntimeError);
+    const nb::exception<cloom::UsageError> usage_error(module, "UsageError",
+                                                       nb::make_tuple(error, nb::handle(PyExc_ValueError)));
+    cloom::python::bind_devices(module);
+    cloom::python::bind_images(module);
+    cloom::python::bind_operators(module);
+    cloom::python::bind_evaluation(module);
+}

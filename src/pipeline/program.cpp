@@ -1,0 +1,162 @@
+#include "pipeline/program.hpp"
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "exec/node.hpp"
+#include "graph/arguments.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace cloom::pipeline {
+namespace {
+
+using opdef::Role;
+
+class Compiler {
+public:
+    Compiler(Program& program, const std::vector<std::string>& inputs)
+        : program_(program), names_(inputs.begin(), inputs.end()) {
+        names_.emplace(main_input);
+    }
+
+    void add(Chain chain) {
+        Statement statement{std::move(chain.targets), {}, {}};
+        for (Term& term : chain.terms) {
+            const bool is_first = &term == &chain.terms.front();
+            if (names_.contains(term.name.text)) {
+                if (!is_first || term.has_parentheses)
+                    refuse_at(term.name.offset,
+                              "'{}' names an image, so it can only start a chain or be an argument",
+                              term.name.text);
+                statement.source = term.name;
+                continue;
+            }
+            if (!statement.steps.empty() && result_count(statement) != 1) {
+                refuse_at(term.name.offset, "{0} has {1} results; name them first, as in 'a, b = {0}'",
+                          statement.steps.back().term.name.text, result_count(statement));
+            }
+            const Step& step = statement.steps.emplace_back(step_for(std::move(term), is_first));
+            if (is_first && !step.piped.empty())
+                statement.source = {std::string(main_input), step.term.name.offset};
+        }
+        name_results(statement);
+        program_.statements.push_back(std::move(statement));
+    }
+
+private:
+    template <class... Args>
+    [[noreturn]] void refuse_at(std::size_t offset, fmt::format_string<Args...> format,
+                                Args&&... args) const {
+        pipeline::refuse_at(program_.text, offset, fmt::format(format, std::forward<Args>(args)...));
+    }
+
+    static std::size_t result_count(const Statement& statement) {
+        return statement.steps.empty() ? 1
+                                       : exec::Handles::definition(statement.steps.back().op).results.size();
+    }
+
+    void name_results(const Statement& statement) {
+        const std::size_t count = result_count(statement);
+        if (!statement.targets.empty() && statement.targets.size() != count) {
+            refuse_at(statement.targets.back().offset, "the chain has {} result{}, but {} name{}", count,
+                      count == 1 ? "" : "s", statement.targets.size(),
+                      statement.targets.size() == 1 ? "" : "s");
+        }
+        std::set<std::string> here;
+        for (const Name& target : statement.targets) {
+            if (!here.insert(target.text).second)
+                refuse_at(target.offset, "'{}' names two results", target.text);
+            names_.insert(target.text);
+        }
+    }
+
+    Operator find_operator(const Name& name, bool may_be_image) const {
+        try {
+            return Operator::builtin(name.text);
+        } catch (const UsageError&) {
+            std::vector<std::string> known;
+            if (may_be_image) known.assign(names_.begin(), names_.end());
+            for (const Operator& op : operators()) known.push_back(op.info().name);
+            refuse_at(name.offset, "unknown operator '{}'{}", name.text, suggestion(name.text, known));
+        }
+    }
+
+    Step step_for(Term term, bool is_first) const {
+        Step step{find_operator(term.name, is_first && !term.has_parentheses), std::move(term), {}, {}};
+        pointing_at(program_, step, [&] {
+            try {
+                check_arguments(step, is_first);
+            } catch (const ArgumentError& error) {
+                refuse_argument(error.argument(), "{}: {}", step.term.name.text, error.what());
+            }
+        });
+        return step;
+    }
+
+    static void check_arguments(Step& step, bool is_first) {
+        const opdef::Definition& op = exec::Handles::definition(step.op);
+        const auto passed = std::span(op.slots).first(op.argument_count);
+        const auto piped = std::ranges::find_if(passed, opdef::is_image, &opdef::Slot::role);
+        if (piped != passed.end()) step.piped = piped->name;
+        if (step.piped.empty() && !is_first)
+            refuse("{} takes no image, so it can only start a chain", op.name);
+        std::vector<std::string_view> keys;
+        for (const WrittenArgument& argument : step.term.arguments) keys.emplace_back(argument.key.text);
+        const int piped_slot = step.piped.empty() ? -1 : static_cast<int>(piped - passed.begin());
+        const std::vector<int> slots = graph::match_arguments(op, keys, piped_slot);
+        for (const int slot : slots) step.parameters.push_back(op.slots[slot].name);
+        for (std::size_t i = 0; i < slots.size(); ++i)
+            check_value(op.slots[slots[i]], step.term.arguments[i]);
+        for (int slot = 0; slot < static_cast<int>(passed.size()); ++slot) {
+            if (slot != piped_slot && std::ranges::count(slots, slot) == 0)
+                graph::read_argument(op.slots[slot], {});
+        }
+    }
+
+    /// Leaves `is_word` set only for the name of an image.
+    static void check_value(const opdef::Slot& slot, WrittenArgument& argument) {
+        const auto* word = std::get_if<std::string>(&argument.value);
+        if (argument.is_word && opdef::is_numeric(slot.role) && *word == "inf") argument.value = HUGE_VAL;
+        argument.is_word = argument.is_word && (opdef::is_image(slot.role) || slot.role == Role::table);
+        if (!argument.is_word) graph::read_argument(slot, exec::to_given(argument.value));
+    }
+
+    Program& program_;
+    std::set<std::string> names_;
+};
+
+}  // namespace
+
+Program compile(std::string_view text, const std::vector<std::string>& inputs) {
+    if (text.size() > longest_text)
+        refuse("a pipeline may have {} bytes, but this one has {}", longest_text, text.size());
+    if (text.find('\0') != std::string_view::npos) refuse("the pipeline is not UTF-8 text; save it as UTF-8");
+    Program program{normalize_text(text), {}};
+    Compiler compiler(program, inputs);
+    for (Chain& chain : parse(program.text)) compiler.add(std::move(chain));
+    return program;
+}
+
+void pointing_at(const Program& program, const Step& step, const std::function<void()>& action) {
+    std::size_t offset = step.term.name.offset;
+    try {
+        action();
+    } catch (const ArgumentError& error) {
+        // Until the arguments are matched, an error knows one by its key or its number.
+        for (std::size_t i = 0; i < step.term.arguments.size(); ++i) {
+            const WrittenArgument& argument = step.term.arguments[i];
+            if (i < step.parameters.size() ? step.parameters[i] == error.argument()
+                                           : std::to_string(i) == error.argument())
+                offset = argument.offset;
+            if (step.parameters.empty() && argument.key.text == error.argument())
+                offset = argument.key.offset;
+        }
+        refuse_at(program.text, offset, error.what());
+    } catch (const UsageError& error) {
+        refuse_at(program.text, offset, error.what());
+    }
+}
+
+}  // namespace cloom::pipeline
