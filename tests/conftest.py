@@ -1,0 +1,34 @@
+import os
+
+import cv2
+import pytest
+
+# Storing a program makes PoCL compile it twice. The tests of the cache turn it on for themselves.
+BASE_SWITCHES = os.environ.setdefault("CLOOM_DEBUG", "no_cache")
+
+cv2.ipp.setUseIPP(False)
+cv2.ocl.setUseOpenCL(False)
+
+
+def pytest_report_header():
+    import cloom
+
+    return f"device: {cloom.Device().name}; OpenCV {cv2.__version__}"
+
+
+@pytest.fixture
+def force(monkeypatch):
+    """Makes the planner use a schedule, whatever the device."""
+    return lambda schedule: monkeypatch.setenv("CLOOM_DEBUG", f"{BASE_SWITCHES},{schedule}")
+
+
+@pytest.fixture(autouse=True)
+def forced_schedule(schedule, force):
+    if schedule:
+        force(schedule)
+
+
+@pytest.fixture
+def schedule():
+    """The device's own, unless a test has a parameter of this name."""
+    return None

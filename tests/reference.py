@@ -1,0 +1,74 @@
+"""What operators should give: OpenCV's result, or NumPy's from the definition where OpenCV refuses."""
+
+import cv2
+import numpy as np
+
+BORDER_VALUE = 7
+_CV_BORDERS = {
+    "reflect101": cv2.BORDER_REFLECT_101,
+    "reflect": cv2.BORDER_REFLECT,
+    "replicate": cv2.BORDER_REPLICATE,
+}
+_PAD_MODES = {"reflect101": "reflect", "reflect": "symmetric", "replicate": "edge", "wrap": "wrap"}
+
+
+def narrow(values, dtype):
+    if np.dtype(dtype).kind == "f":
+        with np.errstate(over="ignore"):
+            return np.asarray(values).astype(dtype)
+    limits = np.iinfo(dtype)
+    return np.clip(np.rint(np.asarray(values, np.longdouble)), limits.min, limits.max).astype(dtype)
+
+
+def pad(image, radius_x, radius_y, border):
+    widths = [(radius_y, radius_y), (radius_x, radius_x)] + [(0, 0)] * (image.ndim - 2)
+    if border == "constant":
+        return np.pad(image, widths, constant_values=BORDER_VALUE)
+    return np.pad(image, widths, _PAD_MODES[border])
+
+
+def windowed(function, image, radius, border):
+    """Calls `function(image, borderType)`. A border that OpenCV lacks is added beforehand."""
+    if border in _CV_BORDERS:
+        return function(np.ascontiguousarray(image), _CV_BORDERS[border])
+    return padded(lambda larger: function(larger, cv2.BORDER_REPLICATE), image, radius, border)
+
+
+def padded(function, image, radius, border):
+    height, width = image.shape[:2]
+    return function(pad(image, radius, radius, border))[radius : radius + height, radius : radius + width]
+
+
+def windows(image, ksize, border):
+    """Each sample's window, in the last two axes."""
+    width, height = ksize
+    larger = pad(image, width // 2, height // 2, border)
+    view = np.lib.stride_tricks.sliding_window_view(larger, (height, width), axis=(0, 1))
+    return view[: image.shape[0], : image.shape[1]]
+
+
+def correlate(image, weights, border):
+    weights = np.asarray(weights, np.longdouble)
+    return (windows(image, weights.shape[::-1], border) * weights).sum(axis=(-2, -1))
+
+
+def main_job(photo):
+    gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)
+    soft = cv2.GaussianBlur(gray, (5, 5), 0)
+    dx, dy = (cv2.convertScaleAbs(cv2.Sobel(soft, cv2.CV_16S, *order)) for order in ((1, 0), (0, 1)))
+    return cv2.threshold(cv2.add(dx, dy), 40, 255, cv2.THRESH_BINARY)[1]
+
+
+def assert_same(result, expected):
+    np.testing.assert_array_equal(np.asarray(result), expected, strict=True)
+
+
+def assert_near(result, expected, integers_within=0, gain=1.0):
+    """Integers within a count, and floats within the bounds of docs/accuracy.md for samples of about 1."""
+    result = np.asarray(result)
+    assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
+    if result.dtype.kind != "f":
+        assert np.abs(result.astype(np.longdouble) - expected).max() <= integers_within
+        return
+    bound = {2: 1e-3, 4: 2e-6, 8: 2e-6}[result.itemsize]
+    np.testing.assert_allclose(result.astype(np.float64), expected, rtol=bound, atol=bound * gain)

@@ -1,0 +1,179 @@
+import cv2
+import numpy as np
+import pytest
+from reference import BORDER_VALUE, assert_near, assert_same, correlate, narrow, padded, windowed, windows
+from samples import BORDERS, CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, noise
+
+import cloom
+
+OPENCV_TYPES = ["u8", "u16", "i16", "f32", "f64"]
+DEPTHS = {"u8": cv2.CV_8U, "u16": cv2.CV_16U, "i16": cv2.CV_16S, "f32": cv2.CV_32F, "f64": cv2.CV_64F}
+
+
+def outside(border):
+    return {"border": border, "border_value": BORDER_VALUE}
+
+
+@cover(
+    type=[*PICTURE_TYPES, "u8", "u8"],
+    channels=CHANNELS,
+    border=BORDERS,
+    ksize=[(3, 3), (7, 7), (4, 2), (1, 5), (11, 11), (53, 7)],
+)
+def test_box_blur(type, channels, border, ksize):
+    for size in SIZES:
+        image = noise(size, channels, type)
+        if type in ("u8", "f32"):
+            expected = windowed(lambda a, b: cv2.blur(a, ksize, borderType=b), image, 27, border)
+        else:
+            total = windows(image, ksize, border).sum(axis=(-2, -1), dtype=np.longdouble)
+            expected = narrow(total / (ksize[0] * ksize[1]), image.dtype)
+        assert_near(cloom.box_blur(image, ksize, **outside(border)), expected)
+
+
+@cover(
+    type=[*PICTURE_TYPES, "u8", "u8", "u16"],
+    channels=CHANNELS,
+    border=BORDERS,
+    bell=[
+        ((3, 3), 0),
+        ((5, 5), 0),
+        ((7, 3), 0),
+        ((9, 9), 0),
+        ((1, 11), 0),
+        ((5, 5), 1.7),
+        ((0, 0), 2.2),
+        ((51, 3), 9),
+    ],
+)
+def test_gaussian_blur(type, channels, border, bell):
+    ksize, sigma = bell
+    for size in SIZES:
+        image = noise(size, channels, type)
+        source = image if type in OPENCV_TYPES else image.astype(np.float64)
+        expected = windowed(lambda a, b: cv2.GaussianBlur(a, ksize, sigma, borderType=b), source, 26, border)
+        result = cloom.gaussian_blur(image, ksize, sigma, **outside(border))
+        assert_near(result, narrow(expected, image.dtype), 0 if type in ("u8", "u16") else 1)
+
+
+def test_gaussian_blur_keeps_white():
+    image = np.full((16, 16), 65535, np.uint16)
+    assert_same(cloom.gaussian_blur(image, 9), image)
+
+
+@cover(type=PICTURE_TYPES[:-1], channels=CHANNELS, border=BORDERS, ksize=[1, 3, 5, 7, 9])
+def test_median_blur(type, channels, border, ksize):
+    for size in SIZES:
+        image = noise(size, channels, type)
+        if type == "u8" and channels != 2:
+            expected = padded(lambda a: cv2.medianBlur(a, ksize), image, ksize // 2, border)
+        else:
+            ranked = np.sort(windows(image, (ksize, ksize), border).reshape(*image.shape, -1))
+            expected = ranked[..., ksize * ksize // 2]
+        assert_same(cloom.median_blur(image, ksize, **outside(border)), expected)
+
+
+def test_median_blur_replicates_by_default():
+    image = noise((37, 23))
+    assert_same(cloom.median_blur(image, 5), cv2.medianBlur(image.copy(), 5))
+
+
+@pytest.mark.parametrize("name", ["erode", "dilate"])
+@cover(
+    type=PICTURE_TYPES, channels=CHANNELS, border=[None, *BORDERS], ksize=[(3, 3), (5, 5), (2, 4), (13, 1)]
+)
+def test_morphology(name, type, channels, border, ksize):
+    element = np.ones(ksize[::-1], np.uint8)
+    for size in SIZES:
+        image = noise(size, channels, type)
+        source = image.copy() if type in OPENCV_TYPES else image.astype(np.float64)
+        if border is None:
+            expected = getattr(cv2, name)(source, element)
+        else:
+            expected = windowed(lambda a, b: getattr(cv2, name)(a, element, borderType=b), source, 6, border)
+        assert_same(getattr(cloom, name)(image, ksize, **outside(border)), expected.astype(image.dtype))
+
+
+def derivative(dx, dy, ksize):
+    across, down = cv2.getDerivKernels(dx, dy, ksize, ktype=cv2.CV_64F)
+    return down @ across.T
+
+
+def check_linear(ours, theirs, weights, type, target, channels, border, scale, delta):
+    for size in SIZES:
+        image = noise(size, channels, type)
+        gain = np.abs(weights).sum() * np.abs(image.astype(np.float64)).max()
+        if (type, target) in [
+            ("u8", "u8"),
+            ("u8", "i16"),
+            ("u8", "f32"),
+            ("u16", "u16"),
+            ("i16", "i16"),
+            ("f32", "f32"),
+        ]:
+            expected = windowed(
+                lambda a, b: theirs(a, DEPTHS[target], scale=scale, delta=delta, borderType=b),
+                image,
+                6,
+                border,
+            )
+        else:
+            expected = narrow(correlate(image, weights, border) * scale + delta, DTYPES[target])
+        # A scale, or a float on the way to an integer, takes f32 arithmetic.
+        rounds = scale != 1 or image.dtype.kind == "f" or (type in ("u16", "i16") and gain > 2**24)
+        assert_near(
+            ours(image, scale=scale, delta=delta, type=target, **outside(border)),
+            expected,
+            1 + gain * 2e-7 if rounds else 0,
+            gain,
+        )
+
+
+CONVERSIONS = [(type, type) for type in PICTURE_TYPES] + [("u8", "i16"), ("u8", "f32"), ("f32", "u8")]
+
+
+@cover(
+    types=CONVERSIONS,
+    channels=CHANNELS,
+    border=BORDERS,
+    shape=[(1, 0, 3), (0, 1, 3), (1, 1, 5), (2, 0, 1), (0, 1, -1), (2, 1, 7), (1, 0, 11)],
+    gain=[(1, 0), (0.25, 9)],
+)
+def test_sobel(types, channels, border, shape, gain):
+    dx, dy, ksize = shape
+    check_linear(
+        lambda image, **rest: cloom.sobel(image, dx, dy, ksize, **rest),
+        lambda image, depth, **rest: cv2.Sobel(image, depth, dx, dy, ksize=ksize, **rest),
+        derivative(dx, dy, ksize),
+        *types,
+        channels,
+        border,
+        *gain,
+    )
+
+
+@cover(types=CONVERSIONS, channels=CHANNELS, border=BORDERS, ksize=[1, 3, 5, 7], gain=[(1, 0), (0.25, 9)])
+def test_laplacian(types, channels, border, ksize, gain):
+    cross = [[0, 1, 0], [1, -4, 1], [0, 1, 0]]
+    check_linear(
+        lambda image, **rest: cloom.laplacian(image, ksize, **rest),
+        lambda image, depth, **rest: cv2.Laplacian(image, depth, ksize=ksize, **rest),
+        cross if ksize == 1 else derivative(2, 0, ksize) + derivative(0, 2, ksize),
+        *types,
+        channels,
+        border,
+        *gain,
+    )
+
+
+@cover(type=PICTURE_TYPES, channels=CHANNELS, border=BORDERS)
+def test_sobel_magnitude(type, channels, border):
+    def magnitude(image, border_type):
+        return sum(
+            np.abs(cv2.Sobel(image, cv2.CV_64F, *order, borderType=border_type)) for order in ((1, 0), (0, 1))
+        )
+
+    for size in SIZES:
+        image = noise(size, channels, type)
+        expected = narrow(windowed(magnitude, image.astype(np.float64), 1, border), image.dtype)
+        assert_near(cloom.sobel_magnitude(image, **outside(border)), expected, gain=16)

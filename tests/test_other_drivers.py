@@ -1,0 +1,57 @@
+"""Devices with less than this one, and Oclgrind, which checks every access."""
+
+import glob
+
+import pytest
+from programs import BUILD, execute, python
+from samples import WIDE
+
+RANDOM_GRAPHS = """
+import cloom, graphs
+assert cloom.Device().name == "Oclgrind Simulator"
+for seed in {seeds}:
+    graph = graphs.random_graph(seed)
+    for size in [(1, 1), (3, 2), (37, 11)]:
+        assert graph.run(size, True) == graph.run(size, False), graph.text
+"""
+
+
+@pytest.fixture
+def oclgrind(tmp_path, schedule):
+    """The variables that select Oclgrind. It exits with 0 whatever it finds, so its log is checked."""
+    drivers = glob.glob("/usr/lib/**/oclgrind/liboclgrind-rt-icd.so", recursive=True)
+    if not drivers:
+        pytest.skip("Oclgrind is not installed")
+    (tmp_path / "oclgrind.icd").write_text(drivers[0])
+    log = tmp_path / "log"
+    yield {
+        "OCL_ICD_VENDORS": f"{tmp_path}/",
+        "CLOOM_DEVICE": "",
+        "OCLGRIND_LOG": log,
+        "OCLGRIND_DATA_RACES": 1,
+        "OCLGRIND_CHECK_API": 1,
+    }
+    assert log.read_text()[:3000] == ""
+
+
+@pytest.mark.parametrize("schedule", ["patch", "strip"])
+def test_random_graphs_under_oclgrind(oclgrind):
+    python(RANDOM_GRAPHS.format(seeds=range(40 if WIDE else 8)), **oclgrind)
+
+
+@pytest.mark.parametrize("schedule", ["patch", "strip"])
+def test_shared_memory_under_oclgrind(oclgrind):
+    execute(BUILD / "bin" / "cloom_tests", "--gtest_filter=*SharedPitch*", **oclgrind)
+
+
+def test_a_float_sum_on_a_device_with_no_doubles():
+    code = """
+import math, numpy as np, pytest, cloom
+noise = np.random.default_rng(0).uniform(-1, 3, 100_003)
+for values in [noise, -noise, [1, -2.0**-30], [-4, 2.0**-40], [0], [np.inf, 1], [2.0**-100]]:
+    values = np.float32(values)
+    assert np.asarray(cloom.sum(values)).tolist() == pytest.approx([math.fsum(values)], rel=1e-12, abs=0)
+with pytest.raises(cloom.UsageError, match="lacks cl_khr_fp64"):
+    cloom.convert(values, "f64")
+"""
+    python(code, CLOOM_DEBUG="no_cache,no_f64")
