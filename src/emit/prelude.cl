@@ -4,9 +4,20 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+#ifdef __x86_64__
+// The usual convention packs a small vector into an integer, and the loop around the call then stays scalar.
+#define INLINE __attribute__((overloadable, always_inline, ms_abi))
+#else
 #define INLINE __attribute__((overloadable, always_inline))
+#endif
 #define OP INLINE
+
+#ifdef __clang__
+// A plain "unroll" would unroll in part, before inlining shows the count.
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("unroll")
+#endif
 
 typedef struct {
     int width, height;
