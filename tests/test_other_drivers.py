@@ -19,7 +19,7 @@ for seed in {seeds}:
 @pytest.fixture
 def oclgrind(tmp_path, schedule):
     """The variables that select Oclgrind. It exits with 0 whatever it finds, so its log is checked."""
-    drivers = glob.glob("/usr/lib/**/oclgrind/liboclgrind-rt-icd.so", recursive=True)
+    drivers = glob.glob("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
     if not drivers:
         pytest.skip("Oclgrind is not installed")
     (tmp_path / "oclgrind.icd").write_text(drivers[0])

@@ -15,7 +15,10 @@ def as_image(value: Image | ArrayLike, device: Device | None = None) -> Image:
 
 def device_among(values: Iterable[object]) -> Device | None:
     """Where arrays go that are given beside images."""
-    return next((value.device for value in values if isinstance(value, Image)), None)
+    for value in values:
+        if isinstance(value, Image):
+            return value.device
+    return None
 
 
 def evaluate(*images: Image, fuse: bool = True, wait: bool = True) -> None:

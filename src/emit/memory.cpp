@@ -16,6 +16,9 @@ struct Run {
           words(out.group.tile_width * pixel_bytes / 4),
           words_at_once(std::gcd(words, graph::row_alignment / 4)) {}
 
+    /// The words that hold `reach` pixels.
+    int halo(int reach) const { return divide_up(reach * pixel_bytes, 4); }
+
     Type type;
     int size;
     int pixel_bytes;
@@ -24,14 +27,14 @@ struct Run {
 };
 
 /// Sample `i` of the array `words`, whose first `skipped` bytes belong to no sample.
-std::string unpack(const Run& run, int skipped) {
+std::string unpack(const Run& run, std::string_view words, int skipped) {
     const std::string_view name = opdef::c_name(run.type);
     const std::string index = plus("i", skipped / run.size);
     if (run.size == 8)
-        return fmt::format("as_{0}((uint2)(words[2 * ({1})], words[2 * ({1}) + 1]))", name, index);
-    if (run.size == 4) return fmt::format("as_{}(words[{}])", name, index);
-    const std::string bits =
-        fmt::format("(words[({0}) / {1}] >> ({0}) % {1} * {2})", index, 4 / run.size, 8 * run.size);
+        return fmt::format("as_{0}((uint2)({2}[2 * ({1})], {2}[2 * ({1}) + 1]))", name, index, words);
+    if (run.size == 4) return fmt::format("as_{}({}[{}])", name, words, index);
+    const std::string bits = run.size == 1 ? fmt::format("byte_of({1}[({0}) / 4], ({0}) % 4)", index, words)
+                                           : fmt::format("({1}[({0}) / 2] >> ({0}) % 2 * 16)", index, words);
     return run.type == Type::f16 ? fmt::format("half_value((ushort){})", bits)
                                  : fmt::format("({}){}", name, bits);
 }
@@ -54,15 +57,38 @@ std::string pack(const Run& run, std::string_view source, int first) {
     return word;
 }
 
-void load_unaligned(Writer& out, int value, std::string_view row, int reach, std::string_view target) {
-    const int channels = out.channels_of(value);
-    const std::string index = fmt::format("clamp({} + i / {}, 0, width - 1) * {} + i % {}",
-                                          plus("x0", -reach), channels, channels, channels);
+int samples_in_run(const Writer& out, int value, int reach) {
+    return (out.group.tile_width + 2 * reach) * out.channels_of(value);
+}
+
+void fetch_unaligned(Writer& out, int value, std::string_view row, int reach) {
+    const std::string index = fmt::format("clamp({0} + i / {1}, 0, width - 1) * {1} + i % {1}",
+                                          plus("x0", -reach), out.channels_of(value));
     out.code.line("const global {}* line = {};", stored_type(out.type_of(value)),
                   row_pointer(out, value, row));
-    out.code.line("UNROLL for (int i = 0; i < {}; ++i) {}[i] = {};",
-                  (out.group.tile_width + 2 * reach) * channels, target,
-                  load_sample(out.type_of(value), "line", index));
+    out.code.line("UNROLL for (int i = 0; i < {}; ++i) {}_run[i] = {};", samples_in_run(out, value, reach),
+                  out.value_name(value), load_sample(out.type_of(value), "line", index));
+}
+
+void fetch_aligned(Writer& out, int value, std::string_view row, int reach) {
+    const Run run(out, value);
+    const int halo = run.halo(reach);
+    const std::string name = out.value_name(value);
+    const std::string start = fmt::format("x0 * {}", run.pixel_bytes);
+    out.code.line("const global uchar* line = {} + {};", row_address(out, value, row), start);
+    for (int word = -halo, count = 1; word < run.words + halo; word += count) {
+        count = run.words_at_once;
+        while (word % count != 0 || word + count > run.words + halo) count /= 2;
+        std::string guard;
+        if (word < 0) guard = fmt::format("if ({} >= {}) ", start, -4 * word);
+        if (word > 0) guard = fmt::format("if ({} + {} < {}_pitch) ", start, 4 * word, name);
+        std::string spread;
+        for (int k = 0; k < count; ++k)
+            spread += fmt::format(" {}_run[{}] = w{};", name, halo + word + k,
+                                  count > 1 ? fmt::format(".s{}", k) : "");
+        out.code.line("{0}{{ const {1} w = *(const global {1}*)({2});{3} }}", guard,
+                      vector_type(Type::u32, count), plus("line", 4 * word), spread);
+    }
 }
 
 }  // namespace
@@ -90,30 +116,26 @@ std::string store_sample(Type type, std::string_view pointer, std::string_view i
                              : fmt::format("{}[{}] = {};", pointer, index, sample);
 }
 
-void load_run(Writer& out, int value, std::string_view row, int reach, std::string_view target) {
-    if (!out.graph.values[value].aligned) return load_unaligned(out, value, row, reach, target);
+void declare_run(Writer& out, int value, int reach) {
     const Run run(out, value);
-    const int halo = divide_up(reach * run.pixel_bytes, 4);
-    const std::string pitch = out.value_name(value) + "_pitch";
-    out.code.line("const global uchar* line = {};", row_address(out, value, row));
-    out.code.line("uint words[{}];", run.words + 2 * halo);
-    for (int word = -halo, count = 1; word < run.words + halo; word += count) {
-        count = run.words_at_once;
-        while (word % count != 0 || word + count > run.words + halo) count /= 2;
-        // A load that would leave the row moves to its end instead, which costs less than a branch.
-        std::string offset = plus(fmt::format("x0 * {}", run.pixel_bytes), 4 * word);
-        if (word < 0) offset = fmt::format("max({}, 0)", offset);
-        if (word > 0) offset = fmt::format("min({}, {} - {})", offset, pitch, 4 * count);
-        const std::string type = vector_type(Type::u32, count);
-        std::string spread;
-        for (int k = 0; k < count; ++k)
-            spread +=
-                fmt::format(" words[{}] = w{};", halo + word + k, count > 1 ? fmt::format(".s{}", k) : "");
-        out.code.line("{{ const {0} w = *(const global {0}*)(line + {1});{2} }}", type, offset, spread);
-    }
-    out.code.line("UNROLL for (int i = 0; i < {}; ++i) {}[i] = {};",
-                  (out.group.tile_width + 2 * reach) * out.channels_of(value), target,
-                  unpack(run, 4 * halo - reach * run.pixel_bytes));
+    const bool aligned = out.graph.values[value].aligned;
+    out.code.line("{} {}_run[{}] = {{0}};", aligned ? "uint" : out.c_type(value), out.value_name(value),
+                  aligned ? run.words + 2 * run.halo(reach) : samples_in_run(out, value, reach));
+}
+
+void fetch_run(Writer& out, int value, std::string_view row, int reach) {
+    out.code.open("");
+    (out.graph.values[value].aligned ? fetch_aligned : fetch_unaligned)(out, value, row, reach);
+    out.code.close();
+}
+
+void unpack_run(Writer& out, int value, int reach, std::string_view target) {
+    const Run run(out, value);
+    const std::string words = out.value_name(value) + "_run";
+    out.code.line(
+        "UNROLL for (int i = 0; i < {}; ++i) {}[i] = {};", samples_in_run(out, value, reach), target,
+        out.graph.values[value].aligned ? unpack(run, words, 4 * run.halo(reach) - reach * run.pixel_bytes)
+                                        : words + "[i]");
 }
 
 void store_run(Writer& out, int value, std::string_view row, std::string_view source, int first) {

@@ -18,9 +18,14 @@ std::string load_sample(Type type, std::string_view pointer, std::string_view in
 std::string store_sample(Type type, std::string_view pointer, std::string_view index,
                          std::string_view sample);
 
-/// Fills `target` with the tile's part of a row and `reach` pixels on each side, in the widest aligned loads
-/// there are. What lies outside the row is left unspecified.
-void load_run(Writer& out, int value, std::string_view row, int reach, std::string_view target);
+// A patch reads its part of a row, with `reach` pixels on each side, in the widest aligned loads there are.
+// Fetching and unpacking are apart, so that other work can hide the wait between them.
+
+/// Declares the registers that hold a fetched run.
+void declare_run(Writer& out, int value, int reach);
+void fetch_run(Writer& out, int value, std::string_view row, int reach);
+/// Fills `target` from the run fetched last. What lies outside the row is left unspecified.
+void unpack_run(Writer& out, int value, int reach, std::string_view target);
 
 /// Stores the tile's part of a row, which starts at `source[first]`.
 void store_run(Writer& out, int value, std::string_view row, std::string_view source, int first);

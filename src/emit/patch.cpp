@@ -1,5 +1,6 @@
 // The schedule for GPUs. A work-item walks down a few columns, and keeps the last rows of every value in
 // registers. Each turn of the loop shifts them up and computes one new row of each.
+#include "base/samples.hpp"
 #include "emit/memory.hpp"
 #include "emit/schedules.hpp"
 #include "emit/stages.hpp"
@@ -17,18 +18,19 @@ public:
     void run() {
         const plan::Group& group = out_.group;
         const int lead = group.reach().y;
+        if (has_windows()) code_.verbatim(fixed_source("patch.cl"));
         write_operators(out_, [&](int stage, int slot) { return reader(out_.graph.value_at(stage, slot)); });
-        if (group.reach() != graph::Reach()) {
-            code_.blank();
-            code_.verbatim(fixed_source("patch.cl"));
-        }
         out_.open_kernel("patch");
-        out_.write_tile();
+        out_.write_tile(
+            has_windows() ? fmt::format("place_patch(item, items, width, {}, rows)", group.reach().x) : "");
         for (const Step& step : group.steps) {
             for_written(step, [&](int value) {
-                code_.line("{} {}[{}] = {{0}};", out_.c_type(value), out_.value_name(value),
+                code_.line("{} {}[{}] = {{0}};", held_type(value), out_.value_name(value),
                            region(value).depth * samples(value));
             });
+            if (step.kind != Step::Kind::load) continue;
+            declare_run(out_, step.subject, step.reach.x);
+            if (lead > 0) fetch(step, plus("y0", -step.reach.y));
         }
         code_.open("for (int y = {}; y < y1; ++y)", plus("y0", -2 * lead));
         int started = lead;
@@ -42,6 +44,14 @@ public:
     }
 
 private:
+    bool has_windows() const { return out_.group.reach() != graph::Reach(); }
+
+    /// A GPU's registers have 32 bits. Narrower variables are packed, moved and masked on every turn.
+    bool is_widened(int value) const {
+        return has_windows() && size_of(register_of(out_.type_of(value))) < 4;
+    }
+    std::string_view held_type(int value) const { return is_widened(value) ? "int" : out_.c_type(value); }
+
     const Region& region(int value) const { return out_.group.regions.at(value); }
     int columns(const graph::Reach& reach) const { return out_.group.tile_width + 2 * reach.x; }
     int samples(int value) const { return columns(region(value).reach) * out_.channels_of(value); }
@@ -63,11 +73,30 @@ private:
     }
 
     Reader reader(int value) const {
-        return {fmt::format("const {}* centre;", out_.c_type(value)), {}, [this, value](int lane) {
-                    return fmt::format(
-                        "w.centre[{}]",
-                        plus(fmt::format("y * {} + x * {}", samples(value), out_.channels_of(value)), lane));
-                }};
+        const Type type = out_.type_of(value);
+        Reader reader{fmt::format("const {}* centre;", held_type(value)), {}, {}};
+        reader.preamble.push_back(fmt::format("const {}* pixel = w.centre + y * {} + x * {};",
+                                              held_type(value), samples(value), out_.channels_of(value)));
+        reader.sample = [](int lane) { return fmt::format("pixel[{}]", lane); };
+        if (is_widened(value) && lowest_of(type) == 0) {
+            reader.sample = [type](int lane) {
+                return fmt::format("at_most(pixel[{}], {})", lane, highest_of(type));
+            };
+        }
+        return reader;
+    }
+
+    void fetch(const Step& step, const std::string& row) {
+        fetch_run(out_, step.subject, fmt::format("clamp({}, 0, height - 1)", row), step.reach.x);
+    }
+
+    /// A patch of several rows asks for the next row before it works on this one.
+    void load(const Step& step) {
+        const bool looks_ahead = out_.group.reach().y > 0;
+        if (!looks_ahead) fetch_run(out_, step.subject, "y", step.reach.x);
+        unpack_run(out_, step.subject, step.reach.x,
+                   fmt::format("({})", plus(out_.value_name(step.subject), start_in(step.subject, step))));
+        if (looks_ahead) fetch(step, plus("y", step.reach.y + 1));
     }
 
     void write_step(const Step& step) {
@@ -77,16 +106,9 @@ private:
                        (region(value).depth - 1) * samples(value), out_.value_name(value), samples(value));
         });
         if (step.kind == Step::Kind::compute) return compute(step);
-        const std::string name = out_.value_name(step.subject);
+        if (step.kind == Step::Kind::load) return load(step);
         code_.open("");
-        if (step.kind == Step::Kind::load) {
-            const std::string row =
-                step.reach.y == 0 ? "y" : fmt::format("clamp(y + {}, 0, height - 1)", step.reach.y);
-            load_run(out_, step.subject, row, step.reach.x,
-                     fmt::format("({})", plus(name, start_in(step.subject, step))));
-        } else {
-            store_run(out_, step.subject, "y", name, start_in(step.subject, step));
-        }
+        store_run(out_, step.subject, "y", out_.value_name(step.subject), start_in(step.subject, step));
         code_.close();
     }
 
@@ -97,7 +119,7 @@ private:
         if (radius == graph::Reach()) return;
         const int reach = region(value).reach.x;
         const std::string window =
-            fmt::format("{}, ({}), {}", out_.c_type(value),
+            fmt::format("{}, ({}), {}", held_type(value),
                         plus(out_.value_name(value), (row_in(value, step) - radius.y) * samples(value)),
                         2 * radius.y + 1);
         const std::string border =

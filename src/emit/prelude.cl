@@ -67,6 +67,12 @@ INLINE int round_within(int v, int low, int high) {
     return v < low ? low : v > high ? high : v;
 }
 
+// Compilers pick a vector's lane in one instruction, but shift and mask in two.
+INLINE uchar byte_of(uint word, int index) {
+    const uchar4 bytes = as_uchar4(word);
+    return index == 0 ? bytes.s0 : index == 1 ? bytes.s1 : index == 2 ? bytes.s2 : bytes.s3;
+}
+
 INLINE ushort half_bits(float v) {
     ushort bits;
     vstore_half_rte(v, 0, (half*)&bits);

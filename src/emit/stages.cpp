@@ -167,7 +167,7 @@ private:
     std::string argument(int slot) const {
         switch (call_.slot(slot).role) {
             case Role::point:
-                if (lanes(slot) == 1) return sample(slot, channel_);
+                if (lanes(slot) == 1) return fmt::format("({}){}", type(slot), sample(slot, channel_));
                 return fmt::format("({})({})", type(slot),
                                    list_of(lanes(slot), [&](int lane) { return sample(slot, lane); }));
             case Role::window:

@@ -94,10 +94,12 @@ void Writer::open_kernel(const std::string& entry) {
     code.line("const int item = get_global_id(0), image = get_global_id(1);");
 }
 
-void Writer::write_tile() {
+void Writer::write_tile(std::string_view corner) {
     code.line("if (item >= items) return;");
-    code.line("const uint tiles = (uint)(width - 1) / TILE + 1;");
-    code.line("const int x0 = item % tiles * TILE, y0 = item / tiles * rows, y1 = min(y0 + rows, height);");
+    if (corner.empty()) code.line("const uint tiles = (uint)(width - 1) / TILE + 1;");
+    code.line("const int2 corner = {};",
+              corner.empty() ? "(int2)(item % tiles * TILE, item / tiles * rows)" : corner);
+    code.line("const int x0 = corner.x, y0 = corner.y, y1 = min(y0 + rows, height);");
 }
 
 Kernel Writer::finish() {

@@ -39,8 +39,9 @@ public:
     const std::vector<Argument>& arguments() const { return arguments_; }
 
     void open_kernel(const std::string& entry);
-    /// Defines `image`, and the corners `x0`, `y0` and `y1` of the work-item's tile.
-    void write_tile();
+    /// Defines the corners `x0`, `y0` and `y1` of the work-item's tile. Tiles go row by row, unless `corner`
+    /// says.
+    void write_tile(std::string_view corner = "");
 
     Kernel finish();
 

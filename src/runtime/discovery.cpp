@@ -67,7 +67,8 @@ Hardware examine(cl_platform_id platform, cl_device_id device) {
             ask<cl_uint>(device, CL_DEVICE_VENDOR_ID),
             ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
             (ask<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
-             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
+             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+            quirks_of(info)};
 }
 
 /// Compute units mean something else to each vendor, so they only decide among equals.

@@ -2,6 +2,7 @@
 
 #include "base/device_limits.hpp"
 #include "runtime/api.hpp"
+#include "runtime/quirks.hpp"
 
 #include <cloom/device.hpp>
 
@@ -18,6 +19,7 @@ struct Hardware {
     cl_uint vendor_id = 0;
     cl_uint megahertz = 0;
     bool rounds_division = false;
+    Quirks quirks = {};
 };
 
 /// Every usable device, best first. Throws, with the reasons, if there is none.

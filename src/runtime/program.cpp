@@ -51,6 +51,7 @@ std::string binary_of(cl_program program) {
 
 Owned<cl_program> build_program(Context& context, const std::string& source, std::string options) {
     if (context.hardware().rounds_division) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    if (context.hardware().quirks.fails_when_optimised) options += " -cl-opt-disable";
     const DeviceInfo& info = context.hardware().info;
     const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.version,
                                         info.driver_version, options, source.size(), source);
