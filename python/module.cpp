@@ -27,7 +27,7 @@ Device chosen(const DeviceChoice& choice) {
     return std::holds_alternative<Device>(choice) ? std::get<Device>(choice) : Device();
 }
 
-nb::tuple dims_of(const Image& image) {
+nb::typed<nb::tuple, int, nb::ellipsis> dims_of(const Image& image) {
     return nb::tuple(nb::cast(image.shape().dims()));
 }
 
@@ -52,7 +52,8 @@ void bind_devices(nb::module_& module) {
         .def_prop_ro("memory_bytes", from_info(&DeviceInfo::memory_bytes))
         .def_prop_ro("shares_host_memory", from_info(&DeviceInfo::shares_host_memory))
         .def(
-            "__eq__", [](const Device& a, const Device& b) { return a == b; }, nb::is_operator())
+            "__eq__", [](const Device& a, const Device& b) { return a == b; }, nb::is_operator(),
+            nb::sig("def __eq__(self, other: object, /) -> bool"))
         .def("__hash__",
              [](const Device& device) { return reinterpret_cast<std::uintptr_t>(&device.info()); })
         .def("__repr__", [](const Device& device) { return "<cloom.Device " + device.info().name + ">"; });
@@ -92,8 +93,10 @@ void bind_images(nb::module_& module) {
             return load(path, chosen(device));
         },
         "path"_a, "device"_a = nb::none(), Unlocked(),
+        nb::sig("def load(path: str | os.PathLike[str], device: Device | str | None = None) -> Image"),
         "Reads a PNG, JPEG or .npy file. Channels come in RGB(A) order.");
-    module.def("save", &save, Unlocked());
+    module.def("save", &save, Unlocked(),
+               nb::sig("def save(image: Image, path: str | os.PathLike[str], /) -> None"));
     module.def("type_name", [](nb::handle dtype) { return name_of(type_from(dtype)); });
 }
 

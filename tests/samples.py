@@ -15,7 +15,7 @@ WIDE = bool(os.environ.get("CLOOM_TEST_ALL"))
 
 DTYPES = {
     name: np.dtype(f"{name[0]}{int(name[1:]) // 8}")
-    for name in "u8 i8 u16 i16 u32 i32 f16 f32 i64 f64".split()
+    for name in ["u8", "i8", "u16", "i16", "u32", "i32", "f16", "f32", "i64", "f64"]
 }
 PICTURE_TYPES = [name for name in DTYPES if name != "i64"]
 BORDERS = ["reflect101", "reflect", "replicate", "wrap", "constant"]

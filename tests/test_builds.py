@@ -50,3 +50,14 @@ def test_a_second_run_builds_nothing_and_damage_is_mended(tmp_path):
     (entry,) = (tmp_path / "cache").iterdir()
     entry.write_bytes(entry.read_bytes()[:-9])
     assert [built(), built()] == [1, 0]
+
+
+def test_a_repeated_call_takes_its_new_images_and_sends_no_table_again():
+    a, b = (cloom.Image(np.uint8([[value] * 9])) for value in (10, 30))
+    pairs = [(a, a), (a, b), (b, a), (b, b)]
+    assert [np.asarray(cloom.add_weighted(x, y, 1, 2))[0, 0] for x, y in pairs] == [30, 70, 50, 90]
+    first = cloom.resize(a, 5, 2)
+    before = cloom.counters().buffers_in_use
+    second = cloom.resize(b, 5, 2)
+    assert cloom.counters().buffers_in_use == before
+    assert (np.asarray(first).max(), np.asarray(second).min()) == (10, 30)

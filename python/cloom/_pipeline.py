@@ -14,7 +14,7 @@ from ._operator import one_or_several
 class Pipeline:
     """Parsed pipeline text, such as "gray | gaussian_blur(5) | sobel_magnitude".
 
-    `inputs` lists the inputs besides `in` that start a chain. One that is only an argument need not be listed.
+    `inputs` lists the inputs besides `in` that start a chain; one that is only an argument needs no listing.
     """
 
     def __init__(self, text: str, *, inputs: Sequence[str] = ()) -> None:
@@ -38,5 +38,7 @@ class Pipeline:
         self, image: Image | ArrayLike | None, inputs: dict[str, Image | ArrayLike]
     ) -> tuple[list[Image], dict[str, Image]]:
         given = inputs if image is None else {"in": image, **inputs}
-        device = device_among(given.values())
-        return self._native.apply({name: as_image(value, device) for name, value in given.items()})
+        if inputs or not isinstance(image, Image):
+            device = device_among(given.values())
+            return self._native.apply({name: as_image(value, device) for name, value in given.items()})
+        return self._native.apply({"in": image})

@@ -32,6 +32,7 @@ public:
             declare_run(out_, step.subject, step.reach.x);
             if (lead > 0) fetch(step, plus("y0", -step.reach.y));
         }
+        if (group.rows_at_once > 1) code_.line("#pragma unroll {}", group.rows_at_once);
         code_.open("for (int y = {}; y < y1; ++y)", plus("y0", -2 * lead));
         int started = lead;
         for (const Step& step : group.steps) {

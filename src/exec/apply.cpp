@@ -1,36 +1,12 @@
 // Turns a call of an operator into nodes.
 #include "base/fail.hpp"
 #include "exec/builtins.hpp"
-#include "exec/engine.hpp"
+#include "exec/recipe.hpp"
 #include "exec/tables.hpp"
 #include "graph/bind.hpp"
 
-#include <atomic>
-
 namespace cloom {
 namespace {
-
-using exec::Handles;
-
-/// The call that the user made. What a composite calls in turn goes by its name, in messages and reports.
-class UserStep {
-public:
-    explicit UserStep(const std::string& operator_name) : name(operator_name) {
-        static std::atomic<std::uint64_t> last_id = 0;
-        if (current != nullptr) return;
-        current = this;
-        id = ++last_id;
-    }
-    ~UserStep() {
-        if (current == this) current = nullptr;
-    }
-    UserStep(const UserStep&) = delete;
-    UserStep& operator=(const UserStep&) = delete;
-
-    static inline thread_local const UserStep* current = nullptr;
-    const std::string& name;
-    std::uint64_t id = 0;
-};
 
 Device common_device(const opdef::Definition& op, std::span<const Value* const> values) {
     std::optional<Device> device;
@@ -59,27 +35,15 @@ void check_device_types(const graph::Call& call, const runtime::Context& context
 
 std::vector<Image> record(graph::Call call, std::span<const Value* const> values) {
     const Device device = common_device(*call.op, values);
-    const auto node = std::make_shared<exec::Node>();
-    node->context = &runtime::Context::of(device);
-    check_device_types(call, *node->context);
+    check_device_types(call, runtime::Context::of(device));
+    std::vector<Image> inputs;
     for (int slot = 0; slot < call.slot_count(); ++slot) {
         if (!call.takes_image(slot)) continue;
         const auto* list = std::get_if<List>(values[slot]);
-        node->inputs.push_back(list != nullptr ? exec::table_on(device, *list, call.operands[slot].type)
-                                               : std::get<Image>(*values[slot]));
+        inputs.push_back(list != nullptr ? exec::table_on(device, *list, call.operands[slot].type)
+                                         : std::get<Image>(*values[slot]));
     }
-    std::vector<Image> results;
-    for (const int slot : call.op->results) {
-        const graph::Format& format = call.operands[slot].format;
-        results.push_back(Handles::image(node, static_cast<int>(node->results.size())));
-        node->results.push_back({format});
-    }
-    node->pending = true;
-    node->call = std::move(call);
-    node->step = UserStep::current->id;
-    node->step_name = UserStep::current->name;
-    exec::Engine::of(*node->context).admit(results.front());
-    return results;
+    return exec::add_node(std::move(call), inputs, device);
 }
 
 std::vector<Image> bind_and_record(const std::shared_ptr<const opdef::Definition>& op,
@@ -110,14 +74,15 @@ graph::Given exec::to_given(const Value& value) {
 }
 
 std::vector<Image> Operator::apply(const std::vector<Argument>& arguments) const {
-    const UserStep step(definition_->name);
-    if (UserStep::current != &step) return bind_and_record(definition_, arguments);
+    const auto expand = [&] { return bind_and_record(definition_, arguments); };
+    // What a composite calls goes by the composite's name, in messages too.
+    if (exec::is_expanding()) return expand();
     try {
-        return bind_and_record(definition_, arguments);
+        return exec::remember(*definition_, arguments, expand);
     } catch (const ArgumentError& error) {
-        refuse_argument(error.argument(), "{}: {}", step.name, error.what());
+        refuse_argument(error.argument(), "{}: {}", definition_->name, error.what());
     } catch (const UsageError& error) {
-        refuse("{}: {}", step.name, error.what());
+        refuse("{}: {}", definition_->name, error.what());
     }
 }
 

@@ -25,7 +25,7 @@ struct Node {
 
     /// The work that gives the results, until it is done.
     bool pending = false;
-    graph::Call call;
+    std::shared_ptr<const graph::Call> call;
     /// One for each slot that takes an image, in order.
     std::vector<Image> inputs;
     /// The user's call that made it, and that operator's name. A composite makes several nodes in one call.

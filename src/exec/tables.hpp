@@ -4,7 +4,7 @@
 
 namespace cloom::exec {
 
-/// The list as an array on the device. Lists used lately are not sent again.
+/// The list as an array on the device.
 Image table_on(const Device& device, const List& list, Type type);
 
 }  // namespace cloom::exec

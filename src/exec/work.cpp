@@ -16,12 +16,12 @@ void Work::add(Node& node) {
     }
     if (!node.pending) return;
     nodes.push_back(&node);
-    graph.stages.push_back({&node.call, static_cast<int>(graph.links.size())});
+    graph.stages.push_back({node.call.get(), static_cast<int>(graph.links.size())});
     auto input = node.inputs.begin();
     int result = node.first_value;
-    for (int slot = 0; slot < node.call.slot_count(); ++slot) {
-        int value = node.call.slot(slot).role == opdef::Role::result ? result++ : -1;
-        if (node.call.takes_image(slot)) {
+    for (int slot = 0; slot < node.call->slot_count(); ++slot) {
+        int value = node.call->slot(slot).role == opdef::Role::result ? result++ : -1;
+        if (node.call->takes_image(slot)) {
             value = Handles::node(*input).first_value + Handles::index(*input);
             ++input;
         }

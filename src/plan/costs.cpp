@@ -78,12 +78,17 @@ std::size_t argument_bytes(const Group& group, const Graph& graph) {
     return 8 * (arguments + 2 * buffers.size());
 }
 
+bool is_light(const Group& group, const Graph& graph, int width) {
+    return registers(group, graph, width) <= registers_for_wide_patch &&
+           unrolled_taps(group, graph, width) <= most_unrolled_taps / 4;
+}
+
+auto values_with_rows(const Group& group) {
+    return std::ranges::count_if(group.regions, [](const auto& entry) { return entry.second.depth > 1; });
+}
+
 int patch_width(const Group& group, const Graph& graph) {
-    if (group.reach() != Reach()) {
-        const bool fits = registers(group, graph, 8) <= registers_for_wide_patch &&
-                          unrolled_taps(group, graph, 8) <= most_unrolled_taps / 4;
-        return fits ? 8 : 4;
-    }
+    if (group.reach() != Reach()) return is_light(group, graph, 8) ? 8 : 4;
     // 16 bytes a work-item reach the speed of a copy.
     int widest = 1;
     for (const Step& step : group.steps) {
@@ -99,6 +104,9 @@ int patch_width(const Group& group, const Graph& graph) {
 void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
     if (group.schedule == Schedule::patch) {
         group.tile_width = patch_width(group, graph);
+        // Two rows a turn halve the moves that shift them. That pays in a chain of windows, while it builds
+        // fast.
+        if (values_with_rows(group) > 1 && is_light(group, graph, group.tile_width)) group.rows_at_once = 2;
     } else if (group.schedule == Schedule::reduce) {
         // The tile fixes the order of a float sum, so nothing but the kind of device may choose it.
         group.serial = limits.is_cpu;

@@ -13,7 +13,7 @@ void assign_buffers(std::vector<Group>& groups, const Graph& graph);
 /// Sets the `steps` and `regions` of a patch or a strip.
 void infer_regions(Group& group, const Graph& graph);
 
-/// Sets `tile_width`.
+/// Sets `tile_width` and `rows_at_once`.
 void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits);
 
 /// The limit that the group would break as one kernel; empty if it fits.

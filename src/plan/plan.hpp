@@ -59,6 +59,8 @@ struct Group {
     std::map<int, Region> regions;
     /// Pixels of a row that one work-item computes.
     int tile_width = 1;
+    /// Rows that a patch computes in one turn of its loop.
+    int rows_at_once = 1;
 
     std::string_view split_reason;
 
