@@ -5,6 +5,7 @@ option(CLOOM_IO "Build cloom::io, which needs libpng and libjpeg" ON)
 option(CLOOM_COMMAND "Build the cloom command, which needs CLI11 and nlohmann-json" ${CLOOM_IO})
 option(CLOOM_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(CLOOM_TESTS "Build the tests, which need GoogleTest" OFF)
+option(CLOOM_FUZZ "Build the fuzzers, which need clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -51,7 +52,7 @@ add_custom_command(
     COMMENT "Reading the operators' headers")
 
 cloom_sources(sources src/graph/*.cpp src/plan/*.cpp src/emit/*.cpp src/runtime/*.cpp src/exec/*.cpp
-              src/pipeline/*.cpp ops/*/*.cpp ops/*/parts/*.cpp)
+              src/pipeline/*.cpp src/kernel/*.cpp ops/*/*.cpp ops/*/parts/*.cpp)
 add_library(cloom ${sources} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
 add_library(cloom::cloom ALIAS cloom)
 target_compile_features(cloom PUBLIC cxx_std_20)
@@ -92,6 +93,9 @@ if(CLOOM_TESTS)
     enable_testing()
     add_subdirectory(tests)
     add_subdirectory(examples)
+endif()
+if(CLOOM_TESTS OR CLOOM_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()
 
 if(NOT SKBUILD)

@@ -10,15 +10,27 @@ struct Options {
     /// The pipeline, unless `pipeline_file` gives it, and then the inputs.
     std::vector<std::string> operands;
     std::string pipeline_file;
+    std::vector<std::string> operator_files;
     std::vector<std::string> named_inputs;
     std::vector<std::string> outputs;
     std::string device;
     std::string operator_name;
+    std::string trace_file;
     int repeats = 30;
+    bool check = false;
+    bool watch = false;
     bool no_fuse = false;
     bool json = false;
     bool source = false;
 };
+
+using Action = void (*)(const Options&);
+
+/// Does the action, and writes its trace if one is asked for.
+void traced(Action action, const Options& options);
+
+/// Does the action now, and again whenever an operator file or the pipeline file is saved.
+[[noreturn]] void watch(Action action, const Options& options);
 
 void run(const Options& options);
 void explain(const Options& options);

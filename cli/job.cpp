@@ -43,10 +43,12 @@ Job prepare_job(const Options& options) {
             throw UsageError(fmt::format("two inputs are called '{}'", input->name));
         parsing.inputs.push_back(input->name);
     }
+    for (const std::string& file : options.operator_files)
+        parsing.operators.push_back(Operator::from_file(file));
     Job job{first_input == 0 ? Pipeline::from_file(options.pipeline_file, parsing)
                              : Pipeline(options.operands.front(), parsing),
             {},
-            {.fuse = !options.no_fuse}};
+            {.fuse = !options.no_fuse, .check = options.check}};
     select_device(options);
     for (const auto& [name, file] : files) job.inputs.emplace(name, load(file));
     return job;

@@ -44,7 +44,7 @@ double time_with_transfers(const Job& job, int repeats) {
         std::map<std::string, Image> inputs;
         for (auto& [name, source] : sources) inputs.emplace(name, Image(source.view()));
         const std::vector<Image> outputs = job.pipeline.apply(inputs).outputs;
-        evaluate(outputs, {.fuse = job.evaluation.fuse, .wait = false});
+        evaluate(outputs, {.fuse = job.evaluation.fuse, .wait = false, .check = job.evaluation.check});
         for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].read(targets[i].view());
     });
 }

@@ -14,9 +14,11 @@ using cloom::cli::Options;
 constexpr int failure = 1;
 constexpr int wrong_usage = 2;
 
-CLI::App* add_command(CLI::App& app, const char* name, const char* summary, void (*action)(const Options&),
+CLI::App* add_command(CLI::App& app, const char* name, const char* summary, cloom::cli::Action action,
                       const Options& options) {
-    return app.add_subcommand(name, summary)->callback([action, &options] { action(options); });
+    return app.add_subcommand(name, summary)->callback([action, &options] {
+        (options.watch ? cloom::cli::watch : cloom::cli::traced)(action, options);
+    });
 }
 
 void add_device(CLI::App* command, Options& options) {
@@ -30,6 +32,12 @@ void add_json(CLI::App* command, Options& options) {
     command->add_flag("--json", options.json, "Print JSON");
 }
 
+void add_operators(CLI::App* command, Options& options) {
+    command->add_option("--op", options.operator_files, "An operator file of your own")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+}
+
 void add_job(CLI::App* command, Options& options) {
     command
         ->add_option("pipeline-and-input", options.operands,
@@ -41,6 +49,11 @@ void add_job(CLI::App* command, Options& options) {
         ->type_name("NAME=FILE")
         ->allow_extra_args(false);
     command->add_flag("--no-fuse", options.no_fuse, "Run step by step; the result is the same");
+    add_operators(command, options);
+    command->add_flag("--check", options.check, "Find reads past a radius or outside a table; slow");
+    command->add_flag("--watch", options.watch, "Run again whenever a file of --op or -f is saved");
+    command->add_option("--trace", options.trace_file, "Write builds, transfers and kernels for Perfetto")
+        ->type_name("FILE");
     add_device(command, options);
 }
 
@@ -75,6 +88,7 @@ void describe(CLI::App& app, Options& options) {
     CLI::App* ops =
         add_command(app, "ops", "List the operators, or describe one", cloom::cli::list_operators, options);
     ops->add_option("name", options.operator_name, "The operator to describe");
+    add_operators(ops, options);
     add_json(ops, options);
 
     CLI::App* devices = add_command(app, "devices", "List the devices, and mark the default",

@@ -3,6 +3,8 @@
 
 #include <cloom/operator.hpp>
 
+#include <map>
+
 namespace cloom::cli {
 namespace {
 
@@ -74,8 +76,14 @@ void describe(const OperatorInfo& op) {
 void list_operators(const Options& options) {
     const bool one = !options.operator_name.empty();
     Json list = Json::array();
-    for (const Operator& op : one ? std::vector{Operator::builtin(options.operator_name)} : operators()) {
-        const OperatorInfo info = op.info();
+    std::map<std::string, OperatorInfo> known;
+    const auto add = [&](const Operator& op) { known.emplace(op.info().name, op.info()); };
+    for (const std::string& file : options.operator_files) add(Operator::from_file(file));
+    for (const Operator& op : operators()) add(op);
+    if (one && !known.contains(options.operator_name))
+        add(Operator::builtin(options.operator_name));  // refuses it
+    for (const auto& [name, info] : known) {
+        if (one && name != options.operator_name) continue;
         if (options.json) {
             list.push_back(to_json(info));
         } else if (one) {

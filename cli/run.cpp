@@ -11,7 +11,7 @@
 namespace cloom::cli {
 namespace {
 
-struct Output {
+struct Target {
     Image image;
     std::string file;
 };
@@ -39,9 +39,9 @@ Image as_one(const std::vector<Image>& images, const EvaluateOptions& evaluation
         rows.data(), first.type(), {first.shape().width, static_cast<std::int64_t>(images.size())}});
 }
 
-std::vector<Output> outputs_for(const Options& options, const Pipeline::Results& results,
+std::vector<Target> outputs_for(const Options& options, const Pipeline::Results& results,
                                 const EvaluateOptions& evaluation) {
-    std::vector<Output> outputs;
+    std::vector<Target> outputs;
     std::set<std::filesystem::path> taken;
     for (const std::string& text : options.outputs) {
         const auto named = split_assignment(text);
@@ -50,8 +50,8 @@ std::vector<Output> outputs_for(const Options& options, const Pipeline::Results&
                 fmt::format("the pipeline names no result '{}'; for a file called '{}', write './{}'",
                             named->name, text, text));
         }
-        outputs.push_back(named ? Output{results.named.at(named->name), named->file}
-                                : Output{as_one(results.outputs, evaluation), text});
+        outputs.push_back(named ? Target{results.named.at(named->name), named->file}
+                                : Target{as_one(results.outputs, evaluation), text});
         if (!taken
                  .insert(std::filesystem::absolute("." / std::filesystem::path(outputs.back().file))
                              .lexically_normal())
@@ -79,12 +79,12 @@ void run(const Options& options) {
     const Job job = prepare_job(options);
     const Pipeline::Results results = job.pipeline.apply(job.inputs);
     if (options.outputs.empty()) return print_statistics(results.outputs, job.evaluation);
-    const std::vector<Output> outputs = outputs_for(options, results, job.evaluation);
+    const std::vector<Target> outputs = outputs_for(options, results, job.evaluation);
     std::vector<Image> images;
     images.reserve(outputs.size());
-    for (const Output& output : outputs) images.push_back(output.image);
+    for (const Target& output : outputs) images.push_back(output.image);
     evaluate(images, job.evaluation);
-    for (const Output& output : outputs) save(output.image, output.file);
+    for (const Target& output : outputs) save(output.image, output.file);
 }
 
 }  // namespace cloom::cli

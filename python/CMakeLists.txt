@@ -5,7 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 # The build folder holds a whole package, so that tests import it with no install.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/cloom)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS module.cpp arrays.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS module.cpp arrays.cpp kernels.cpp)
 target_link_libraries(_core PRIVATE cloom::io)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 nanobind_add_stub(cloom_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package} DEPENDS _core)

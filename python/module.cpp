@@ -1,5 +1,6 @@
 // The thin native half of the Python module. What needs no C++ is in cloom/*.py.
 #include "arrays.hpp"
+#include "kernels.hpp"
 
 #include <cloom/cloom.hpp>
 #include <cloom/io.hpp>
@@ -51,6 +52,11 @@ void bind_devices(nb::module_& module) {
         .def_prop_ro("compute_units", from_info(&DeviceInfo::compute_units))
         .def_prop_ro("memory_bytes", from_info(&DeviceInfo::memory_bytes))
         .def_prop_ro("shares_host_memory", from_info(&DeviceInfo::shares_host_memory))
+        .def_prop_ro("largest_allocation_bytes", from_info(&DeviceInfo::largest_allocation_bytes))
+        .def_prop_ro("local_memory_bytes", from_info(&DeviceInfo::local_memory_bytes))
+        .def_prop_ro("largest_work_group", from_info(&DeviceInfo::largest_work_group))
+        .def_prop_ro("largest_work_group_sides", from_info(&DeviceInfo::largest_work_group_sides))
+        .def_prop_ro("extensions", from_info(&DeviceInfo::extensions))
         .def(
             "__eq__", [](const Device& a, const Device& b) { return a == b; }, nb::is_operator(),
             nb::sig("def __eq__(self, other: object, /) -> bool"))
@@ -111,6 +117,9 @@ void bind_operators(nb::module_& module) {
         .def_ro("default", &ParameterInfo::default_value)
         .def_ro("choices", &ParameterInfo::choices);
     nb::class_<Operator>(module, "Operator")
+        .def_static("from_file", &Operator::from_file,
+                    nb::sig("def from_file(path: str | os.PathLike[str], /) -> Operator"))
+        .def_static("from_source", &Operator::from_source)
         .def_prop_ro("name", [](const Operator& op) { return op.info().name; })
         .def_prop_ro("summary", [](const Operator& op) { return op.info().summary; })
         .def_prop_ro("parameters", [](const Operator& op) { return op.info().parameters; })
@@ -125,10 +134,10 @@ void bind_operators(nb::module_& module) {
             Unlocked());
     module.def("operators", &operators);
     nb::class_<Pipeline>(module, "Pipeline")
-        .def("__init__",
-             [](Pipeline* self, std::string_view text, std::vector<std::string> inputs) {
-                 new (self) Pipeline(text, {std::move(inputs)});
-             })
+        .def(
+            "__init__",
+            [](Pipeline* self, std::string_view text, std::vector<std::string> inputs,
+               std::vector<Operator> own) { new (self) Pipeline(text, {std::move(inputs), std::move(own)}); })
         .def(
             "apply",
             [](const Pipeline& pipeline, const std::map<std::string, Image>& inputs) {
@@ -158,7 +167,9 @@ void bind_evaluation(nb::module_& module) {
         .def_ro("buffers_in_use", &Counters::buffers_in_use);
     module.def(
         "evaluate",
-        [](const std::vector<Image>& images, bool fuse, bool wait) { evaluate(images, {fuse, wait}); },
+        [](const std::vector<Image>& images, bool fuse, bool wait, bool check) {
+            evaluate(images, {fuse, wait, check});
+        },
         Unlocked());
     module.def(
         "explain", [](const std::vector<Image>& images, bool fuse) { return explain(images, {fuse}); },
@@ -184,4 +195,5 @@ NB_MODULE(_core, module) {
     cloom::python::bind_images(module);
     cloom::python::bind_operators(module);
     cloom::python::bind_evaluation(module);
+    cloom::python::bind_kernels(module);
 }

@@ -52,6 +52,12 @@ def correlate(image, weights, border):
     return (windows(image, weights.shape[::-1], border) * weights).sum(axis=(-2, -1))
 
 
+def sharpened(image, amount, border):
+    """What the tutorial's operator gives."""
+    around = correlate(image, [[1, 1, 1], [1, 0, 1], [1, 1, 1]], border) / 8
+    return narrow(image + amount * (image - around), image.dtype)
+
+
 def main_job(photo):
     gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)
     soft = cv2.GaussianBlur(gray, (5, 5), 0)

@@ -32,6 +32,7 @@ std::string plain_type(const Slot& slot) {
         case Role::size: return "Size";
         case Role::choice: return slot.enum_name;
         case Role::type: return "Type";
+        case Role::text: return "std::string_view";
         case Role::table: return "const Value&";
         default: return "const Image&";
     }
@@ -101,13 +102,12 @@ std::string composite_entry(const Definition& op) {
     std::vector<std::string> arguments;
     arguments.reserve(op.signature.size());
     for (const int i : op.signature) {
-        const bool is_image = opdef::is_image(op.slots[i].role);
         arguments.push_back(
-            is_image ? fmt::format("std::get<Image>(*values[{}])", i)
-                     : fmt::format("from_operand<{}>(call.operands[{}])", composite_type(op.slots[i]), i));
+            fmt::format("from_argument<std::remove_cvref_t<{0}>>(call.operands[{1}], values[{1}])",
+                        composite_type(op.slots[i]), i));
     }
     return fmt::format(
-        "[]([[maybe_unused]] const graph::Call& call, std::span<const Value* const> values) {{ return "
+        "[](const graph::Call& call, std::span<const Value* const> values) {{ return "
         "composite::{}({}); }}",
         op.name, fmt::join(arguments, ", "));
 }
@@ -188,7 +188,7 @@ void generate(const fs::path& folder, std::span<char*> files) {
             fixed.push_back(path);
             continue;
         }
-        ops.push_back(opdef::parse_definition(path.generic_string(), read_file(path, opdef::longest_source)));
+        ops.push_back(opdef::parse_builtin(path.generic_string(), read_file(path, opdef::longest_source)));
         if (ops.back().name != path.stem()) fail("{}: the file must have its operator's name", path.string());
     }
     std::ranges::sort(ops, {}, &Definition::name);

@@ -4,6 +4,7 @@
 #include <cloom/error.hpp>
 #include <cloom/image.hpp>
 #include <cloom/inspect.hpp>
+#include <cloom/kernel.hpp>
 #include <cloom/operator.hpp>
 #include <cloom/ops.hpp>
 #include <cloom/pipeline.hpp>

@@ -22,6 +22,14 @@ struct DeviceInfo {
     int compute_units = 0;
     std::uint64_t memory_bytes = 0;
     bool shares_host_memory = false;
+    std::uint64_t largest_allocation_bytes = 0;
+    std::uint64_t local_memory_bytes = 0;
+    std::size_t largest_work_group = 0;
+    /// The same along each axis.
+    std::vector<std::size_t> largest_work_group_sides;
+    std::vector<std::string> extensions;
+
+    bool has_extension(std::string_view extension) const;
 };
 
 /// A handle to an OpenCL device, valid until the process ends.

@@ -64,6 +64,8 @@ struct EvaluateOptions {
     bool fuse = true;
     /// False returns as soon as the work is queued. Reading an image always waits for it.
     bool wait = true;
+    /// Runs slowly, step by step, and throws if an operator reads past its radius or outside a table.
+    bool check = false;
 };
 
 /// Computes images of one device together, so that they share kernels and the steps they have in common.

@@ -30,6 +30,22 @@ std::vector<KernelReport> explain(const std::vector<Image>& images, const Evalua
 /// Evaluates the images and times each kernel.
 std::vector<KernelReport> profile(const std::vector<Image>& images, const EvaluateOptions& options = {});
 
+/// Something that took time, on the host or on a device.
+struct TraceEvent {
+    /// "build", "transfer" or "kernel".
+    std::string category;
+    std::string name;
+    /// Empty for work on the host.
+    std::string device;
+    /// Since the trace began.
+    double start_microseconds = 0;
+    double microseconds = 0;
+    std::uint64_t bytes = 0;
+};
+
+/// Runs `work`, and gives what the library did meanwhile, on any thread. Traces cannot overlap.
+std::vector<TraceEvent> trace(const std::function<void()>& work);
+
 /// What the library has done in this process, on all devices.
 struct Counters {
     std::uint64_t plans_made = 0;

@@ -2,6 +2,7 @@
 
 #include <cloom/image.hpp>
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,7 +35,7 @@ struct Argument {
 /// One input or parameter of an operator.
 struct ParameterInfo {
     std::string name;
-    /// "image", "table", "integer", "number", "size" or "choice".
+    /// "image", "table", "integer", "number", "size", "choice" or "text".
     std::string kind;
     std::string description;
     bool required = true;
@@ -56,13 +57,24 @@ struct OperatorInfo {
     std::vector<std::string> results;
 };
 
-/// An operator, for callers that know it only at run time.
+/// A built-in operator or a user's own. Both fuse alike.
 class Operator {
 public:
     /// The built-in operator of this name.
     static Operator builtin(std::string_view name);
 
+    /// Reads an operator file. A mistake in its header or signature is thrown here, and one in its body when
+    /// a result is first computed. Both are a `UsageError` with the file, line and column.
+    static Operator from_file(const std::filesystem::path& path);
+    static Operator from_source(std::string_view source);
+
     OperatorInfo info() const;
+
+    /// The lazy result of an operator that has one. Takes values in order, then `Argument`s by name.
+    template <class... Values>
+    Image operator()(const Values&... values) const {
+        return only_result(apply({to_argument(values)...}));
+    }
 
     /// Checks the arguments and returns the lazy results.
     std::vector<Image> apply(const std::vector<Argument>& arguments) const;
@@ -71,6 +83,19 @@ private:
     friend struct exec::Handles;
     explicit Operator(std::shared_ptr<const opdef::Definition> definition)
         : definition_(std::move(definition)) {}
+
+    template <class T>
+    static Argument to_argument(const T& value) {
+        if constexpr (std::is_same_v<T, Argument>) {
+            return value;
+        } else if constexpr (std::is_arithmetic_v<T>) {
+            return {"", static_cast<double>(value)};
+        } else {
+            return {"", value};
+        }
+    }
+
+    Image only_result(std::vector<Image> results) const;
 
     std::shared_ptr<const opdef::Definition> definition_;
 };

@@ -18,6 +18,8 @@ struct Program;
 struct PipelineOptions {
     /// Inputs besides "in" that start a chain. One that is only an argument need not be listed.
     std::vector<std::string> inputs = {};
+    /// Operators of the user's own. One hides a built-in of the same name.
+    std::vector<Operator> operators = {};
 };
 
 /// Parsed pipeline text, such as "gray | gaussian_blur(5) | sobel_magnitude".

@@ -18,6 +18,7 @@ from ._core import (
     set_default_device,
 )
 from ._images import evaluate, explain, profile, save
+from ._kernel import InOut, Kernel, Local, Output
 from ._operator import Operator, operators
 from ._pipeline import Pipeline
 
@@ -27,8 +28,12 @@ __all__ = [
     "Device",
     "Error",
     "Image",
+    "InOut",
+    "Kernel",
     "KernelReport",
+    "Local",
     "Operator",
+    "Output",
     "Pipeline",
     "UsageError",
     "counters",

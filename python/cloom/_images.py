@@ -21,9 +21,12 @@ def device_among(values: Iterable[object]) -> Device | None:
     return None
 
 
-def evaluate(*images: Image, fuse: bool = True, wait: bool = True) -> None:
-    """Computes images together, so that they share kernels and the steps they have in common."""
-    _core.evaluate(images, fuse, wait)
+def evaluate(*images: Image, fuse: bool = True, wait: bool = True, check: bool = False) -> None:
+    """Computes images together, so that they share kernels and the steps they have in common.
+
+    `check` runs slowly, and raises if an operator reads past its radius or outside a table.
+    """
+    _core.evaluate(images, fuse, wait, check)
 
 
 def explain(*images: Image, fuse: bool = True) -> list[KernelReport]:

@@ -2,6 +2,7 @@
 
 import inspect
 import keyword
+import os
 from itertools import zip_longest
 from typing import Any
 
@@ -29,6 +30,8 @@ class Operator:
     """Called like a function, on images or arrays. Gives a lazy image, or a tuple of them."""
 
     def __init__(self, native: _core.Operator) -> None:
+        if not isinstance(native, _core.Operator):
+            raise TypeError("call Operator.from_source or Operator.from_file")
         parameters = native.parameters
         self._native = native
         self._kinds = {each.name: each.kind for each in parameters}
@@ -49,6 +52,16 @@ class Operator:
                 for i, each in enumerate(parameters)
             ]
         )
+
+    @staticmethod
+    def from_source(source: str) -> "Operator":
+        """An operator of your own, from the text of an operator file."""
+        return Operator(_core.Operator.from_source(source))
+
+    @staticmethod
+    def from_file(path: str | os.PathLike[str]) -> "Operator":
+        """An operator of your own, from its file."""
+        return Operator(_core.Operator.from_file(path))
 
     def __repr__(self) -> str:
         return f"<cloom.Operator {self.__name__}{self.__signature__}>"

@@ -8,17 +8,18 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._core import Image
 from ._images import as_image, device_among
-from ._operator import one_or_several
+from ._operator import Operator, one_or_several
 
 
 class Pipeline:
     """Parsed pipeline text, such as "gray | gaussian_blur(5) | sobel_magnitude".
 
     `inputs` lists the inputs besides `in` that start a chain; one that is only an argument needs no listing.
+    `operators` are your own; one hides a built-in of the same name.
     """
 
-    def __init__(self, text: str, *, inputs: Sequence[str] = ()) -> None:
-        self._native = _core.Pipeline(text, inputs)
+    def __init__(self, text: str, *, inputs: Sequence[str] = (), operators: Sequence[Operator] = ()) -> None:
+        self._native = _core.Pipeline(text, inputs, [each._native for each in operators])
         self._text = text
 
     def __repr__(self) -> str:

@@ -83,6 +83,16 @@ std::vector<std::string> split(std::string_view text, char separator) {
     return parts;
 }
 
+std::size_t find_word(std::string_view text, std::string_view word, std::size_t start) {
+    for (std::size_t at = text.find(word, start); at != std::string_view::npos;
+         at = text.find(word, at + 1)) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || !is_word_part(text[at - 1])) && (end == text.size() || !is_word_part(text[end])))
+            return at;
+    }
+    return std::string_view::npos;
+}
+
 std::optional<double> parse_number(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
@@ -122,6 +132,13 @@ Place place_of(std::string_view text, std::size_t offset) {
     const std::string_view line = before.substr(line_start(text, offset));
     return {1 + static_cast<int>(std::ranges::count(before, '\n')),
             1 + static_cast<int>(std::ranges::count_if(line, std::not_fn(continues_character)))};
+}
+
+std::size_t offset_at(std::string_view text, int line, int column) {
+    const auto end_of_line = [&](std::size_t start) { return std::min(text.find('\n', start), text.size()); };
+    std::size_t start = 0;
+    for (; line > 1 && start < text.size(); --line) start = std::min(end_of_line(start) + 1, text.size());
+    return std::min(start + static_cast<std::size_t>(std::max(column, 1) - 1), end_of_line(start));
 }
 
 std::string excerpt(std::string_view text, std::size_t offset) {

@@ -17,6 +17,9 @@ std::string upper_case(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// Where `word` first stands as a whole word, from `start` on; `npos` if nowhere.
+std::size_t find_word(std::string_view text, std::string_view word, std::size_t start = 0);
+
 /// The number that the whole of `text` spells, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
@@ -32,6 +35,9 @@ struct Place {
 };
 
 Place place_of(std::string_view text, std::size_t offset);
+
+/// The offset of a line and a column, where a compiler counts both from 1 and the column in bytes.
+std::size_t offset_at(std::string_view text, int line, int column);
 
 /// The line of `text` that holds `offset`, and under it a caret. Each begins with a new line.
 std::string excerpt(std::string_view text, std::size_t offset);

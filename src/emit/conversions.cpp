@@ -28,7 +28,7 @@ std::string narrowing(Type from, Type to) {
         return fmt::format("round_within(v, {}, {})", literal(from, lowest_of(to)),
                            literal(from, highest_of(to)));
     }
-    const std::string converted =
+    std::string converted =
         fmt::format("convert_{}_sat{}(v)", opdef::c_name(to), is_float(from) ? "_rte" : "");
     // Drivers disagree at the limits, which the float may not be able to hold.
     if (!is_float(from)) return converted;

@@ -5,7 +5,10 @@ namespace cloom::emit {
 
 Kernel emit_kernel(const plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits) {
     Writer out(group, graph, limits);
+    // A driver that puts lines of its own first then counts as one that does not.
+    out.code.line("#line 2");
     out.code.verbatim(fixed_source("prelude.cl"));
+    if (group.checked) out.code.verbatim(fixed_source("check.cl"));
     out.code.blank();
     write_conversions(out);
     out.code.line("enum {{ TILE = {} }};", group.tile_width);

@@ -27,10 +27,27 @@ struct Binding {
         partials,  ///< partial results kept for each image
         scratch,
         one,
+        fault,
     };
     Kind kind = Kind::buffer;
     int subject = 0;
     int slot = 0;
+};
+
+/// What a checked kernel writes about its first bad read. It starts as zeros.
+struct Fault {
+    /// One more than the slot that was read.
+    std::int32_t slot;
+    /// The offset or the index, which has `axes` numbers.
+    std::int32_t axes, x, y;
+};
+
+/// Where a stretch of a kernel's source comes from. Drivers cannot be told, since NVIDIA's ignores `#line`.
+struct Origin {
+    std::size_t start = 0;
+    std::size_t length = 0;
+    std::shared_ptr<const opdef::Definition> op;
+    std::size_t start_in_operator = 0;
 };
 
 /// The program for one group. All its entry points take the same arguments.
@@ -38,6 +55,7 @@ struct Kernel {
     std::string source;
     std::vector<std::string> entries;
     std::vector<Binding> bindings;
+    std::vector<Origin> origins;
 };
 
 /// The source depends on the group's stages alone, not on where in a graph they stand.

@@ -77,17 +77,28 @@ private:
         const std::string fetch = out_.slot_name(anchor_, slot) + "_fetch";
         const std::string_view type = out_.c_type(value);
         write_fetch(fetch, value);
-        return {
-            fmt::format("const KernelArguments* arguments; int width, height, x, y, channel, image, inside; "
-                        "{} outside;",
-                        type),
-            {"x += w.x, y += w.y;",
-             fmt::format("if (!w.inside) x = {0}(x, w.width), y = {0}(y, w.height);",
-                         out_.border_function(anchor_)),
-             fmt::format("{} pixel[4] = {{w.outside, w.outside, w.outside, w.outside}};", type),
-             fmt::format("{}{}(w.arguments, x, y, w.image, w.width, w.height, pixel);",
-                         call_.border() == Border::constant ? "if (w.inside || (x | y) >= 0) " : "", fetch)},
-            [](int lane) { return fmt::format("pixel[{}]", plus("w.channel", lane)); }};
+        Reader reader{fmt::format("const KernelArguments* arguments; int width, height, x, y, channel, "
+                                  "image, inside; {} outside;",
+                                  type),
+                      {},
+                      [](int lane) { return fmt::format("pixel[{}]", plus("w.channel", lane)); }};
+        std::vector<std::string>& lines = reader.preamble;
+        if (call_.slot(slot).role == Role::window) {
+            lines.push_back(
+                fmt::format("const int2 radius = w.arguments->{}_radius;", out_.slot_name(anchor_, slot)));
+            if (out_.group.checked)
+                lines.push_back(fmt::format(
+                    "if (abs(x) > radius.x || abs(y) > radius.y) report(w.arguments->fault, {}, 2, x, y);",
+                    slot));
+            lines.emplace_back("x = w.x + within(x, radius.x), y = w.y + within(y, radius.y);");
+        }
+        lines.push_back(fmt::format("if (!w.inside) x = {0}(x, w.width), y = {0}(y, w.height);",
+                                    out_.border_function(anchor_)));
+        lines.push_back(fmt::format("{} pixel[4] = {{w.outside, w.outside, w.outside, w.outside}};", type));
+        lines.push_back(
+            fmt::format("{}{}(w.arguments, x, y, w.image, w.width, w.height, pixel);",
+                        call_.border() == Border::constant ? "if (w.inside || (x | y) >= 0) " : "", fetch));
+        return reader;
     }
 
     /// Away from the edges, reads need no border.

@@ -4,6 +4,14 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+#ifdef __clang__
+// Some drivers print warnings to the terminal. These three always mean wrong pixels.
+#pragma clang diagnostic ignored "-Weverything"
+#pragma clang diagnostic error "-Wreturn-type"
+#pragma clang diagnostic error "-Wuninitialized"
+#pragma clang diagnostic error "-Wimplicit-function-declaration"
+#endif
+
 #ifdef __x86_64__
 // The usual convention packs a small vector into an integer, and the loop around the call then stays scalar.
 #define INLINE __attribute__((overloadable, always_inline, ms_abi))
@@ -55,6 +63,11 @@ INLINE int border_reflect101(int i, int n) {
     if (last == 0) return 0;
     const uint rest = distance <= 2 * last ? distance : distance % (2 * last);
     return rest <= last ? rest : 2 * last - rest;
+}
+
+// Keeps a read inside its window. It costs nothing where the offset is known at build time.
+INLINE int within(int offset, int radius) {
+    return offset < -radius ? -radius : offset > radius ? radius : offset;
 }
 
 // Rounds to even within limits of at most 16 bits: adding 1.5 * 2^23 leaves the integer in the low bits.

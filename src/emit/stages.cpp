@@ -41,14 +41,23 @@ void write_table(Writer& out, int stage, int slot) {
                               [&](int i) { return initializer(table.type, table.constants[i]); }));
         entry = fmt::format("{}_numbers[y * w.width + x]", name);
     }
+    std::string check;
+    if (out.group.checked) {
+        reader.fields += " global int* fault;";
+        reader.preamble.insert(
+            reader.preamble.begin(),
+            fmt::format("if ((uint)x >= w.width || (uint)y >= w.height) report(w.fault, {}, 2, x, y);",
+                        slot));
+        check = fmt::format("if ((uint)i >= w.size) report(w.fault, {}, 1, i, 0); ", slot);
+    }
     reader.sample = [&](int) { return entry; };
     write_reader(out, name, table.type, 1, reader);
     const std::string_view place =
         table.format.shape.height == 1
             ? "i, 0"
             : "border_replicate(i, w.size) % w.width, border_replicate(i, w.size) / w.width";
-    out.code.line("INLINE {} at({} w, int i) {{ return at(w, {}); }}", opdef::c_name(table.type), name,
-                  place);
+    out.code.line("INLINE {} at({} w, int i) {{ {}return at(w, {}); }}", opdef::c_name(table.type), name,
+                  check, place);
 }
 
 std::string table_fields(const Writer& out, int stage, int slot) {
@@ -108,13 +117,16 @@ void write_source(Writer& out, int stage) {
     const std::string_view source = op.source;
     std::size_t done = 0;
     for (const opdef::Edit& edit : op.edits) {
-        out.code.verbatim(source.substr(done, edit.offset - done));
-        out.code.verbatim(edit.slot >= 0 ? reader_type(out, stage, edit.slot, edit.lanes)
-                                         : fmt::format("{}_{}", out.stage_name(stage),
-                                                       source.substr(edit.offset, edit.length)));
+        out.quote(stage, done, source.substr(done, edit.offset - done));
+        out.quote(stage, edit.offset,
+                  edit.slot >= 0
+                      ? reader_type(out, stage, edit.slot, edit.lanes)
+                      : fmt::format("{}_{}", out.stage_name(stage), source.substr(edit.offset, edit.length)));
         done = edit.offset + edit.length;
     }
-    out.code.verbatim(source.substr(done));
+    out.quote(stage, done, source.substr(done));
+    // Two, in case the last line ends with a backslash.
+    out.code.blank();
     out.code.blank();
     for (const auto& macro : macros) out.code.line("#undef {}", macro.first);
     for (const std::string& macro : op.macros) out.code.line("#undef {}", macro);
@@ -172,7 +184,9 @@ private:
                                    list_of(lanes(slot), [&](int lane) { return sample(slot, lane); }));
             case Role::window:
             case Role::sampler: return reader(slot, channel_, "");
-            case Role::table: return reader(slot, 0, table_fields(out_, stage_, slot));
+            case Role::table:
+                return reader(slot, 0,
+                              table_fields(out_, stage_, slot) + (out_.group.checked ? ", fault" : ""));
             case Role::position:
                 return fmt::format("(Position){{{}, {}, {}, image, width, height}}", site_.x, site_.y,
                                    channel_);
@@ -228,7 +242,11 @@ void write_operators(Writer& out, const std::function<Reader(int stage, int slot
                 write_table(out, stage, slot);
                 continue;
             }
-            const Reader reader = reader_for(stage, slot);
+            Reader reader = reader_for(stage, slot);
+            if (const graph::Reach radius = call.operands[slot].radius; out.group.is_stencil())
+                reader.preamble.insert(
+                    reader.preamble.begin(),
+                    fmt::format("x = within(x, {}), y = within(y, {});", radius.x, radius.y));
             for (const int lanes : all_lanes)
                 write_reader(out, reader_type(out, stage, slot, lanes), call.operands[slot].type, lanes,
                              reader);

@@ -26,6 +26,7 @@ Writer::Writer(const plan::Group& planned, const graph::Graph& whole, const Devi
     declare("int", "height", {Kind::domain_height});
     declare("int", "items", {Kind::items});
     declare("int", "rows", {Kind::rows});
+    if (group.checked) declare("global int*", "fault", {Kind::fault});
 }
 
 void Writer::declare_value(int value, Role role) {
@@ -79,6 +80,11 @@ std::string Writer::border_function(int stage) const {
 std::string Writer::outside_sample(int stage) const {
     const graph::Call& call = graph.call(stage);
     return call.border() == Border::constant ? parameter(stage, call.op->border + 1) : "0";
+}
+
+void Writer::quote(int stage, std::size_t offset, std::string_view text) {
+    kernel_.origins.push_back({code.text().size(), text.size(), graph.call(stage).op, offset});
+    code.verbatim(text);
 }
 
 void Writer::open_kernel(const std::string& entry) {

@@ -38,6 +38,9 @@ public:
     void declare(std::string type, std::string name, Binding binding);
     const std::vector<Argument>& arguments() const { return arguments_; }
 
+    /// Adds text that stands for the stage's source from `offset` on.
+    void quote(int stage, std::size_t offset, std::string_view text);
+
     void open_kernel(const std::string& entry);
     /// Defines the corners `x0`, `y0` and `y1` of the work-item's tile. Tiles go row by row, unless `corner`
     /// says.

@@ -23,9 +23,15 @@ Device common_device(const opdef::Definition& op, std::span<const Value* const> 
     return device ? *device : Device();
 }
 
-void check_device_types(const graph::Call& call, const runtime::Context& context) {
+void check_device(const graph::Call& call, const runtime::Context& context) {
+    const std::string& name = context.hardware().info.name;
+    for (const std::string& extension : call.op->extensions) {
+        if (!context.hardware().info.has_extension(extension))
+            refuse("this needs the extension {}, which {} lacks", extension, name);
+    }
+    if (call.op->mentions("double") && !call.op->mentions("cl_khr_fp64") && !context.limits().has_f64)
+        refuse("this uses double, but {} lacks cl_khr_fp64", name);
     for (const graph::Operand& operand : call.operands) {
-        const std::string& name = context.hardware().info.name;
         if (operand.type == Type::f64 && !context.limits().has_f64)
             refuse("this needs f64 arithmetic, but {} lacks cl_khr_fp64", name);
         if (operand.type == Type::i64 && !context.limits().has_i64)
@@ -35,7 +41,7 @@ void check_device_types(const graph::Call& call, const runtime::Context& context
 
 std::vector<Image> record(graph::Call call, std::span<const Value* const> values) {
     const Device device = common_device(*call.op, values);
-    check_device_types(call, runtime::Context::of(device));
+    check_device(call, runtime::Context::of(device));
     std::vector<Image> inputs;
     for (int slot = 0; slot < call.slot_count(); ++slot) {
         if (!call.takes_image(slot)) continue;

@@ -23,7 +23,7 @@ Operator builtin_operator(std::string_view name) {
     auto& definition = (*parsed)[builtin.name];
     if (!definition)
         definition =
-            std::make_shared<const opdef::Definition>(opdef::parse_definition(builtin.file, builtin.source));
+            std::make_shared<const opdef::Definition>(opdef::parse_builtin(builtin.file, builtin.source));
     return Handles::to_operator(definition);
 }
 

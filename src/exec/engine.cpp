@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/fail.hpp"
+#include "exec/mistakes.hpp"
 #include "exec/report.hpp"
 #include "runtime/counts.hpp"
 
@@ -27,10 +28,11 @@ Engine& Engine::of(runtime::Context& context) {
 
 std::shared_ptr<Engine::Plan> Engine::plan_work(const EvaluateOptions& options) {
     const DeviceLimits& limits = context_.limits();
-    const plan::Options planning{
-        .fuse = options.fuse, .serial = debug_switch("strip") || (limits.is_cpu && !debug_switch("patch"))};
+    const plan::Options planning{.fuse = options.fuse && !options.check,
+                                 .serial = debug_switch("strip") || (limits.is_cpu && !debug_switch("patch")),
+                                 .check = options.check};
     key_.clear();
-    append_bytes(key_, planning.fuse, planning.serial);
+    append_bytes(key_, planning.fuse, planning.serial, planning.check);
     append_topology(key_, work_.graph);
     return plans_.get(key_, [&] {
         auto made = std::make_shared<Plan>();
@@ -45,11 +47,16 @@ std::shared_ptr<Engine::Plan> Engine::plan_work(const EvaluateOptions& options) 
 
 void Engine::build(PlannedKernel& kernel) {
     kernel.program = programs_.get(kernel.code.source, [&] {
-        const auto program =
-            runtime::build_program(context_, kernel.code.source, "-cl-single-precision-constant -w");
+        runtime::BuiltProgram program;
+        try {
+            program = runtime::build_program(context_, {kernel.code.source, "-cl-single-precision-constant",
+                                                        report_on(kernel, work_, context_.limits()).name});
+        } catch (const runtime::BuildError& error) {
+            refuse_build(kernel.code, error.what());
+        }
         Program entries;
         for (const std::string& name : kernel.code.entries)
-            entries.emplace_back(context_, program.get(), name);
+            entries.emplace_back(context_, program.handle.get(), name);
         return std::make_shared<const Program>(std::move(entries));
     });
 }
@@ -59,12 +66,15 @@ void Engine::run(Plan& plan, std::vector<KernelReport>* reports) {
         if (!kernel.program) build(kernel);
     }
     for (const PlannedKernel& kernel : plan) {
-        std::vector<runtime::Owned<cl_event>> events;
-        launch(kernel, work_, context_, reports != nullptr ? &events : nullptr);
-        if (reports != nullptr) {
-            reports->push_back(report_on(kernel, work_, context_.limits()));
-            for (const auto& event : events)
-                reports->back().microseconds += runtime::microseconds_of(event.get());
+        std::vector<runtime::Command> commands;
+        launch(kernel, work_, context_, reports != nullptr || runtime::is_tracing() ? &commands : nullptr);
+        if (!commands.empty()) {
+            KernelReport report = report_on(kernel, work_, context_.limits());
+            for (runtime::Command& command : commands) {
+                if (reports != nullptr) report.microseconds += command.microseconds();
+                command.note("kernel", report.name, report.bytes);
+            }
+            if (reports != nullptr) reports->push_back(std::move(report));
         }
         for (const int value : kernel.group.last_uses) {
             if (work_.graph.values[value].stage >= 0) work_.results[value]->buffer = {};

@@ -44,7 +44,7 @@ std::shared_ptr<exec::Node> source_node(Type type, const Shape& shape, const Dev
     return node;
 }
 
-const ConstView& checked(const ConstView& view) {
+ConstView checked(const ConstView& view) {
     check_shape(view.shape);
     if (view.data == nullptr) refuse("the view has no data");
     if (view.pitch() < view.row_bytes())
@@ -55,18 +55,22 @@ const ConstView& checked(const ConstView& view) {
 
 }  // namespace
 
+Image exec::blank_image(Type type, const Shape& shape, const Device& device) {
+    Image image = Handles::image(source_node(type, shape, device), 0);
+    allocate(Handles::result(image), runtime::Context::of(device));
+    return image;
+}
+
 Image::Image(const ConstView& view, const Device& device)
-    : node_(source_node(view.type, checked(view).shape, device)) {
-    exec::Result& result = Handles::result(*this);
-    exec::allocate(result, *node_->context);
+    : Image(exec::blank_image(view.type, checked(view).shape, device)) {
+    const exec::Result& result = Handles::result(*this);
     runtime::upload(*node_->context, view, result.buffer, result.pitch);
 }
 
 Image Image::fill(Type type, const Shape& shape, const std::function<void(const View&)>& write,
                   const Device& device) {
-    Image image(source_node(type, shape, device), 0);
-    exec::Result& result = Handles::result(image);
-    exec::allocate(result, *image.node_->context);
+    Image image = exec::blank_image(type, shape, device);
+    const exec::Result& result = Handles::result(image);
     runtime::write_mapped(*image.node_->context, result.buffer, bytes_of(result),
                           [&](void* data) { write({data, type, shape, result.pitch}); });
     return image;

@@ -2,6 +2,7 @@
 
 #include "base/samples.hpp"
 #include "base/shape.hpp"
+#include "exec/mistakes.hpp"
 #include "plan/launches.hpp"
 #include "runtime/transfer.hpp"
 
@@ -19,6 +20,7 @@ struct Sources {
     const plan::Launch& launch;
     int partials;
     const runtime::Buffer& scratch;
+    const runtime::Buffer& fault;
 };
 
 void set_parameter(const runtime::Kernel& kernel, std::size_t index, const graph::Call& call, int slot) {
@@ -55,13 +57,14 @@ void set_argument(const runtime::Kernel& kernel, std::size_t index, const emit::
         case Kind::partials: return set_int(from.partials);
         case Kind::scratch: return kernel.set(index, from.scratch.handle());
         case Kind::one: return set_int(1);
+        case Kind::fault: return kernel.set(index, from.fault.handle());
     }
 }
 
 }  // namespace
 
 void launch(const PlannedKernel& kernel, const Work& work, runtime::Context& context,
-            std::vector<runtime::Owned<cl_event>>* events) {
+            std::vector<runtime::Command>* commands) {
     for (const int value : kernel.group.outputs) {
         Result& result = *work.results[value];
         allocate(result, context);
@@ -72,17 +75,24 @@ void launch(const PlannedKernel& kernel, const Work& work, runtime::Context& con
     const plan::Launches launches = plan::plan_launches(kernel.group, work.graph, context.limits());
     const runtime::Buffer scratch =
         launches.scratch_bytes > 0 ? context.pool().allocate(launches.scratch_bytes) : runtime::Buffer();
+    const runtime::Buffer fault =
+        kernel.group.checked ? context.pool().allocate(sizeof(emit::Fault)) : runtime::Buffer();
+    if (fault) runtime::clear(context, fault, sizeof(emit::Fault));
     for (const plan::Launch& each : std::span(launches.list).first(launches.count)) {
         const runtime::Kernel& entry = (*kernel.program)[each.entry];
-        const Sources sources{work, domain, each, launches.list[0].items, scratch};
+        const Sources sources{work, domain, each, launches.list[0].items, scratch, fault};
         for (std::size_t i = 0; i < kernel.code.bindings.size(); ++i)
             set_argument(entry, i, kernel.code.bindings[i], sources);
         const std::array<std::size_t, 2> group{std::min(each.group_size, entry.largest_group()), 1};
         const std::array range{round_up(static_cast<std::size_t>(each.items), group[0]),
                                static_cast<std::size_t>(domain.batch)};
-        auto event = entry.launch(range, group, events != nullptr);
-        if (events != nullptr) events->push_back(std::move(event));
+        runtime::Command command = entry.launch(range, group, commands != nullptr);
+        if (commands != nullptr) commands->push_back(std::move(command));
     }
+    if (!fault) return;
+    emit::Fault found{};
+    runtime::download(context, fault, sizeof found, {&found, Type::u8, {sizeof found}});
+    if (found.slot != 0) refuse_read(work.graph.call(kernel.group.leader()), found);
 }
 
 }  // namespace cloom::exec

@@ -17,8 +17,8 @@ struct PlannedKernel {
     std::shared_ptr<const Program> program;
 };
 
-/// Allocates the kernel's outputs and queues it. With `events`, adds one for each launch.
+/// Allocates the kernel's outputs and queues it. With `commands`, times each launch and adds it to them.
 void launch(const PlannedKernel& kernel, const Work& work, runtime::Context& context,
-            std::vector<runtime::Owned<cl_event>>* events);
+            std::vector<runtime::Command>* commands);
 
 }  // namespace cloom::exec

@@ -50,6 +50,9 @@ struct Handles {
     static const opdef::Definition& definition(const Operator& op) { return *op.definition_; }
 };
 
+/// An image with a buffer that nothing has written yet.
+Image blank_image(Type type, const Shape& shape, const Device& device);
+
 /// The value as the graph layer sees it. It points into `value`.
 graph::Given to_given(const Value& value);
 

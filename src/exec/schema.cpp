@@ -15,6 +15,7 @@ std::string kind_of(Role role) {
         case Role::integer: return "integer";
         case Role::number: return "number";
         case Role::size: return "size";
+        case Role::text: return "text";
         case Role::choice:
         case Role::type: return "choice";
         default: return "image";

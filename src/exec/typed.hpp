@@ -21,6 +21,10 @@ inline Value to_value(double number) {
     return number;
 }
 
+inline Value to_value(std::string_view text) {
+    return std::string(text);
+}
+
 inline Value to_value(Size size) {
     return List{{static_cast<double>(size.width), static_cast<double>(size.height)}};
 }
@@ -49,9 +53,13 @@ Value to_value(const std::optional<Enum>& choice, std::initializer_list<const ch
 }
 
 template <class T>
-T from_operand(const graph::Operand& operand) {
-    if constexpr (requires { typename T::value_type; }) {
-        return operand.automatic ? T() : T(from_operand<typename T::value_type>(operand));
+T from_argument(const graph::Operand& operand, const Value* given) {
+    if constexpr (std::is_same_v<T, std::string_view>) {
+        return std::get<std::string>(*given);
+    } else if constexpr (std::is_same_v<T, Image>) {
+        return std::get<Image>(*given);
+    } else if constexpr (requires { typename T::value_type; }) {
+        return operand.automatic ? T() : T(from_argument<typename T::value_type>(operand, given));
     } else if constexpr (std::is_same_v<T, Size>) {
         return {static_cast<int>(operand.value.x), static_cast<int>(operand.value.y)};
     } else if constexpr (std::is_same_v<T, Type>) {

@@ -112,6 +112,8 @@ Operand read_argument(const Slot& slot, const Given& given) {
         operand.value = read_number(slot, given);
     } else if (!slot.choices.empty()) {
         operand.value = read_choice(slot, given);
+    } else if (slot.role == Role::text) {
+        if (!std::holds_alternative<std::string_view>(given)) wrong_kind(slot, "text in quotes", given);
     } else if (const auto* format = std::get_if<Format>(&given)) {
         operand.format = *format;
     } else if (slot.role == Role::table && std::holds_alternative<const List*>(given)) {

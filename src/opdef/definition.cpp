@@ -22,7 +22,7 @@ bool names_a_slot(const Entry& entry) {
 class Builder {
 public:
     explicit Builder(Definition& definition)
-        : op_(definition), file_{op_.file, op_.source}, outline_(outline_of(file_)) {}
+        : op_(definition), file_(op_.source_file()), outline_(outline_of(file_)) {}
 
     void run() {
         if (outline_.header.size() > most_header_lines)
@@ -45,6 +45,7 @@ public:
         std::ranges::stable_sort(op_.edits, {}, &Edit::offset);
         const auto repeats = std::ranges::unique(op_.edits, {}, &Edit::offset);
         op_.edits.erase(repeats.begin(), repeats.end());
+        op_.extensions.assign(outline_.extensions.begin(), outline_.extensions.end());
         op_.macros.assign(outline_.macros.begin(), outline_.macros.end());
         for (const std::string_view word : outline_.words) {
             op_.words.emplace(word);
@@ -266,11 +267,20 @@ private:
 
     void check_whole() const {
         const std::string_view place = first().head.name;
+        for (const std::string_view directive : outline_.other_files) {
+            if (!op_.composite)
+                file_.refuse(directive, "an operator is one file, so it takes no #{}", directive);
+        }
         if (op_.results.empty())
             file_.refuse(place, "{} has no result: return one, or take pointers to several", op_.name);
         for (const int result : op_.results) {
             if ((op_.slots[result].reduction != Reduction::none) != op_.reduces())
                 file_.refuse(place, "either every result has a @reduce line or none has");
+        }
+        for (const Declaration& argument : first().arguments) {
+            const auto mentions = static_cast<std::size_t>(std::ranges::count(outline_.words, argument.name));
+            if (argument.pointer && mentions <= outline_.functions.size())
+                file_.refuse(argument.name, "the result '{}' is never written", argument.name);
         }
         if (op_.reduces() && (op_.has(Role::window) || op_.has(Role::sampler))) {
             file_.refuse(
@@ -293,9 +303,7 @@ private:
     Header header_;
 };
 
-}  // namespace
-
-Definition parse_definition(std::string_view file, std::string_view source) {
+Definition parse(std::string_view file, std::string_view source, Written written, bool composite) {
     static std::atomic<std::uint64_t> last_id = 0;
     if (source.size() > longest_source)
         refuse("{}: an operator file may have {} bytes, but this one has {}", file, longest_source,
@@ -306,9 +314,20 @@ Definition parse_definition(std::string_view file, std::string_view source) {
     definition.id = ++last_id;
     definition.file = file;
     definition.source = normalize_text(source);
-    definition.composite = file.ends_with(".cpp");
+    definition.written = written;
+    definition.composite = composite;
     Builder(definition).run();
     return definition;
+}
+
+}  // namespace
+
+Definition parse_definition(std::string_view file, std::string_view source, Written written) {
+    return parse(file, source, written, false);
+}
+
+Definition parse_builtin(std::string_view file, std::string_view source) {
+    return parse(file, source, {}, file.ends_with(".cpp"));
 }
 
 }  // namespace cloom::opdef

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/source_file.hpp"
 #include "opdef/expression.hpp"
 
 #include <cloom/types.hpp>
@@ -23,6 +24,7 @@ enum class Role {
     number,
     size,
     choice,
+    text,  ///< for composites alone
     type,  ///< a parameter that binds a type variable
     result,
 };
@@ -125,6 +127,7 @@ struct Definition {
     std::string summary;
     std::string file;
     std::string source;
+    Written written;
 
     bool composite = false;
     bool internal = false;
@@ -155,6 +158,9 @@ struct Definition {
     /// Every word in the code, so that a kernel defines only what its operators use.
     std::set<std::string, std::less<>> words;
     bool uses_vectors = false;
+    std::vector<std::string> extensions;
+
+    SourceFile source_file() const { return {file, source, written}; }
 
     bool mentions(std::string_view word) const { return words.contains(word); }
 
@@ -182,7 +188,10 @@ std::string_view c_name(Type type);
 /// The most bytes in an operator file.
 inline constexpr std::size_t longest_source = 256 * 1024;
 
-/// Reads an operator file. A name ending in ".cpp" marks a composite. Throws `UsageError` with the place.
-Definition parse_definition(std::string_view file, std::string_view source);
+/// Reads an operator file. Throws `UsageError` with the place.
+Definition parse_definition(std::string_view file, std::string_view source, Written written = {});
+
+/// The same for a file under ops/, where a name ending in ".cpp" marks a composite.
+Definition parse_builtin(std::string_view file, std::string_view source);
 
 }  // namespace cloom::opdef

@@ -50,6 +50,14 @@ std::vector<Token> tokenize(const SourceFile& file) {
     return tokens;
 }
 
+void check_qualifier(const SourceFile& file, const std::vector<Token>& tokens, std::size_t i) {
+    const std::string_view text = tokens[i].text;
+    if (text == "unsigned" || text == "signed") file.refuse(text, "write uchar, ushort, uint or int here");
+    const bool is_space = text == "global" || text == "__global" || text == "local" || text == "__local";
+    if (is_space && i + 1 < tokens.size() && tokens[i + 1].is_word())
+        file.refuse(text, "an operator takes no {} pointer; take a sample, a Window or a Table", text);
+}
+
 /// Reads the signature that follows `OP`. Of `const std::optional<int>& n` it keeps `int` and `n`.
 Function read_signature(const SourceFile& file, const std::vector<Token>& tokens, std::size_t op) {
     Function function;
@@ -58,14 +66,7 @@ Function read_signature(const SourceFile& file, const std::vector<Token>& tokens
     for (std::size_t i = op + 1; i < tokens.size(); ++i) {
         const std::string_view text = tokens[i].text;
         if (tokens[i].kind == Token::Kind::documentation || text == "const") continue;
-        if (text == "unsigned" || text == "signed")
-            file.refuse(text, "write uchar, ushort, uint or int here");
-        if (text.ends_with("global") || text.ends_with("local")) {
-            if (i + 2 < tokens.size() && tokens[i + 1].is_word()) {
-                file.refuse(text, "an operator takes no {} pointer; take a sample, a Window or a Table",
-                            text);
-            }
-        }
+        check_qualifier(file, tokens, i);
         if (tokens[i].is_word()) {
             next = {next.name, text, next.pointer};
         } else if (text == "*") {
@@ -106,7 +107,10 @@ public:
         // One form may call another. A lone function that calls its own name means OpenCL's, such as sqrt.
         if (outline_.functions.size() > 1) declared_.insert(outline_.functions.front().head.name);
         for (std::size_t i = 0; i < tokens_.size(); ++i) {
-            if (declared_.contains(tokens_[i].text)) outline_.own_names.push_back(tokens_[i].text);
+            // A member such as `p.x` is not the file's own `x`, unless the file declares structures too.
+            const bool is_member = i > 0 && text_at(i - 1) == "." && !has_structures_;
+            if (declared_.contains(tokens_[i].text) && !is_member)
+                outline_.own_names.push_back(tokens_[i].text);
             if (tokens_[i].is_word()) outline_.words.push_back(tokens_[i].text);
         }
         return std::move(outline_);
@@ -125,11 +129,33 @@ private:
 
     void directive(std::size_t i) {
         if (text_at(i) != "#") return;
-        if (text_at(i + 1) == "define" && i + 2 < tokens_.size()) outline_.macros.push_back(text_at(i + 2));
+        const std::string_view word = text_at(i + 1);
+        if (word == "define" && i + 2 < tokens_.size()) outline_.macros.push_back(text_at(i + 2));
+        if (word == "include" || word == "line") outline_.other_files.push_back(word);
+        if (word.starts_with("if")) ++conditions_;
+        if (word == "endif") --conditions_;
+        if (conditions_ == 0 && text_at(i + 3) == "EXTENSION" && text_at(i + 6) == "enable")
+            outline_.extensions.push_back(text_at(i + 4));
+    }
+
+    /// A work-item computes many pixels of several operators, so its ids mean nothing to any one of them.
+    void check_pure(std::size_t i) const {
+        const std::string_view text = tokens_[i].text;
+        if ((text == "kernel" || text == "__kernel") && text_at(i + 1) == "void")
+            file_.refuse(text,
+                         "this is a whole kernel; run it with Kernel from C++ or Python, or keep its "
+                         "arithmetic alone, as in 'OP float twice(float v)'");
+        const bool is_ids =
+            text.starts_with("get_global_") || text.starts_with("get_local_") || text == "get_group_id";
+        if ((is_ids || text == "barrier") && text_at(i + 1) == "(")
+            file_.refuse(text, "an operator cannot call {}; for its place, take an argument of type Position",
+                         text);
     }
 
     void code(std::size_t i) {
         const std::string_view text = tokens_[i].text;
+        check_pure(i);
+        has_structures_ = has_structures_ || text == "struct" || text == "union";
         if (text == "OP") {
             outline_.functions.push_back(read_signature(file_, tokens_, i));
         } else if (text == "(" || text == "{" || text == "[") {
@@ -171,6 +197,8 @@ private:
     bool in_initializer_ = false;
     bool in_enum_ = false;
     bool has_keys_ = false;
+    bool has_structures_ = false;
+    int conditions_ = 0;
 };
 
 }  // namespace

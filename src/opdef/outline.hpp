@@ -1,36 +1,12 @@
 #pragma once
 
-#include "base/fail.hpp"
-#include "base/text.hpp"
+#include "base/source_file.hpp"
 
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace cloom::opdef {
-
-/// An operator file, for messages that point into it.
-struct SourceFile {
-    std::string_view name;
-    std::string_view text;
-
-    /// "file:line:column: message", the line and a caret.
-    std::string message_at(std::size_t offset, std::string_view message) const {
-        const Place place = place_of(text, offset);
-        return fmt::format("{}:{}:{}: {}{}", name, place.line, place.column, message, excerpt(text, offset));
-    }
-
-    std::size_t offset_of(std::string_view part) const {
-        return static_cast<std::size_t>(part.data() - text.data());
-    }
-
-    /// Throws a message that points at `part`, which is a view into the text.
-    template <class... Args>
-    [[noreturn]] void refuse(std::string_view part, fmt::format_string<Args...> format,
-                             Args&&... args) const {
-        throw UsageError(message_at(offset_of(part), fmt::format(format, std::forward<Args>(args)...)));
-    }
-};
 
 /// A name with its type, as in `const T3 pixel` or `float* result`.
 struct Declaration {
@@ -53,6 +29,10 @@ struct Outline {
     std::vector<std::string_view> own_names;
     std::vector<std::string_view> macros;
     std::vector<std::string_view> words;
+    /// The OpenCL extensions that it enables, whatever the device.
+    std::vector<std::string_view> extensions;
+    /// Each `include` or `line` directive.
+    std::vector<std::string_view> other_files;
 };
 
 Outline outline_of(const SourceFile& file);

@@ -95,6 +95,8 @@ void read_parameter(const SourceFile& file, const Definition& definition, std::s
         if (slot.choices.empty() || !std::ranges::all_of(slot.choices, is_word)) {
             file.refuse(entry["values"], "values= takes words with commas between them");
         }
+    } else if (type == "string_view" && definition.composite) {
+        slot.role = Role::text;
     } else if (type == "Size") {
         slot.role = Role::size;
         slot.type.fixed = Type::i32;

@@ -43,7 +43,7 @@ std::vector<Image> run(const pipeline::Program& program, const pipeline::Stateme
 }  // namespace
 
 Pipeline::Pipeline(std::string_view text, const PipelineOptions& options)
-    : program_(std::make_shared<const pipeline::Program>(pipeline::compile(text, options.inputs))) {}
+    : program_(std::make_shared<const pipeline::Program>(pipeline::compile(text, options))) {}
 
 Pipeline Pipeline::from_file(const std::filesystem::path& path, const PipelineOptions& options) {
     return Pipeline(read_file(path, pipeline::longest_text), options);

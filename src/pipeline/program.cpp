@@ -16,9 +16,16 @@ using opdef::Role;
 
 class Compiler {
 public:
-    Compiler(Program& program, const std::vector<std::string>& inputs)
-        : program_(program), names_(inputs.begin(), inputs.end()) {
+    Compiler(Program& program, const PipelineOptions& options)
+        : program_(program), names_(options.inputs.begin(), options.inputs.end()) {
         names_.emplace(main_input);
+        for (const Operator& op : options.operators) {
+            const opdef::Definition& added = exec::Handles::definition(op);
+            const opdef::Definition& held =
+                exec::Handles::definition(own_.emplace(added.name, op).first->second);
+            if (held.source != added.source)
+                refuse("two operators are called '{}', in {} and in {}", added.name, held.file, added.file);
+        }
     }
 
     void add(Chain chain) {
@@ -73,11 +80,13 @@ private:
     }
 
     Operator find_operator(const Name& name, bool may_be_image) const {
+        if (const auto own = own_.find(name.text); own != own_.end()) return own->second;
         try {
             return Operator::builtin(name.text);
         } catch (const UsageError&) {
             std::vector<std::string> known;
             if (may_be_image) known.assign(names_.begin(), names_.end());
+            for (const auto& own : own_) known.push_back(own.first);
             for (const Operator& op : operators()) known.push_back(op.info().name);
             refuse_at(name.offset, "unknown operator '{}'{}", name.text, suggestion(name.text, known));
         }
@@ -125,16 +134,17 @@ private:
 
     Program& program_;
     std::set<std::string> names_;
+    std::map<std::string, Operator> own_;
 };
 
 }  // namespace
 
-Program compile(std::string_view text, const std::vector<std::string>& inputs) {
+Program compile(std::string_view text, const PipelineOptions& options) {
     if (text.size() > longest_text)
         refuse("a pipeline may have {} bytes, but this one has {}", longest_text, text.size());
     if (text.find('\0') != std::string_view::npos) refuse("the pipeline is not UTF-8 text; save it as UTF-8");
     Program program{normalize_text(text), {}};
-    Compiler compiler(program, inputs);
+    Compiler compiler(program, options);
     for (Chain& chain : parse(program.text)) compiler.add(std::move(chain));
     return program;
 }

@@ -31,8 +31,8 @@ struct Program {
     std::vector<Statement> statements;
 };
 
-/// Parses the text and checks all that shows without the images. `inputs` are the names besides "in".
-Program compile(std::string_view text, const std::vector<std::string>& inputs);
+/// Parses the text and checks all that shows without the images.
+Program compile(std::string_view text, const PipelineOptions& options);
 
 /// Runs `action`, and points at the argument or the operator if it refuses.
 void pointing_at(const Program& program, const Step& step, const std::function<void()>& action);

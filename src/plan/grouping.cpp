@@ -47,6 +47,7 @@ private:
         const graph::Call& call = graph_.call(stage);
         if (call.op->reduces()) return Pattern::reduction;
         if (call.op->has(Role::sampler)) return Pattern::sampler;
+        if (options_.check) return Pattern::far_window;
         if (!call.op->has(Role::window)) return Pattern::point;
         int radius = 0;
         for (const graph::Operand& operand : call.operands)
@@ -83,6 +84,7 @@ private:
         Group& group = groups_.emplace_back();
         group.schedule = options_.serial ? Schedule::strip : Schedule::patch;
         group.serial = options_.serial;
+        group.checked = options_.check;
         group.split_reason = reason;
         add(group, stage);
         group_of_[stage] = newest + 1;

@@ -42,6 +42,8 @@ struct Group {
     Schedule schedule = Schedule::patch;
     /// Work-items are few and long, as a CPU likes them.
     bool serial = false;
+    /// It reports a read past a radius or outside a table.
+    bool checked = false;
     /// Each after those that it reads.
     std::vector<int> stages;
     /// The stage that gathers or reduces; -1 in a patch or a strip.
@@ -74,6 +76,8 @@ struct Options {
     bool fuse = true;
     /// Use strips and long work-items. It is the rule on a CPU; tests ask for either on any device.
     bool serial = false;
+    /// Give each stage a kernel of its own, which reports reads that the operator may not make.
+    bool check = false;
 };
 
 /// The kernels for a graph, in the order in which they run.

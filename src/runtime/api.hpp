@@ -14,9 +14,13 @@ namespace cloom::runtime {
     X(CreateBuffer)               \
     X(CreateCommandQueue)         \
     X(CreateContext)              \
+    X(CreateImage)                \
     X(CreateKernel)               \
     X(CreateProgramWithBinary)    \
     X(CreateProgramWithSource)    \
+    X(EnqueueCopyBufferRect)      \
+    X(EnqueueCopyBufferToImage)   \
+    X(EnqueueCopyImageToBuffer)   \
     X(EnqueueFillBuffer)          \
     X(EnqueueMapBuffer)           \
     X(EnqueueNDRangeKernel)       \
@@ -30,6 +34,8 @@ namespace cloom::runtime {
     X(GetDeviceIDs)               \
     X(GetDeviceInfo)              \
     X(GetEventProfilingInfo)      \
+    X(GetKernelArgInfo)           \
+    X(GetKernelInfo)              \
     X(GetKernelWorkGroupInfo)     \
     X(GetPlatformIDs)             \
     X(GetPlatformInfo)            \
@@ -46,7 +52,7 @@ namespace cloom::runtime {
 
 /// The entry points of the system's OpenCL library.
 struct Api {
-#define CLOOM_DECLARE(name) decltype(&cl##name) name = nullptr;
+#define CLOOM_DECLARE(name) decltype(&cl##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
     CLOOM_OPENCL_FUNCTIONS(CLOOM_DECLARE)
 #undef CLOOM_DECLARE
 };

@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/fail.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -21,6 +22,12 @@ std::string ask_text(cl_device_id device, cl_device_info what) {
 
 DeviceInfo read_info(cl_platform_id platform, cl_device_id device) {
     const auto type = ask<cl_device_type>(device, CL_DEVICE_TYPE);
+    std::vector<std::size_t> sides(ask<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+    check(cl().GetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides.size() * sizeof(std::size_t),
+                             sides.data(), nullptr),
+          "answer a query");
+    std::vector<std::string> extensions = split(ask_text(device, CL_DEVICE_EXTENSIONS), ' ');
+    if (debug_switch("no_f64")) std::erase(extensions, "cl_khr_fp64");
     return {.name = ask_text(device, CL_DEVICE_NAME),
             .platform = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME),
             .vendor = ask_text(device, CL_DEVICE_VENDOR),
@@ -31,25 +38,24 @@ DeviceInfo read_info(cl_platform_id platform, cl_device_id device) {
             .driver_version = ask_text(device, CL_DRIVER_VERSION),
             .compute_units = static_cast<int>(ask<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)),
             .memory_bytes = ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
-            .shares_host_memory = ask<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE};
+            .shares_host_memory = ask<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE,
+            .largest_allocation_bytes = ask<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+            .local_memory_bytes = ask<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE),
+            .largest_work_group = ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+            .largest_work_group_sides = sides,
+            .extensions = extensions};
 }
 
 DeviceLimits read_limits(cl_device_id device, const DeviceInfo& info) {
-    const std::string extensions = ask_text(device, CL_DEVICE_EXTENSIONS);
-    std::vector<std::size_t> item_sizes(ask<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
-    check(cl().GetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes.size() * sizeof(std::size_t),
-                             item_sizes.data(), nullptr),
-          "answer a query");
     return {.is_cpu = info.type == "cpu",
             .compute_units = std::max(info.compute_units, 1),
-            .work_group_size =
-                std::min(ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), item_sizes.at(0)),
+            .work_group_size = std::min(info.largest_work_group, info.largest_work_group_sides.at(0)),
             .argument_bytes = ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
-            .local_memory_bytes = ask<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE),
-            .largest_allocation = ask<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-            .has_f64 = extensions.find("cl_khr_fp64") != std::string::npos && !debug_switch("no_f64"),
+            .local_memory_bytes = info.local_memory_bytes,
+            .largest_allocation = info.largest_allocation_bytes,
+            .has_f64 = info.has_extension("cl_khr_fp64"),
             .has_i64 = ask_text(device, CL_DEVICE_PROFILE) == "FULL_PROFILE" ||
-                       extensions.find("cles_khr_int64") != std::string::npos};
+                       info.has_extension("cles_khr_int64")};
 }
 
 /// Throws the reason if cloom cannot use the device.

@@ -1,6 +1,7 @@
 #include "runtime/program.hpp"
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "runtime/counts.hpp"
 #include "runtime/disk_cache.hpp"
 
@@ -12,7 +13,7 @@ cl_int compile(const Context& context, cl_program program, const std::string& op
 }
 
 /// Null if the driver will not have it.
-Owned<cl_program> from_binary(Context& context, const std::string& binary, const std::string& options) {
+Owned<cl_program> from_binary(Context& context, std::string_view binary, const std::string& options) {
     const std::size_t size = binary.size();
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
     Owned<cl_program> program(cl().CreateProgramWithBinary(context.handle(), 1, &context.hardware().device,
@@ -21,8 +22,9 @@ Owned<cl_program> from_binary(Context& context, const std::string& binary, const
     return program;
 }
 
-Owned<cl_program> from_source(Context& context, const std::string& source, const std::string& options) {
-    const char* text = source.c_str();
+Owned<cl_program> from_source(Context& context, std::string_view source, const std::string& options) {
+    const std::string whole(source);
+    const char* text = whole.c_str();
     auto program =
         create("take a program", cl().CreateProgramWithSource, context.handle(), 1, &text, nullptr);
     const cl_int status = compile(context, program.get(), options);
@@ -49,23 +51,32 @@ std::string binary_of(cl_program program) {
 
 }  // namespace
 
-Owned<cl_program> build_program(Context& context, const std::string& source, std::string options) {
+BuiltProgram build_program(Context& context, const BuildRequest& request) {
+    const Clock::time_point start = Clock::now();
+    std::string options = request.options;
     if (context.hardware().rounds_division) options += " -cl-fp32-correctly-rounded-divide-sqrt";
     if (context.hardware().quirks.fails_when_optimised) options += " -cl-opt-disable";
     const DeviceInfo& info = context.hardware().info;
     const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.version,
-                                        info.driver_version, options, source.size(), source);
-    if (const auto binary = disk_cache_is_on() ? load_cached(key) : std::nullopt) {
-        if (auto program = from_binary(context, *binary, options)) {
+                                        info.driver_version, options, request.source.size(), request.source);
+    // The key would not show a change to an included file.
+    const bool is_cached =
+        disk_cache_is_on() && find_word(request.source, "include") == std::string_view::npos;
+    if (const auto entry = is_cached ? load_cached(key) : std::nullopt) {
+        const std::size_t end = entry->find('\0');
+        if (auto program = from_binary(context, std::string_view(*entry).substr(end + 1), options)) {
             ++counts.programs_loaded;
-            return program;
+            trace_build("load " + request.name, start);
+            return {std::move(program), entry->substr(0, end)};
         }
     }
-    auto program = from_source(context, source, options);
+    BuiltProgram built{from_source(context, request.source, options), ""};
     ++counts.programs_built;
-    if (const std::string binary = disk_cache_is_on() ? binary_of(program.get()) : ""; !binary.empty())
-        store_cached(key, binary);
-    return program;
+    if (request.describe) built.description = request.describe(built.handle.get());
+    if (const std::string binary = is_cached ? binary_of(built.handle.get()) : ""; !binary.empty())
+        store_cached(key, built.description + '\0' + binary);
+    trace_build("build " + request.name, start);
+    return built;
 }
 
 Kernel::Kernel(Context& context, cl_program program, const std::string& name)
@@ -79,23 +90,14 @@ void Kernel::set_bytes(std::size_t index, const void* bytes, std::size_t size) c
           "set a kernel's argument");
 }
 
-Owned<cl_event> Kernel::launch(std::span<const std::size_t> range, std::span<const std::size_t> group,
-                               bool timed) const {
-    cl_event event = nullptr;
-    check(
-        cl().EnqueueNDRangeKernel(context_->queue(), kernel_.get(), static_cast<cl_uint>(range.size()),
-                                  nullptr, range.data(), group.data(), 0, nullptr, timed ? &event : nullptr),
-        "launch a kernel");
+Command Kernel::launch(std::span<const std::size_t> range, std::span<const std::size_t> group,
+                       bool timed) const {
+    Command command(*context_, timed);
+    check(cl().EnqueueNDRangeKernel(context_->queue(), kernel_.get(), static_cast<cl_uint>(range.size()),
+                                    nullptr, range.data(), group.data(), 0, nullptr, command.event()),
+          "launch a kernel");
     ++counts.kernels_launched;
-    return Owned<cl_event>(event);
-}
-
-double microseconds_of(cl_event event) {
-    check(cl().WaitForEvents(1, &event), "run a kernel");
-    const auto time = [&](cl_profiling_info which) {
-        return query<cl_ulong>(cl().GetEventProfilingInfo, event, which);
-    };
-    return static_cast<double>(time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START)) / 1000;
+    return command;
 }
 
 }  // namespace cloom::runtime

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "runtime/context.hpp"
+#include "runtime/trace.hpp"
 
 #include <cloom/error.hpp>
 
+#include <functional>
 #include <span>
 
 namespace cloom::runtime {
@@ -14,8 +15,22 @@ public:
     using Error::Error;
 };
 
+struct BuildRequest {
+    std::string_view source;
+    std::string options;
+    /// For traces.
+    std::string name;
+    /// Gives text to keep beside the binary, for what a driver tells only of a program built from source.
+    std::function<std::string(cl_program)> describe = {};
+};
+
+struct BuiltProgram {
+    Owned<cl_program> handle;
+    std::string description;
+};
+
 /// Takes the program from the cache on disk, or else builds it and puts it there.
-Owned<cl_program> build_program(Context& context, const std::string& source, std::string options);
+BuiltProgram build_program(Context& context, const BuildRequest& request);
 
 /// An entry point of a program. It holds its arguments, so one thread at a time may use it.
 class Kernel {
@@ -32,17 +47,16 @@ public:
         set_bytes(index, static_cast<const void*>(&value), sizeof(T));
     }
 
-    /// Queues it. The event is only made if `timed`.
-    Owned<cl_event> launch(std::span<const std::size_t> range, std::span<const std::size_t> group,
-                           bool timed) const;
+    /// Queues it.
+    Command launch(std::span<const std::size_t> range, std::span<const std::size_t> group,
+                   bool timed = false) const;
+
+    cl_kernel handle() const { return kernel_.get(); }
 
 private:
     Context* context_;
     Owned<cl_kernel> kernel_;
     std::size_t largest_group_;
 };
-
-/// Waits for the event, and gives the time that its command took on the device.
-double microseconds_of(cl_event event);
 
 }  // namespace cloom::runtime

@@ -58,6 +58,10 @@ Context* select(std::string_view selector, std::string_view origin) {
 
 }  // namespace
 
+bool DeviceInfo::has_extension(std::string_view extension) const {
+    return std::ranges::find(extensions, extension) != extensions.end();
+}
+
 Device::Device() : context_(chosen_default) {
     if (context_ != nullptr) return;
     static Context* const from_environment =

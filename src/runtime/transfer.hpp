@@ -13,6 +13,16 @@ namespace cloom::runtime {
 void upload(Context& context, const ConstView& source, const Buffer& target, std::size_t pitch);
 void download(Context& context, const Buffer& source, std::size_t pitch, const View& target);
 
+/// The rows of a buffer, from `first` on.
+struct Rows {
+    const Buffer& buffer;
+    std::size_t pitch;
+    std::size_t first = 0;
+};
+
+/// Queues a copy on the device.
+void copy_rows(Context& context, Rows source, Rows target, std::size_t row_bytes, std::size_t rows);
+
 /// Lets `write` fill the first `bytes` of a buffer in place.
 void write_mapped(Context& context, const Buffer& target, std::size_t bytes,
                   const std::function<void(void*)>& write);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "runtime/context.hpp"
+
+#include <chrono>
+
+// What `cloom::trace` collects. With no trace running, each of these costs one test.
+namespace cloom::runtime {
+
+using Clock = std::chrono::steady_clock;
+
+struct Trace;
+
+bool is_tracing();
+
+/// Notes a build that ends now.
+void trace_build(std::string name, Clock::time_point start);
+
+/// A command on its way into a queue. Its times are known once the device has run it.
+class Command {
+public:
+    /// Without `timed`, it is only timed in a trace.
+    explicit Command(Context& context, bool timed = false);
+
+    /// The last argument of the call that queues it.
+    cl_event* event() { return timed_ ? &event_ : nullptr; }
+
+    /// Adds it to the trace, if there is one.
+    void note(std::string_view category, std::string_view name, std::uint64_t bytes);
+
+    /// Waits for it, and gives the time that it took on the device.
+    double microseconds();
+
+    Command(Command&& other) noexcept;
+    Command& operator=(Command&&) = delete;
+    ~Command();
+
+private:
+    friend struct Trace;
+
+    Context* context_;
+    bool timed_;
+    Clock::time_point queued_;
+    cl_event event_ = nullptr;
+};
+
+}  // namespace cloom::runtime

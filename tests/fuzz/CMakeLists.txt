@@ -1,0 +1,11 @@
+# Without CLOOM_FUZZ they are only compiled, so that they keep up with the library.
+foreach(name pipeline_text operator_file npy_file)
+    if(CLOOM_FUZZ)
+        add_executable(fuzz_${name} ${name}.cpp)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT ${name}.cpp)
+    endif()
+    target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(fuzz_${name} PRIVATE cloom::io fmt::fmt)
+endforeach()
