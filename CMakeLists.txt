@@ -79,10 +79,14 @@ endif()
 if(CLOOM_COMMAND)
     find_package(CLI11 REQUIRED)
     find_package(nlohmann_json REQUIRED)
-    cloom_sources(sources cli/*.cpp)
+    cloom_sources(sources cli/*.cpp cli/doctor/*.cpp)
     add_executable(cloom_command ${sources})
     set_target_properties(cloom_command PROPERTIES OUTPUT_NAME cloom EXPORT_NAME command)
-    target_link_libraries(cloom_command PRIVATE cloom::io fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+    # The doctor alone looks under the public headers.
+    target_include_directories(cloom_command PRIVATE cli src)
+    target_include_directories(cloom_command SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
+    target_link_libraries(cloom_command PRIVATE cloom::io fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
+                          ${CMAKE_DL_LIBS})
     list(APPEND installed cloom_command)
 endif()
 

@@ -17,10 +17,12 @@ struct Options {
     std::string operator_name;
     std::string trace_file;
     int repeats = 30;
+    double timeout_seconds = 30;
     bool check = false;
     bool watch = false;
     bool no_fuse = false;
     bool json = false;
+    bool verbose = false;
     bool source = false;
 };
 
@@ -37,5 +39,6 @@ void explain(const Options& options);
 void bench(const Options& options);
 void list_operators(const Options& options);
 void list_devices(const Options& options);
+void doctor(const Options& options);
 
 }  // namespace cloom::cli

@@ -21,7 +21,17 @@ void list_devices(const Options& options) {
                         {"compute_units", info.compute_units},
                         {"memory_bytes", info.memory_bytes},
                         {"shares_host_memory", info.shares_host_memory},
+                        {"largest_allocation_bytes", info.largest_allocation_bytes},
+                        {"local_memory_bytes", info.local_memory_bytes},
+                        {"largest_work_group", info.largest_work_group},
+                        {"largest_work_group_sides", info.largest_work_group_sides},
+                        {"extensions", info.extensions},
                         {"default", device == chosen}});
+        if (!options.verbose) continue;
+        for (const auto& [label, value] : device.details()) {
+            if (!options.json) fmt::print("     {:<21} {}\n", label, value);
+            list.back()["details"][label] = value;
+        }
     }
     if (options.json) print_json(list);
 }

@@ -94,7 +94,16 @@ void describe(CLI::App& app, Options& options) {
     CLI::App* devices = add_command(app, "devices", "List the devices, and mark the default",
                                     cloom::cli::list_devices, options);
     add_device(devices, options);
+    devices->add_flag("-v,--verbose", options.verbose, "Give limits, versions and extensions too");
     add_json(devices, options);
+
+    CLI::App* doctor = add_command(app, "doctor", "Find what is wrong with the OpenCL installation",
+                                   cloom::cli::doctor, options);
+    doctor->add_option("--timeout", options.timeout_seconds, "How long a driver may take to answer")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.1, 3600.0))
+        ->capture_default_str();
+    add_json(doctor, options);
 }
 
 int complain(const char* message, int status) {

@@ -82,6 +82,9 @@ void bind_images(nb::module_& module) {
         .def_prop_ro("dtype", [](const Image& image) { return dtype_of(image.type()); })
         .def_prop_ro("device", &Image::device)
         .def(
+            "to", [](const Image& image, const DeviceChoice& device) { return image.to(chosen(device)); },
+            "device"_a, Unlocked(), "The image on another device. It is computed and copied now.")
+        .def(
             "__array__",
             [](const Image& image, nb::handle dtype, std::optional<bool> copy) {
                 if (copy == false)

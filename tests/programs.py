@@ -34,5 +34,10 @@ def report(*words, **options):
     return json.loads(command(*words, "--json", **options).stdout)
 
 
+def in_a_process(function, *arguments, **options):
+    """Calls a function of a test module in a Python of its own, where the drivers start anew."""
+    return python(f"from {function.__module__} import {function.__name__} as f; f(*{arguments!r})", **options)
+
+
 def python(code, **options):
     return execute(sys.executable, "-c", code, PYTHONPATH=f"{BUILD / 'python'}:{ROOT / 'tests'}", **options)

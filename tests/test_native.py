@@ -9,7 +9,14 @@ from samples import ROOT, noise
 
 @pytest.mark.parametrize("schedule", ["patch", "strip"])
 def test_cpp_tests():
-    assert "[  PASSED  ]" in execute(BUILD / "bin" / "cloom_tests", "--gtest_brief=1").stdout
+    assert (
+        "[  PASSED  ]"
+        in execute(BUILD / "bin" / "cloom_tests", "--gtest_brief=1", "--gtest_filter=-Scale.*").stdout
+    )
+
+
+def test_cpp_tests_of_scale():
+    assert "[  PASSED  ]" in execute(BUILD / "bin" / "cloom_tests", "--gtest_filter=Scale.*").stdout
 
 
 def test_a_program_builds_on_the_installed_package(tmp_path):

@@ -49,7 +49,7 @@ def test_mistakes_that_show_without_a_device(source, place, words):
         ("return helper(1, 2);", 18, "too many arguments"),
         ("return narrow(nothing(1));", 15, "'nothing'"),
         ("int sum; sum += at(src, 0, 0); return sum;", 10, "uninitialized"),
-        ("if (at(src, 0, 0) > 9) return 1; }  void other() {", 34, "return"),
+        ("if (at(src, 0, 0) > 9) return 1; }  void other() {", 34, "non-void function"),
     ],
 )
 def test_build_errors_point_into_the_file(tmp_path, body, column, words):

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace cloom {
@@ -43,6 +44,9 @@ public:
     explicit Device(std::string_view selector);
 
     const DeviceInfo& info() const;
+
+    /// More of what the driver says, as labels and values for people. They may change between releases.
+    std::vector<std::pair<std::string, std::string>> details() const;
 
     bool operator==(const Device&) const = default;
 

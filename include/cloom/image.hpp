@@ -34,7 +34,8 @@ public:
 
     /// Uses host memory in place. It must not change while the image holds `owner`. The driver of a device
     /// with memory of its own still transfers it.
-    static Image share(const ConstView& view, std::shared_ptr<const void> owner, const Device& device = {});
+    static Image share(const ConstView& view, const std::shared_ptr<const void>& owner,
+                       const Device& device = {});
 
     Type type() const;
     const Shape& shape() const;
@@ -42,6 +43,13 @@ public:
 
     /// Computes the image if need be, and copies it to host memory of the same type and shape.
     void read(const View& target) const;
+
+    /// Computes the image if need be, and shows its samples to `look`, with no copy where the device shares
+    /// the host's memory. The view ends with the call.
+    void view(const std::function<void(const ConstView&)>& look) const;
+
+    /// The image on another device. It is computed and copied now.
+    Image to(const Device& other) const;
 
     /// Reads all samples, row after row. `T` must be the image's type.
     template <class T>

@@ -2,7 +2,7 @@
 /// @internal
 /// @types T = u8 i8 u16 i16 f16 f32 f64
 /// @size src/block
-/// @sampler src border=replicate
+/// @sampler src radius=0 border=replicate
 /// @param block
 /// @param share  One over the block's area.
 /// @param nudge  Added before rounding to even.

@@ -2,7 +2,7 @@
 /// @internal
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @size size
-/// @sampler src border=replicate
+/// @sampler src radius=1 border=replicate
 /// @table columns type=int
 /// @table rows type=int
 /// @param size

@@ -2,7 +2,7 @@
 /// @internal
 /// @types T = u8
 /// @size size
-/// @sampler src border=replicate
+/// @sampler src radius=2 border=replicate
 /// @table columns type=int
 /// @table across type=short
 /// @table rows type=int

@@ -16,6 +16,7 @@ struct Binding {
         width,
         height,
         rows_per_image,  ///< 0 for a table that all images of a batch share
+        band,  ///< the first row that the buffer holds, counted over the batch, and how many it holds
         // Of `slot` in the stage `subject`:
         parameter,
         radius,
@@ -28,6 +29,7 @@ struct Binding {
         scratch,
         one,
         fault,
+        slice,  ///< its first and last row, and the work-item that a reduction has come to
     };
     Kind kind = Kind::buffer;
     int subject = 0;

@@ -98,6 +98,9 @@ std::string_view stored_type(Type type) {
 }
 
 std::string row_address(const Writer& out, int value, std::string_view row) {
+    if (out.group.banded)
+        return fmt::format("{0}_data + row_in_band(image * height + {1}, {0}_band, height) * {0}_pitch",
+                           out.value_name(value), row);
     return fmt::format("{0}_data + (image * height + {1}) * {0}_pitch", out.value_name(value), row);
 }
 

@@ -65,6 +65,11 @@ INLINE int border_reflect101(int i, int n) {
     return rest <= last ? rest : 2 * last - rest;
 }
 
+// A band may run past the image's last row and go on from its first.
+INLINE int row_in_band(int row, int2 band, int height) {
+    return min((uint)(row - band.x + (row < band.x ? height : 0)), (uint)band.y - 1);
+}
+
 // Keeps a read inside its window. It costs nothing where the offset is known at build time.
 INLINE int within(int offset, int radius) {
     return offset < -radius ? -radius : offset > radius ? radius : offset;

@@ -27,8 +27,12 @@ struct Accumulator {
 void write_walk(Writer& out, const std::function<void()>& tile_start, const std::function<void()>& position,
                 const std::function<void()>& tile_end) {
     out.code.line("const uint tiles = (uint)(width - 1) / TILE + 1;");
-    out.code.open("for (uint tile = item; item < items && tile < tiles * height; tile += items)");
-    out.code.line("const int x0 = tile % tiles * TILE, x1 = min(x0 + TILE, width), y = tile / tiles;");
+    const bool banded = out.group.banded;
+    out.code.open("for (uint tile = {}; item < items && tile < tiles * {}; tile += items)",
+                  banded ? "(item + items - slice.z) % items" : "item",
+                  banded ? "(slice.y - slice.x)" : "height");
+    out.code.line("const int x0 = tile % tiles * TILE, x1 = min(x0 + TILE, width), y = tile / tiles{};",
+                  banded ? " + slice.x" : "");
     tile_start();
     out.code.open("for (int x = x0; x < x1; ++x)");
     PixelWriter pixel(out);
@@ -114,6 +118,7 @@ private:
             }
         };
         open("reduce");
+        if (out_.group.banded) code_.line("if (slice.x > 0) total = scratch[image * partials + item];");
         write_walk(
             out_,
             [&] { for_tile_sums([&](const Accumulator& each) { code_.line("int {} = 0;", each.name); }); },
@@ -147,8 +152,7 @@ private:
     std::vector<Accumulator> all_;
 };
 
-/// Counts go to local memory if they fit, and from there to the result, which starts as zeros. A buffer
-/// holds under 2^31 samples, so the upper half of an i64 count stays zero.
+/// Counts go to local memory if they fit, and from there to the result, which starts as zeros.
 void write_count(Writer& out) {
     const int value =
         out.graph.value_at(out.group.anchor, out.graph.call(out.group.anchor).op->results.front());
@@ -158,6 +162,10 @@ void write_count(Writer& out) {
     const std::uint64_t capacity = std::min<std::uint64_t>(out.limits.local_memory_bytes / 8, 4096);
     Code& code = out.code;
     out.declare("int", "bins", {Binding::Kind::width, value});
+    code.open("INLINE void add_count(global uint* result, int bin, uint count)");
+    code.line("const uint before = atomic_add(result + bin * {}, count);", words);
+    if (words == 2) code.line("if (before + count < before) atomic_inc(result + bin * 2 + 1);");
+    code.close();
     out.open_kernel("count");
     code.line("local uint counts[{}];", capacity);
     code.line("global uint* const result = (global uint*)({0}_data + image * {0}_pitch);", name);
@@ -169,14 +177,14 @@ void write_count(Writer& out) {
             code.open("if ({0}[{1}] >= 0 && {0}[{1}] < bins)", name, c);
             code.line("const int bin = {};", plus(fmt::format("{}[{}] * {}", name, c, channels), c));
             code.line("if (kept > 0) {};", out.group.serial ? "++counts[bin]" : "atomic_inc(counts + bin)");
-            code.line("else atomic_inc(result + bin * {});", words);
+            code.line("else add_count(result, bin, 1);");
             code.close();
         }
     };
     write_walk(out, [] {}, count_samples, [] {});
     code.line("barrier(CLK_LOCAL_MEM_FENCE);");
     code.line("for (int i = get_local_id(0); i < kept; i += get_local_size(0))");
-    code.line("    if (counts[i] > 0) atomic_add(result + i * {}, counts[i]);", words);
+    code.line("    if (counts[i] > 0) add_count(result, i, counts[i]);");
     code.close();
 }
 

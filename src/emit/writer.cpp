@@ -27,6 +27,7 @@ Writer::Writer(const plan::Group& planned, const graph::Graph& whole, const Devi
     declare("int", "items", {Kind::items});
     declare("int", "rows", {Kind::rows});
     if (group.checked) declare("global int*", "fault", {Kind::fault});
+    if (group.banded) declare("int4", "slice", {Kind::slice});
 }
 
 void Writer::declare_value(int value, Role role) {
@@ -36,6 +37,7 @@ void Writer::declare_value(int value, Role role) {
     if (is_input || std::ranges::count(group.outputs, value) != 0) {
         declare(is_input ? "const global uchar*" : "global uchar*", name + "_data", {Kind::buffer, value});
         declare("int", name + "_pitch", {Kind::pitch, value});
+        if (group.banded) declare("int2", name + "_band", {Kind::band, value});
     }
     if (role == Role::sampler || role == Role::table) {
         declare("int", name + "_width", {Kind::width, value});
@@ -105,7 +107,8 @@ void Writer::write_tile(std::string_view corner) {
     if (corner.empty()) code.line("const uint tiles = (uint)(width - 1) / TILE + 1;");
     code.line("const int2 corner = {};",
               corner.empty() ? "(int2)(item % tiles * TILE, item / tiles * rows)" : corner);
-    code.line("const int x0 = corner.x, y0 = corner.y, y1 = min(y0 + rows, height);");
+    code.line("const int x0 = corner.x, y0 = corner.y{}, y1 = min(y0 + rows, {});",
+              group.banded ? " + slice.x" : "", group.banded ? "slice.y" : "height");
 }
 
 Kernel Writer::finish() {

@@ -31,6 +31,7 @@ void check_device(const graph::Call& call, const runtime::Context& context) {
     }
     if (call.op->mentions("double") && !call.op->mentions("cl_khr_fp64") && !context.limits().has_f64)
         refuse("this uses double, but {} lacks cl_khr_fp64", name);
+    exec::check_size({Type::u8, call.domain}, context);
     for (const graph::Operand& operand : call.operands) {
         if (operand.type == Type::f64 && !context.limits().has_f64)
             refuse("this needs f64 arithmetic, but {} lacks cl_khr_fp64", name);

@@ -6,6 +6,7 @@
 #include "exec/report.hpp"
 #include "runtime/counts.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace cloom::exec {
@@ -16,6 +17,7 @@ constexpr std::size_t most_pending = 256;
 }  // namespace
 
 Engine& Engine::of(runtime::Context& context) {
+    runtime::check_process();
     // Never destroyed, like the contexts.
     static auto* const engines = [] {
         auto made = std::make_unique<std::map<runtime::Context*, Engine*>>();
@@ -30,9 +32,13 @@ std::shared_ptr<Engine::Plan> Engine::plan_work(const EvaluateOptions& options) 
     const DeviceLimits& limits = context_.limits();
     const plan::Options planning{.fuse = options.fuse && !options.check,
                                  .serial = debug_switch("strip") || (limits.is_cpu && !debug_switch("patch")),
-                                 .check = options.check};
+                                 .check = options.check,
+                                 .banded = std::ranges::any_of(work_.results, [&](const Result* result) {
+                                     return result->storage.is_banded() ||
+                                            needs_bands(result->format, limits);
+                                 })};
     key_.clear();
-    append_bytes(key_, planning.fuse, planning.serial, planning.check);
+    append_bytes(key_, planning.fuse, planning.serial, planning.check, planning.banded);
     append_topology(key_, work_.graph);
     return plans_.get(key_, [&] {
         auto made = std::make_shared<Plan>();
@@ -77,16 +83,16 @@ void Engine::run(Plan& plan, std::vector<KernelReport>* reports) {
             if (reports != nullptr) reports->push_back(std::move(report));
         }
         for (const int value : kernel.group.last_uses) {
-            if (work_.graph.values[value].stage >= 0) work_.results[value]->buffer = {};
+            if (work_.graph.values[value].stage >= 0) work_.results[value]->storage = {};
         }
     }
-    runtime::check(runtime::cl().Flush(context_.queue()), "start a kernel");
+    context_.flush();
 }
 
 void Engine::discard(bool wanted_too) {
     for (std::size_t i = 0; i < work_.results.size(); ++i) {
         const graph::Value& value = work_.graph.values[i];
-        if (value.stage >= 0 && (wanted_too || !value.wanted)) work_.results[i]->buffer = {};
+        if (value.stage >= 0 && (wanted_too || !value.wanted)) work_.results[i]->storage = {};
     }
 }
 

@@ -3,45 +3,16 @@
 #include "exec/engine.hpp"
 #include "runtime/transfer.hpp"
 
-#include <algorithm>
-
 namespace cloom {
-namespace exec {
-
-void check_size(const graph::Format& format, std::size_t pitch, const runtime::Context& context) {
-    // Kernels address a buffer with an int, and a tile may start just short of its end.
-    const std::uint64_t most =
-        std::min<std::uint64_t>(context.limits().largest_allocation, (1U << 31U) - (1U << 20U));
-    const Shape& shape = format.shape;
-    if (static_cast<double>(pitch) * static_cast<double>(shape.height * shape.batch) <=
-        static_cast<double>(most))
-        return;
-    fail("an image of {}, {} is larger than the {} bytes that one may have on {}", describe(shape),
-         name_of(format.type), most, context.hardware().info.name);
-}
-
-std::size_t pitch_for(const graph::Format& format) {
-    return round_up<std::size_t>(View{nullptr, format.type, format.shape}.row_bytes(), graph::row_alignment);
-}
-
-void allocate(Result& result, runtime::Context& context) {
-    result.pitch = pitch_for(result.format);
-    check_size(result.format, result.pitch, context);
-    result.buffer = context.pool().allocate(bytes_of(result));
-}
-
-}  // namespace exec
-
 namespace {
 
 using exec::Handles;
 
-std::shared_ptr<exec::Node> source_node(Type type, const Shape& shape, const Device& device) {
-    check_shape(shape);
+Image image_of(Type type, const Shape& shape, runtime::Context& context, exec::Storage storage) {
     auto node = std::make_shared<exec::Node>();
-    node->context = &runtime::Context::of(device);
-    node->results.push_back({{type, shape}});
-    return node;
+    node->context = &context;
+    node->results.push_back({{type, shape}, std::move(storage)});
+    return Handles::image(std::move(node), 0);
 }
 
 ConstView checked(const ConstView& view) {
@@ -53,44 +24,52 @@ ConstView checked(const ConstView& view) {
     return view;
 }
 
+/// Gives `use` the samples of an image that is computed or blank: in place where the host can reach them as
+/// one block, and else by way of a copy.
+void access(const Image& image, runtime::Access how, const std::function<void(const View&)>& use) {
+    runtime::Context& context = *Handles::node(image).context;
+    const exec::Storage& storage = Handles::result(image).storage;
+    View view{nullptr, image.type(), image.shape()};
+    if (context.hardware().info.shares_host_memory && !storage.is_banded()) {
+        const std::size_t bytes = storage.bytes() - storage.pitch() + view.row_bytes();
+        return runtime::with_mapped(context, storage.band(), bytes, how,
+                                    [&](void* data) { use({data, view.type, view.shape, storage.pitch()}); });
+    }
+    const auto samples = std::make_unique_for_overwrite<std::byte[]>(
+        static_cast<std::size_t>(view.shape.samples()) * size_of(view.type));
+    view.data = samples.get();
+    if (how == runtime::Access::read) storage.download(context, view);
+    use(view);
+    if (how == runtime::Access::write) storage.upload(context, view);
+}
+
+void compute(const Image& image) {
+    exec::Engine::of(*Handles::node(image).context).evaluate({&image, 1}, {.wait = false});
+}
+
 }  // namespace
 
 Image exec::blank_image(Type type, const Shape& shape, const Device& device) {
-    Image image = Handles::image(source_node(type, shape, device), 0);
-    allocate(Handles::result(image), runtime::Context::of(device));
-    return image;
+    check_shape(shape);
+    runtime::Context& context = runtime::Context::of(device);
+    return image_of(type, shape, context, {context, {type, shape}});
 }
 
 Image::Image(const ConstView& view, const Device& device)
     : Image(exec::blank_image(view.type, checked(view).shape, device)) {
-    const exec::Result& result = Handles::result(*this);
-    runtime::upload(*node_->context, view, result.buffer, result.pitch);
+    Handles::result(*this).storage.upload(*node_->context, view);
 }
 
 Image Image::fill(Type type, const Shape& shape, const std::function<void(const View&)>& write,
                   const Device& device) {
     Image image = exec::blank_image(type, shape, device);
-    const exec::Result& result = Handles::result(image);
-    runtime::write_mapped(*image.node_->context, result.buffer, bytes_of(result),
-                          [&](void* data) { write({data, type, shape, result.pitch}); });
+    access(image, runtime::Access::write, write);
     return image;
 }
 
-Image Image::share(const ConstView& view, std::shared_ptr<const void> owner, const Device& device) {
-    Image image(source_node(view.type, checked(view).shape, device), 0);
-    runtime::Context& context = *image.node_->context;
-    exec::Result& result = Handles::result(image);
-    const std::uintptr_t address_bits = reinterpret_cast<std::uintptr_t>(view.data) | view.pitch();
-    if (address_bits % size_of(view.type) != 0)
-        refuse("shared rows of {} must start at multiples of {} bytes; copy the image instead",
-               name_of(view.type), size_of(view.type));
-    result.pitch = view.pitch();
-    exec::check_size(result.format, result.pitch, context);
-    // The last row ends with its samples, so there may be no padding to read.
-    result.aligned = address_bits % graph::row_alignment == 0 && view.pitch() == view.row_bytes();
-    result.buffer = context.pool().share(view.data, bytes_of(result) - (view.pitch() - view.row_bytes()),
-                                         std::move(owner));
-    return image;
+Image Image::share(const ConstView& view, const std::shared_ptr<const void>& owner, const Device& device) {
+    runtime::Context& context = runtime::Context::of(device);
+    return image_of(view.type, view.shape, context, {context, checked(view), owner});
 }
 
 Type Image::type() const {
@@ -105,15 +84,25 @@ Device Image::device() const {
     return node_->context->device();
 }
 
+Image Image::to(const Device& other) const {
+    std::optional<Image> moved;
+    if (other != device()) view([&](const ConstView& samples) { moved.emplace(samples, other); });
+    return moved.value_or(*this);
+}
+
+void Image::view(const std::function<void(const ConstView&)>& look) const {
+    compute(*this);
+    access(*this, runtime::Access::read, look);
+}
+
 void Image::read(const View& target) const {
     if (target.type != type() || target.shape != shape()) {
         refuse("cannot read an image of {}, {} into memory of {}, {}", describe(shape()), name_of(type()),
                describe(target.shape), name_of(target.type));
     }
     checked(target);
-    exec::Engine::of(*node_->context).evaluate({this, 1}, {.wait = false});
-    const exec::Result& result = Handles::result(*this);
-    runtime::download(*node_->context, result.buffer, result.pitch, target);
+    compute(*this);
+    Handles::result(*this).storage.download(*node_->context, target);
 }
 
 }  // namespace cloom

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "exec/storage.hpp"
 #include "graph/arguments.hpp"
-#include "graph/graph.hpp"
-#include "runtime/context.hpp"
 
 #include <cloom/operator.hpp>
 
@@ -12,9 +11,7 @@ namespace cloom::exec {
 struct Result {
     graph::Format format;
     /// Empty until it is computed.
-    runtime::Buffer buffer = {};
-    std::size_t pitch = 0;
-    bool aligned = true;
+    Storage storage = {};
 };
 
 /// What images are handles to. The formats never change; the rest belongs to the device's `Engine` and its
@@ -55,18 +52,5 @@ Image blank_image(Type type, const Shape& shape, const Device& device);
 
 /// The value as the graph layer sees it. It points into `value`.
 graph::Given to_given(const Value& value);
-
-/// Throws if the device cannot hold an image of this format.
-void check_size(const graph::Format& format, std::size_t pitch, const runtime::Context& context);
-
-/// Bytes from row to row in a buffer of cloom's own.
-std::size_t pitch_for(const graph::Format& format);
-
-/// Gives the result a buffer of cloom's own.
-void allocate(Result& result, runtime::Context& context);
-
-inline std::size_t bytes_of(const Result& result) {
-    return result.pitch * static_cast<std::size_t>(result.format.shape.height * result.format.shape.batch);
-}
 
 }  // namespace cloom::exec

@@ -54,7 +54,7 @@ public:
         std::vector<Recipe::Source> sources;
         for (const Image& image : images) {
             const std::size_t index = index_of(image);
-            if (index == images_.size()) recipe.table_bytes += bytes_of(Handles::result(image));
+            if (index == images_.size()) recipe.table_bytes += Handles::result(image).storage.bytes();
             sources.push_back(index < images_.size() ? Recipe::Source(index) : image);
         }
         return sources;
@@ -119,6 +119,7 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     static auto* const recipes = new Lru<std::shared_ptr<const Recipe>>(256);
     static std::mutex mutex;
 
+    runtime::check_process();
     Expansion expansion(op, arguments);
     std::string key;
     key.reserve(256);

@@ -19,6 +19,7 @@ KernelReport report_on(const PlannedKernel& kernel, const Work& work, const Devi
                                           : report.steps.front();
     report.schedule = fmt::format("{} {}x{}", name_of(group.schedule), group.tile_width,
                                   plan::plan_launches(group, work.graph, limits).list[0].rows);
+    if (group.banded) report.schedule += ", in bands";
     report.split_reason = group.split_reason;
     report.source = kernel.code.source;
     for (const auto* values : {&group.inputs, &group.outputs}) {

@@ -11,7 +11,7 @@ void Work::add(Node& node) {
     node.first_value = static_cast<int>(graph.values.size());
     for (Result& result : node.results) {
         graph.values.push_back(
-            {result.format, node.pending ? graph.stage_count() : -1, false, result.aligned});
+            {result.format, node.pending ? graph.stage_count() : -1, false, result.storage.is_aligned()});
         results.push_back(&result);
     }
     if (!node.pending) return;

@@ -36,7 +36,7 @@ public:
         choose_form();
         find_domain();
         for (int i = 0; i < count(); ++i) {
-            if (op_.slots[i].role == Role::window) find_radius(i);
+            if (!op_.slots[i].radius.empty()) find_radius(i);
         }
         for (const int result : op_.results) describe_result(result);
     }
@@ -196,7 +196,8 @@ private:
         const bool fits = x >= 0 && y >= 0 && x <= largest_radius && y <= largest_radius;
         if (!fits) refuse("the radius of {} must be 0 to {}, but is [{}, {}]", name(i), largest_radius, x, y);
         call_.operands[i].radius = {static_cast<int>(x), static_cast<int>(y)};
-        if ((2 * x + 1) * (2 * y + 1) > most_fixed_taps) call_.small_windows = false;
+        if (op_.slots[i].role == Role::window && (2 * x + 1) * (2 * y + 1) > most_fixed_taps)
+            call_.small_windows = false;
     }
 
     void describe_result(int i) {
@@ -220,6 +221,9 @@ private:
             if (is_float(result.type)) refuse("an operator that counts must return the bin as an int");
             if (is_float(result.format.type) || size_of(result.format.type) < 4)
                 refuse("counts must be u32, i32 or i64");
+            if (static_cast<double>(domain.width * domain.height) > highest_of(result.format.type))
+                refuse("it counts in {}, which cannot hold the pixels of {}", name_of(result.format.type),
+                       describe(domain));
         } else {
             result.format.shape = {result.channels, 1, 1, domain.batch, array_axes};
             if (slot.reduction == Reduction::sum)

@@ -87,11 +87,10 @@ Image load(const std::filesystem::path& path, const Device& device) {
 
 void save(const Image& image, const std::filesystem::path& path) {
     const Codec& codec = codec_for(image, path);
-    evaluate({image}, {.wait = false});
-    std::vector<std::byte> samples(static_cast<std::size_t>(image.shape().samples()) * size_of(image.type()));
-    const View view{samples.data(), image.type(), image.shape()};
-    image.read(view);
-    replace_file(path, [&](std::FILE* file) { naming("write", path, [&] { codec.encode(view, file); }); });
+    image.view([&](const ConstView& view) {
+        replace_file(path,
+                     [&](std::FILE* file) { naming("write", path, [&] { codec.encode(view, file); }); });
+    });
 }
 
 }  // namespace cloom

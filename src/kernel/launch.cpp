@@ -25,26 +25,30 @@ public:
                                      : *image_in(argument)),
           row_bytes_(View{nullptr, image_.type(), image_.shape()}.row_bytes()),
           rows_(static_cast<std::size_t>(image_.shape().height * image_.shape().batch)) {
-        const exec::Result& own = Handles::result(image_);
-        const bool has_gaps = rows_ > 1 && own.pitch != row_bytes_;
+        if (const Image* start = image_in(argument);
+            start != nullptr && Handles::result(*start).storage.is_banded())
+            refuse("the rows of '{}' lie too far apart for one buffer; copy the image", parameter.name);
+        const exec::Storage& own = Handles::result(image_).storage;
+        const bool has_gaps = rows_ > 1 && own.pitch() != row_bytes_;
         // An image never changes, even if a kernel that does not say `const` writes to it.
-        const bool in_place = !has_gaps && own.aligned && (is_result(argument) || parameter.read_only);
+        const bool in_place = !has_gaps && own.is_aligned() && (is_result(argument) || parameter.read_only);
         const std::size_t bytes = round_up<std::size_t>(row_bytes_ * rows_, 4);
         if (!in_place) copy_ = context.pool().allocate(bytes);
         if (const Image* start = image_in(argument); start == nullptr) {
             runtime::clear(context, buffer(), bytes);
         } else if (!in_place || is_result(argument)) {
-            runtime::copy_rows(context, {Handles::result(*start).buffer, Handles::result(*start).pitch},
-                               {buffer(), row_bytes_}, row_bytes_, rows_);
+            runtime::copy_rows(
+                context, {Handles::result(*start).storage.band(), Handles::result(*start).storage.pitch()},
+                {buffer(), row_bytes_}, row_bytes_, rows_);
         }
     }
 
-    const runtime::Buffer& buffer() const { return copy_ ? copy_ : Handles::result(image_).buffer; }
+    const runtime::Buffer& buffer() const { return copy_ ? copy_ : Handles::result(image_).storage.band(); }
 
     Image result() const {
-        const exec::Result& own = Handles::result(image_);
+        const exec::Storage& own = Handles::result(image_).storage;
         if (copy_)
-            runtime::copy_rows(context_, {copy_, row_bytes_}, {own.buffer, own.pitch}, row_bytes_, rows_);
+            runtime::copy_rows(context_, {copy_, row_bytes_}, {own.band(), own.pitch()}, row_bytes_, rows_);
         return image_;
     }
 
@@ -71,7 +75,7 @@ std::vector<Image> run_plainly(Program& program, const std::vector<KernelArgumen
     for (const auto& [i, image] : images) {
         if (is_result(arguments[i])) results.push_back(image.result());
     }
-    runtime::check(runtime::cl().Flush(program.context.queue()), "start a kernel");
+    program.context.flush();
     return results;
 }
 
@@ -95,6 +99,12 @@ std::vector<Image> check_arguments(const Program& program, const std::vector<Ker
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         check_argument(parameters[i], arguments[i]);
         if (parameters[i].kind == Parameter::Kind::local) local += local_bytes(parameters[i], arguments[i]);
+        if (const auto format = format_of(arguments[i]);
+            format && exec::needs_bands(*format, program.context.limits()))
+            refuse(
+                "a whole kernel cannot run in bands, but '{}' is larger than the {} bytes that one buffer "
+                "holds",
+                parameters[i].name, exec::largest_band(program.context.limits()));
         const Image* image = image_in(arguments[i]);
         if (image == nullptr) continue;
         if (image->device() != program.context.device())
@@ -141,6 +151,7 @@ void launch(Program& program, const std::vector<KernelArgument>& arguments,
 
 std::vector<Image> Kernel::run(const std::vector<KernelArgument>& arguments,
                                const LaunchOptions& options) const {
+    runtime::check_process();
     try {
         const std::vector<Image> inputs = kernel::check_arguments(*program_, arguments);
         const auto first = std::ranges::find_if(arguments, kernel::is_result);

@@ -258,7 +258,8 @@ private:
             Slot& slot = op_.slots[known_slot(entry.subject)];
             if ((entry.key == "reduce") != (slot.role == Role::result))
                 refuse("@reduce is the line for 'return' and for pointers to results, and for no other");
-            if (!entry["radius"].empty()) slot.radius = read_expression(entry["radius"], true);
+            if (!entry["radius"].empty())
+                slot.radius = read_expression(entry["radius"], entry.key == "window");
             if (entry.key == "reduce") read_reduction(entry, slot);
         } catch (const UsageError& error) {
             file_.refuse(entry.rest, "{}", error.what());

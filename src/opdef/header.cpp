@@ -16,7 +16,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"input", {}},
         {"param", {"default", "range", "values", "parity", "round", "binds", "fixed"}},
         {"reduce", {"by", "bins", "type"}},
-        {"sampler", {"border", "type"}},
+        {"sampler", {"radius", "border", "type"}},
         {"table", {"type", "fixed"}},
         {"window", {"radius", "border", "type"}},
     };

@@ -75,7 +75,7 @@ std::size_t argument_bytes(const Group& group, const Graph& graph) {
                 arguments += 2;
         }
     }
-    return 8 * (arguments + 2 * buffers.size());
+    return 8 * (arguments + 2 * buffers.size() + (group.banded ? 4 + buffers.size() : 0));
 }
 
 bool is_light(const Group& group, const Graph& graph, int width) {

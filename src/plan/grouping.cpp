@@ -85,6 +85,7 @@ private:
         group.schedule = options_.serial ? Schedule::strip : Schedule::patch;
         group.serial = options_.serial;
         group.checked = options_.check;
+        group.banded = options_.banded;
         group.split_reason = reason;
         add(group, stage);
         group_of_[stage] = newest + 1;

@@ -21,6 +21,31 @@ std::int64_t tile_rows(const Group& group, std::int64_t tile_rows_in_all, const 
                                     32);
 }
 
+/// About a quarter of a second on a phone's compute unit. Windows resets a GPU after two.
+std::size_t piece_for(const Group& group, const Graph& graph, const DeviceLimits& limits,
+                      double pixels_per_item) {
+    constexpr double taps_per_unit = 0x1p27;
+    constexpr double taps_per_stage = 4;
+    if (limits.is_cpu) return SIZE_MAX;
+    double taps = 0;
+    for (const int stage : group.stages) {
+        const graph::Call& call = graph.call(stage);
+        graph.for_results(stage,
+                          [&](int slot, int) { taps += taps_per_stage * call.operands[slot].channels; });
+        graph.for_inputs(stage, [&](int slot, int) {
+            const graph::Operand& input = call.operands[slot];
+            const double shrinkage = static_cast<double>(input.format.shape.samples()) /
+                                     static_cast<double>(call.domain.samples());
+            if (call.slot(slot).role == opdef::Role::table) return;
+            taps += input.channels * (call.slot(slot).role == opdef::Role::sampler
+                                          ? 16 + shrinkage
+                                          : (2.0 * input.radius.x + 1) * (2.0 * input.radius.y + 1));
+        });
+    }
+    return static_cast<std::size_t>(
+        std::clamp(taps_per_unit * limits.compute_units / (taps * pixels_per_item), 1.0, 0x1p31));
+}
+
 Launches plan_reduction(const Group& group, const graph::Call& call, std::int64_t tiles,
                         std::size_t group_size) {
     constexpr int last_fold = 256;
@@ -41,16 +66,23 @@ Launches plan_reduction(const Group& group, const graph::Call& call, std::int64_
 
 }  // namespace
 
-Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimits& limits) {
+Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimits& limits,
+                       std::int64_t slice_rows) {
     const graph::Call& call = graph.call(group.leader());
     const Shape& domain = call.domain;
+    const std::int64_t height = slice_rows > 0 ? slice_rows : domain.height;
     const auto tiles = divide_up<std::int64_t>(domain.width, group.tile_width);
     const std::size_t group_size = group.serial ? 1 : std::min(parallel_group_size, limits.work_group_size);
-    if (group.schedule == Schedule::reduce) return plan_reduction(group, call, tiles, group_size);
-    const std::int64_t rows = tile_rows(group, tiles * domain.height * domain.batch, limits);
-    return {{Launch{0, static_cast<int>(tiles * divide_up(domain.height, rows)), static_cast<int>(rows),
-                    group_size}},
-            1};
+    const std::int64_t rows = tile_rows(group, tiles * height * (slice_rows > 0 ? 1 : domain.batch), limits);
+    // A reduction's work-items never depend on the slice, so that a float sum keeps its order.
+    Launches launches = group.schedule == Schedule::reduce
+                            ? plan_reduction(group, call, tiles, group_size)
+                            : Launches{{Launch{0, static_cast<int>(tiles * divide_up(height, rows)),
+                                               static_cast<int>(rows), group_size}},
+                                       1};
+    Launch& first = launches.list[0];
+    first.piece = piece_for(group, graph, limits, static_cast<double>(domain.width * height) / first.items);
+    return launches;
 }
 
 }  // namespace cloom::plan

@@ -16,6 +16,8 @@ struct Launch {
     int rows = 1;
     /// The work-group size, unless the built kernel allows less.
     std::size_t group_size = 1;
+    /// The most work-items to queue as one command, so that none runs long enough for a watchdog to fire.
+    std::size_t piece = SIZE_MAX;
 };
 
 struct Launches {
@@ -25,7 +27,8 @@ struct Launches {
     std::size_t scratch_bytes = 0;
 };
 
-/// How to run a group at the sizes that the graph has now.
-Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimits& limits);
+/// How to run a group at the sizes that the graph has now. `slice_rows` is for a group that is banded.
+Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimits& limits,
+                       std::int64_t slice_rows = 0);
 
 }  // namespace cloom::plan

@@ -44,6 +44,8 @@ struct Group {
     bool serial = false;
     /// It reports a read past a radius or outside a table.
     bool checked = false;
+    /// It runs on a slice of rows at a time, with buffers that hold only some rows.
+    bool banded = false;
     /// Each after those that it reads.
     std::vector<int> stages;
     /// The stage that gathers or reduces; -1 in a patch or a strip.
@@ -78,6 +80,8 @@ struct Options {
     bool serial = false;
     /// Give each stage a kernel of its own, which reports reads that the operator may not make.
     bool check = false;
+    /// Some image is too large for one buffer.
+    bool banded = false;
 };
 
 /// The kernels for a graph, in the order in which they run.

@@ -1,5 +1,6 @@
 #include "runtime/api.hpp"
 
+#include "base/environment.hpp"
 #include "base/fail.hpp"
 
 #include <dlfcn.h>
@@ -10,8 +11,9 @@ namespace cloom::runtime {
 namespace {
 
 Api open_library() {
-    constexpr const char* name = "libOpenCL.so.1";
-    void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    const std::string_view chosen = environment("CLOOM_OPENCL_LIBRARY");
+    const std::string name(chosen.empty() ? "libOpenCL.so.1" : chosen);
+    void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) {
         fail(
             "no OpenCL device: cannot open the OpenCL library ({}); install a loader and a driver, on Debian "
@@ -27,12 +29,15 @@ Api open_library() {
 #define CLOOM_RESOLVE(name) resolve(api.name, "cl" #name);
     CLOOM_OPENCL_FUNCTIONS(CLOOM_RESOLVE)
 #undef CLOOM_RESOLVE
+    api.svm_alloc = reinterpret_cast<decltype(api.svm_alloc)>(dlsym(library, "clSVMAlloc"));
+    api.svm_free = reinterpret_cast<decltype(api.svm_free)>(dlsym(library, "clSVMFree"));
     return api;
 }
 
 }  // namespace
 
 const Api& cl() {
+    check_process();
     static const Api api = open_library();
     return api;
 }

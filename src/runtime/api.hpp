@@ -3,6 +3,8 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+#include "runtime/process.hpp"
+
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -55,6 +57,9 @@ struct Api {
 #define CLOOM_DECLARE(name) decltype(&cl##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
     CLOOM_OPENCL_FUNCTIONS(CLOOM_DECLARE)
 #undef CLOOM_DECLARE
+    /// From OpenCL 2.0, so they may be null.
+    void*(CL_API_CALL* svm_alloc)(cl_context, cl_bitfield, std::size_t, cl_uint) = nullptr;
+    void(CL_API_CALL* svm_free)(cl_context, void*) = nullptr;
 };
 
 /// Opens the library on first use. Throws, with the cure, if there is none.
@@ -67,12 +72,18 @@ std::string status_name(cl_int status);
 void check(cl_int status, std::string_view action);
 
 struct Release {
-    void operator()(cl_context handle) const { cl().ReleaseContext(handle); }
-    void operator()(cl_command_queue handle) const { cl().ReleaseCommandQueue(handle); }
-    void operator()(cl_mem handle) const { cl().ReleaseMemObject(handle); }
-    void operator()(cl_program handle) const { cl().ReleaseProgram(handle); }
-    void operator()(cl_kernel handle) const { cl().ReleaseKernel(handle); }
-    void operator()(cl_event handle) const { cl().ReleaseEvent(handle); }
+    template <class Handle>
+    void operator()(Handle handle) const {
+        if (driver_is_alive()) release(handle);
+    }
+
+private:
+    static void release(cl_context handle) { cl().ReleaseContext(handle); }
+    static void release(cl_command_queue handle) { cl().ReleaseCommandQueue(handle); }
+    static void release(cl_mem handle) { cl().ReleaseMemObject(handle); }
+    static void release(cl_program handle) { cl().ReleaseProgram(handle); }
+    static void release(cl_kernel handle) { cl().ReleaseKernel(handle); }
+    static void release(cl_event handle) { cl().ReleaseEvent(handle); }
 };
 
 template <class Handle>

@@ -1,5 +1,6 @@
 #include "runtime/context.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace cloom::runtime {
@@ -23,6 +24,34 @@ cl_context Context::handle() {
 cl_command_queue Context::queue() {
     open();
     return queue_.get();
+}
+
+bool Context::is_shortage(cl_int status) {
+    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+           status == CL_OUT_OF_HOST_MEMORY;
+}
+
+void Context::flush() {
+    // PoCL compiles on its own threads, and crashes if `exit` destroys its compiler under them. This runs
+    // before any static object is destroyed, which a handler for `atexit` cannot promise.
+    struct Unfinished {
+        std::array<Context*, 16> contexts{};
+        ~Unfinished() {
+            for (Context* context : contexts) {
+                if (context != nullptr) context->settle();
+            }
+        }
+    };
+    thread_local Unfinished unfinished;
+    const auto place = std::ranges::find_if(
+        unfinished.contexts, [&](const Context* each) { return each == this || each == nullptr; });
+    if (place != unfinished.contexts.end()) *place = this;
+    check(cl().Flush(queue()), "start a kernel");
+}
+
+void Context::settle() noexcept {
+    // A queue that fails twice runs nothing more.
+    if (driver_is_alive() && cl().Finish(queue_.get()) != CL_SUCCESS) cl().Finish(queue_.get());
 }
 
 void Context::finish() {

@@ -2,6 +2,7 @@
 
 #include "runtime/discovery.hpp"
 #include "runtime/pool.hpp"
+#include "runtime/staging.hpp"
 
 #include <mutex>
 
@@ -11,30 +12,51 @@ namespace cloom::runtime {
 /// while kernels that read it are still waiting to run.
 class Context {
 public:
-    explicit Context(Hardware hardware) : hardware_(std::move(hardware)), pool_(*this) {}
+    explicit Context(Hardware hardware) : hardware_(std::move(hardware)), pool_(*this), staging_(*this) {}
 
-    static Context& of(const Device& device) { return *device.context_; }
+    static Context& of(const Device& device) {
+        check_process();
+        return *device.context_;
+    }
     Device device() { return Device(this); }
 
     const Hardware& hardware() const { return hardware_; }
     const DeviceLimits& limits() const { return hardware_.limits; }
     Pool& pool() { return pool_; }
+    Staging& staging() { return staging_; }
 
     /// Both are made on first use, so that listing devices starts nothing on them.
     cl_context handle();
     cl_command_queue queue();
 
+    /// Makes a call that returns a status, as `check` does. If memory is short, frees the pool and tries
+    /// again. Some drivers allocate a buffer only when a command first uses it.
+    template <class Call>
+    void insist(std::string_view action, const Call& call) {
+        cl_int status = call();
+        if (is_shortage(status) && pool_.give_back()) status = call();
+        check(status, action);
+    }
+
+    /// Starts what is queued. The calling thread will wait for it before it ends.
+    void flush();
+
     /// Waits for all that is queued.
     void finish();
 
+    /// The same for a destructor, which cannot throw.
+    void settle() noexcept;
+
 private:
     void open();
+    static bool is_shortage(cl_int status);
 
     Hardware hardware_;
     std::mutex opening_;
     Owned<cl_context> context_;
     Owned<cl_command_queue> queue_;
     Pool pool_;
+    Staging staging_;
 };
 
 }  // namespace cloom::runtime

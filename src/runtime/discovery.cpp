@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <tuple>
 
 namespace cloom::runtime {
@@ -20,6 +21,24 @@ std::string ask_text(cl_device_id device, cl_device_info what) {
     return query_text(cl().GetDeviceInfo, device, what);
 }
 
+/// AMD's drivers give the chip's name, such as "Capeverde", and keep the one on the box apart.
+std::string read_name(cl_device_id device, const std::vector<std::string>& extensions) {
+    constexpr cl_device_info board_name = 0x4038;
+    std::string name = ask_text(device, CL_DEVICE_NAME);
+    std::size_t size = 0;
+    if (std::ranges::count(extensions, "cl_amd_device_attribute_query") == 0 ||
+        cl().GetDeviceInfo(device, board_name, 0, nullptr, &size) != CL_SUCCESS || size <= 1)
+        return name;
+    return fmt::format("{} ({})", ask_text(device, board_name), name);
+}
+
+bool has_fine_svm(cl_device_id device, const DeviceInfo& info) {
+    constexpr cl_device_info svm_capabilities = 0x1053;
+    constexpr cl_bitfield fine_grain_buffer = 2;
+    return info.shares_host_memory && !info.version.starts_with("OpenCL 1.") && cl().svm_alloc != nullptr &&
+           !debug_switch("no_svm") && (ask<cl_bitfield>(device, svm_capabilities) & fine_grain_buffer) != 0;
+}
+
 DeviceInfo read_info(cl_platform_id platform, cl_device_id device) {
     const auto type = ask<cl_device_type>(device, CL_DEVICE_TYPE);
     std::vector<std::size_t> sides(ask<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
@@ -28,7 +47,7 @@ DeviceInfo read_info(cl_platform_id platform, cl_device_id device) {
           "answer a query");
     std::vector<std::string> extensions = split(ask_text(device, CL_DEVICE_EXTENSIONS), ' ');
     if (debug_switch("no_f64")) std::erase(extensions, "cl_khr_fp64");
-    return {.name = ask_text(device, CL_DEVICE_NAME),
+    return {.name = read_name(device, extensions),
             .platform = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME),
             .vendor = ask_text(device, CL_DEVICE_VENDOR),
             .type = (type & CL_DEVICE_TYPE_CPU) != 0   ? "cpu"
@@ -58,23 +77,29 @@ DeviceLimits read_limits(cl_device_id device, const DeviceInfo& info) {
                        info.has_extension("cles_khr_int64")};
 }
 
-/// Throws the reason if cloom cannot use the device.
-Hardware examine(cl_platform_id platform, cl_device_id device) {
-    const DeviceInfo info = read_info(platform, device);
+std::optional<Skipped> obstacle(cl_device_id device, const DeviceInfo& info) {
     if (info.version.starts_with("OpenCL 1.0") || info.version.starts_with("OpenCL 1.1"))
-        fail("{} has {}, and cloom needs 1.2", info.name, info.version);
-    if (ask<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_FALSE) fail("{} is not available", info.name);
-    if (ask<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) fail("{} has no compiler", info.name);
-    if (ask<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE) fail("{} is big-endian", info.name);
-    return {platform,
-            device,
-            info,
-            read_limits(device, info),
-            ask<cl_uint>(device, CL_DEVICE_VENDOR_ID),
-            ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
-            (ask<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
-             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
-            quirks_of(info)};
+        return {{fmt::format("{} has {}, and cloom needs 1.2", info.name, info.version),
+                 "install a newer driver; with Mesa, use rusticl in place of Clover"}};
+    if (ask<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_FALSE)
+        return {{info.name + " is not available",
+                 "stop any program that holds it alone, or restart the machine"}};
+    if (ask<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE)
+        return {{info.name + " has no compiler", "install the driver's compiler package"}};
+    if (ask<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE)
+        return {{info.name + " is big-endian", "use another device"}};
+    return std::nullopt;
+}
+
+void examine(cl_platform_id platform, cl_device_id device, Survey& found) {
+    const DeviceInfo info = read_info(platform, device);
+    if (const auto skipped = obstacle(device, info)) return found.skipped.push_back(*skipped);
+    found.usable.push_back({platform, device, info, read_limits(device, info),
+                            ask<cl_uint>(device, CL_DEVICE_VENDOR_ID),
+                            ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
+                            (ask<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
+                             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+                            has_fine_svm(device, info), quirks_of(info)});
 }
 
 /// Compute units mean something else to each vendor, so they only decide among equals.
@@ -97,35 +122,47 @@ std::vector<Id> list_ids(const List& list) {
 
 }  // namespace
 
-std::vector<Hardware> discover() {
-    std::vector<Hardware> found;
-    std::vector<std::string> reasons;
+Survey survey() {
+    Survey found;
     const auto attempt = [&](const std::function<void()>& step) {
         try {
             step();
         } catch (const Error& error) {
-            reasons.emplace_back(error.what());
+            found.skipped.push_back({error.what(), "reinstall or update the driver"});
         }
     };
-    for (cl_platform_id platform : list_ids<cl_platform_id>(cl().GetPlatformIDs)) {
+    const auto platforms = list_ids<cl_platform_id>(cl().GetPlatformIDs);
+    watch_process();
+    for (cl_platform_id platform : platforms) {
         attempt([&] {
+            const std::string name = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME);
+            found.platforms.push_back(name);
             const auto ids = list_ids<cl_device_id>(
                 [&](auto... rest) { return cl().GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, rest...); });
             if (ids.empty())
-                fail("the platform '{}' has no devices",
-                     query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME));
-            for (cl_device_id device : ids) attempt([&] { found.push_back(examine(platform, device)); });
+                found.skipped.push_back(
+                    {fmt::format("the platform '{}' has no devices", name),
+                     name == "rusticl"
+                         ? "set RUSTICL_ENABLE to your GPU's Mesa driver: radeonsi, iris, nouveau or panfrost"
+                         : "none is needed if its hardware is not in this machine; else check the kernel "
+                           "driver, and access to /dev/dri"});
+            for (cl_device_id device : ids) attempt([&] { examine(platform, device, found); });
         });
     }
-    if (found.empty()) {
-        if (reasons.empty()) reasons.emplace_back("the OpenCL library knows no driver");
-        fail(
-            "no OpenCL device: {}; install your GPU's OpenCL driver, or PoCL for the CPU ('apt install "
-            "pocl-opencl-icd')",
-            fmt::join(reasons, "; "));
-    }
-    std::ranges::stable_sort(found, std::greater(), rank);
+    std::ranges::stable_sort(found.usable, std::greater(), rank);
     return found;
+}
+
+std::vector<Hardware> discover() {
+    Survey found = survey();
+    if (!found.usable.empty()) return std::move(found.usable);
+    std::vector<std::string> reasons;
+    for (const Skipped& skipped : found.skipped) reasons.push_back(skipped.reason);
+    if (reasons.empty()) reasons.emplace_back("the OpenCL library knows no driver");
+    fail(
+        "no OpenCL device: {}; install your GPU's OpenCL driver, or PoCL for the CPU ('apt install "
+        "pocl-opencl-icd'); 'cloom doctor' says more",
+        fmt::join(reasons, "; "));
 }
 
 }  // namespace cloom::runtime

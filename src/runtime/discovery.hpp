@@ -19,8 +19,25 @@ struct Hardware {
     cl_uint vendor_id = 0;
     cl_uint megahertz = 0;
     bool rounds_division = false;
+    /// The host and the device can both use one allocation, with no call to hand it over.
+    bool has_fine_svm = false;
     Quirks quirks = {};
 };
+
+/// A platform or a device that cloom cannot use.
+struct Skipped {
+    std::string reason;
+    std::string cure;
+};
+
+struct Survey {
+    std::vector<std::string> platforms;
+    /// Best first.
+    std::vector<Hardware> usable;
+    std::vector<Skipped> skipped;
+};
+
+Survey survey();
 
 /// Every usable device, best first. Throws, with the reasons, if there is none.
 std::vector<Hardware> discover();

@@ -4,12 +4,17 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
 namespace cloom::runtime {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::size_t largest_entry = std::size_t{64} << 20U;
+constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20U;
 
 fs::path folder() {
     if (debug_switch("no_cache")) return {};
@@ -27,6 +32,26 @@ fs::path path_for(std::string_view key) {
     return folder() / (digest(key) + ".program");
 }
 
+/// Removes the entries used longest ago, past the bound. Other processes may be doing the same.
+void prune() {
+    std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
+    std::error_code error;
+    for (fs::directory_iterator file(folder(), error); file != fs::directory_iterator();
+         file.increment(error)) {
+        // The folder may be one that holds a user's files too.
+        const fs::path& path = file->path();
+        if (path.extension() != ".program" || path.stem().native().size() != digest("").size()) continue;
+        const std::uintmax_t size = fs::file_size(path, error);
+        if (!error) entries.emplace_back(fs::last_write_time(path, error), size, path);
+    }
+    std::ranges::sort(entries, std::greater());
+    std::uintmax_t total = 0;
+    for (const auto& [time, size, path] : entries) {
+        total += size;
+        if (total > most_bytes) fs::remove(path, error);
+    }
+}
+
 }  // namespace
 
 bool disk_cache_is_on() {
@@ -41,6 +66,8 @@ std::optional<std::string> load_cached(std::string_view key) {
         if (file.size() < start) return std::nullopt;
         std::string content = file.substr(start);
         if (!file.starts_with(std::string(key) + digest(content))) return std::nullopt;
+        std::error_code read_only;
+        fs::last_write_time(path_for(key), fs::file_time_type::clock::now(), read_only);
         return content;
     } catch (const Error&) {
         return std::nullopt;
@@ -55,9 +82,11 @@ void store_cached(std::string_view key, std::string_view content) {
         replace_file(path_for(key), [&](std::FILE* out) {
             static_cast<void>(std::fwrite(file.data(), 1, file.size(), out));
         });
-    } catch (const Error&) {
+    } catch (const std::runtime_error&) {
+        // Also when another process removed the old entry while this one replaced it.
         return;
     }
+    prune();
 }
 
 }  // namespace cloom::runtime

@@ -10,29 +10,35 @@ namespace cloom::runtime {
 class Context;
 class Pool;
 
+/// One allocation by the driver.
+struct Memory {
+    Memory(Context& owner, std::size_t bytes) : context(owner), capacity(bytes) {}
+    ~Memory();
+
+    Context& context;
+    /// 0 for the caller's own memory, which is never used again.
+    std::size_t capacity = 0;
+    /// The host memory behind the buffer, if there is any that must outlive it.
+    std::shared_ptr<const void> backing = {};
+    /// Where the host may read and write it while no command uses it; null if it must ask the driver.
+    void* host = nullptr;
+    Owned<cl_mem> handle = {};
+};
+
+struct GiveBack {
+    void operator()(Memory* memory) const noexcept;
+};
+
 /// Memory on a device. It goes back to its pool when it is destroyed.
 class Buffer {
 public:
-    Buffer() = default;
-    Buffer(Buffer&& other) noexcept { swap(other); }
-    Buffer& operator=(Buffer other) noexcept {
-        swap(other);
-        return *this;
-    }
-    ~Buffer();
-
-    cl_mem handle() const { return memory_.get(); }
+    cl_mem handle() const { return memory_ ? memory_->handle.get() : nullptr; }
+    void* host() const { return memory_->host; }
     explicit operator bool() const { return memory_ != nullptr; }
 
 private:
     friend class Pool;
-    void swap(Buffer& other) noexcept;
-
-    Pool* pool_ = nullptr;
-    Owned<cl_mem> memory_;
-    /// 0 for the caller's own memory, which is never used again.
-    std::size_t capacity_ = 0;
-    std::shared_ptr<const void> owner_;
+    std::unique_ptr<Memory, GiveBack> memory_;
 };
 
 /// Keeps freed buffers for reuse, since drivers take long to allocate.
@@ -43,24 +49,23 @@ public:
     Buffer allocate(std::size_t bytes);
 
     /// A buffer that reads host memory in place, and holds `owner` until no kernel can read it.
-    Buffer share(const void* data, std::size_t bytes, std::shared_ptr<const void> owner);
+    Buffer share(const void* data, std::size_t bytes, const std::shared_ptr<const void>& owner);
+
+    /// Gives all idle buffers back to the driver, and says whether there were any.
+    bool give_back();
 
 private:
-    friend class Buffer;
+    friend struct GiveBack;
     static constexpr std::size_t most_idle = 256;
 
-    struct Idle {
-        Owned<cl_mem> memory;
-        std::size_t capacity;
-    };
-
-    Buffer hand_out(Owned<cl_mem> memory, std::size_t capacity);
-    void take_back(Buffer& buffer) noexcept;
+    std::unique_ptr<Memory> take_idle(std::size_t bytes);
+    void keep(std::unique_ptr<Memory> memory) noexcept;
+    static Buffer hand_out(std::unique_ptr<Memory> memory);
 
     Context& context_;
     std::mutex mutex_;
     /// The one that has waited longest comes first.
-    std::vector<Idle> idle_;
+    std::vector<std::unique_ptr<Memory>> idle_;
     std::uint64_t idle_bytes_ = 0;
 };
 

@@ -66,7 +66,7 @@ BuiltProgram build_program(Context& context, const BuildRequest& request) {
         const std::size_t end = entry->find('\0');
         if (auto program = from_binary(context, std::string_view(*entry).substr(end + 1), options)) {
             ++counts.programs_loaded;
-            trace_build("load " + request.name, start);
+            trace_host("build", "load " + request.name, start);
             return {std::move(program), entry->substr(0, end)};
         }
     }
@@ -75,7 +75,7 @@ BuiltProgram build_program(Context& context, const BuildRequest& request) {
     if (request.describe) built.description = request.describe(built.handle.get());
     if (const std::string binary = is_cached ? binary_of(built.handle.get()) : ""; !binary.empty())
         store_cached(key, built.description + '\0' + binary);
-    trace_build("build " + request.name, start);
+    trace_host("build", "build " + request.name, start);
     return built;
 }
 
@@ -91,11 +91,12 @@ void Kernel::set_bytes(std::size_t index, const void* bytes, std::size_t size) c
 }
 
 Command Kernel::launch(std::span<const std::size_t> range, std::span<const std::size_t> group,
-                       bool timed) const {
+                       const std::size_t* offset, bool timed) const {
     Command command(*context_, timed);
-    check(cl().EnqueueNDRangeKernel(context_->queue(), kernel_.get(), static_cast<cl_uint>(range.size()),
-                                    nullptr, range.data(), group.data(), 0, nullptr, command.event()),
-          "launch a kernel");
+    context_->insist("launch a kernel", [&] {
+        return cl().EnqueueNDRangeKernel(context_->queue(), kernel_.get(), static_cast<cl_uint>(range.size()),
+                                         offset, range.data(), group.data(), 0, nullptr, command.event());
+    });
     ++counts.kernels_launched;
     return command;
 }

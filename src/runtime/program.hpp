@@ -49,7 +49,7 @@ public:
 
     /// Queues it.
     Command launch(std::span<const std::size_t> range, std::span<const std::size_t> group,
-                   bool timed = false) const;
+                   const std::size_t* offset = nullptr, bool timed = false) const;
 
     cl_kernel handle() const { return kernel_.get(); }
 

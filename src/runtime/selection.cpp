@@ -17,6 +17,7 @@ std::atomic<Context*> chosen_default = nullptr;
 
 /// Never destroyed, since a global image may outlive any other static object.
 const std::vector<Context*>& contexts() {
+    runtime::check_process();
     static const auto* const all = [] {
         std::vector<Context*> made;
         for (runtime::Hardware& hardware : runtime::discover())

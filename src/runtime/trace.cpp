@@ -57,11 +57,13 @@ bool is_tracing() {
     return running != nullptr;
 }
 
-void trace_build(std::string name, Clock::time_point start) {
+void trace_host(std::string_view category, std::string_view name, Clock::time_point start,
+                std::uint64_t bytes) {
+    if (!is_tracing()) return;
     const std::scoped_lock lock(trace_mutex);
     if (Trace* trace = running)
-        trace->events.push_back(
-            {"build", std::move(name), "", between(trace->start, start), between(start, Clock::now())});
+        trace->events.push_back({std::string(category), std::string(name), "", between(trace->start, start),
+                                 between(start, Clock::now()), bytes});
 }
 
 Command::Command(Context& context, bool timed) : context_(&context), timed_(timed || is_tracing()) {

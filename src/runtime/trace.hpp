@@ -13,8 +13,9 @@ struct Trace;
 
 bool is_tracing();
 
-/// Notes a build that ends now.
-void trace_build(std::string name, Clock::time_point start);
+/// Notes work on the host that ends now.
+void trace_host(std::string_view category, std::string_view name, Clock::time_point start,
+                std::uint64_t bytes = 0);
 
 /// A command on its way into a queue. Its times are known once the device has run it.
 class Command {

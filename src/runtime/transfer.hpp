@@ -23,9 +23,12 @@ struct Rows {
 /// Queues a copy on the device.
 void copy_rows(Context& context, Rows source, Rows target, std::size_t row_bytes, std::size_t rows);
 
-/// Lets `write` fill the first `bytes` of a buffer in place.
-void write_mapped(Context& context, const Buffer& target, std::size_t bytes,
-                  const std::function<void(void*)>& write);
+enum class Access { read, write };
+
+/// Lets `use` read or fill the first `bytes` of a buffer in place. It is for devices that share the host's
+/// memory.
+void with_mapped(Context& context, const Buffer& buffer, std::size_t bytes, Access access,
+                 const std::function<void(void*)>& use);
 
 /// Queues the clearing of a buffer's first `bytes`, which are a multiple of 4.
 void clear(Context& context, const Buffer& target, std::size_t bytes);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace cloom::plan {
+
+/// The rows of one image from `first` up to `last`, itself left out.
+struct Rows {
+    std::int64_t first = 0;
+    std::int64_t last = 0;
+
+    std::int64_t count() const { return last - first; }
+};
+
+/// The rows of an input that the group reads for a slice of its own. They run past the image's edge, and go
+/// on from the other, only for a wrapped border.
+Rows rows_read(const Group& group, const Graph& graph, int input, Rows slice);
+
+bool is_table(const Group& group, const Graph& graph, int input);
+
+}  // namespace cloom::plan

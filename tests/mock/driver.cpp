@@ -1,0 +1,304 @@
+// A real ICD that passes for other devices, holds its caller to their limits, and gives the work to PoCL.
+//
+// PoCL's objects are handed out as they are, with their dispatch table replaced by this driver's.
+#include "devices.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <tuple>
+#include <utility>
+
+namespace mock {
+namespace {
+
+struct Object {
+    Device* device = nullptr;
+    std::size_t bytes = 0;
+};
+
+struct State {
+    std::recursive_mutex mutex;
+    cl_icd_dispatch table{};
+    const cl_icd_dispatch* pocl = nullptr;
+    cl_device_id pocl_device = nullptr;
+    std::vector<Device> devices = requested_devices();
+    std::map<const void*, Object> live;
+    std::map<std::string, long> calls;
+    long until_failure = -1;
+    cl_ulong bytes = 0;
+};
+
+State& state();
+
+Device* device_of(const void* handle) {
+    const std::scoped_lock lock(state().mutex);
+    for (Device& device : state().devices) {
+        if (handle == &device) return &device;
+    }
+    const auto found = state().live.find(handle);
+    return found != state().live.end() ? found->second.device : nullptr;
+}
+
+/// Counts a call, and says whether it is the one to fail.
+bool fails(const std::string& name, const Device* device) {
+    if (device != nullptr && device->text("crash") == name) static_cast<void>(std::raise(SIGSEGV));
+    while (device != nullptr && device->text("hang") == name) pause();
+    const std::scoped_lock lock(state().mutex);
+    ++state().calls[name];
+    return state().until_failure-- == 0;
+}
+
+void adopt(void* handle, Device* device, std::size_t bytes = 0) {
+    if (handle == nullptr) return;
+    const std::scoped_lock lock(state().mutex);
+    *static_cast<const cl_icd_dispatch**>(handle) = &state().table;
+    state().live[handle] = {device, bytes};
+    state().bytes += bytes;
+}
+
+bool is_over(const Device& device, std::size_t more) {
+    const std::scoped_lock lock(state().mutex);
+    return state().bytes + more > device.number("memory");
+}
+
+template <class T>
+T real(T argument) {
+    if constexpr (std::is_same_v<T, cl_device_id>) return state().pocl_device;
+    if constexpr (std::is_same_v<T, const cl_device_id*>) return &state().pocl_device;
+    return argument;
+}
+
+template <class Last>
+std::nullptr_t refuse(Last status, cl_int code) {
+    if (status != nullptr) *status = code;
+    return nullptr;
+}
+
+template <auto member>
+const char* name_of = nullptr;
+
+template <auto member, class Result, class First, class... Rest>
+Result CL_API_CALL forward(First first, Rest... rest) {
+    Device* const device = device_of(first);
+    const std::string name = name_of<member>;
+    const auto last = std::get<sizeof...(Rest)>(std::tuple(first, rest...));
+    // NVIDIA's driver allocates when a command first uses a buffer.
+    const bool is_short = name.starts_with("clEnqueue") && device->number("late") != 0 && is_over(*device, 0);
+    const cl_int code = is_short ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES;
+    if (fails(name, device) || is_short) {
+        if constexpr (std::is_pointer_v<Result>) {
+            return refuse(last, code);
+        } else {
+            return code;
+        }
+    }
+    const Result result = (state().pocl->*member)(real(first), real(rest)...);
+    if constexpr (std::is_pointer_v<Result> && !std::is_same_v<Result, void*>) adopt(result, device);
+    if constexpr (std::is_same_v<decltype(last), cl_event* const>)
+        adopt(last != nullptr && result == CL_SUCCESS ? *last : nullptr, device);
+    return result;
+}
+
+/// A release that reports a failure has still released, as nobody could do anything about it.
+template <auto member, class Handle>
+cl_int CL_API_CALL release(Handle handle) {
+    {
+        const std::scoped_lock lock(state().mutex);
+        state().bytes -= state().live.at(handle).bytes;
+        state().live.erase(handle);
+    }
+    (state().pocl->*member)(handle);
+    return fails("clRelease", nullptr) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+cl_int answer(const std::string& bytes, std::size_t size, void* value, std::size_t* needed) {
+    if (bytes.empty() || (value != nullptr && size < bytes.size())) return CL_INVALID_VALUE;
+    if (value != nullptr) std::memcpy(value, bytes.data(), bytes.size());
+    if (needed != nullptr) *needed = bytes.size();
+    return CL_SUCCESS;
+}
+
+cl_int CL_API_CALL get_platform_info(cl_platform_id platform, cl_platform_info query, std::size_t size,
+                                     void* value, std::size_t* needed) {
+    const Device* device = device_of(platform);
+    return fails("clGetPlatformInfo", device) ? CL_OUT_OF_HOST_MEMORY
+                                              : answer(platform_answer(*device, query), size, value, needed);
+}
+
+cl_int CL_API_CALL get_device_ids(cl_platform_id platform, cl_device_type type, cl_uint, cl_device_id* ids,
+                                  cl_uint* count) {
+    Device* device = device_of(platform);
+    if (fails("clGetDeviceIDs", device)) return CL_OUT_OF_HOST_MEMORY;
+    const bool found = device->number("devices") > 0 && (device->number("type") & type) != 0;
+    if (count != nullptr) *count = found ? 1 : 0;
+    if (ids != nullptr && found) *ids = reinterpret_cast<cl_device_id>(device);
+    return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+}
+
+cl_int CL_API_CALL get_device_info(cl_device_id id, cl_device_info query, std::size_t size, void* value,
+                                   std::size_t* needed) {
+    if (fails("clGetDeviceInfo", device_of(id))) return CL_OUT_OF_HOST_MEMORY;
+    const std::string own = device_answer(*device_of(id), query);
+    return own.empty() ? state().pocl->clGetDeviceInfo(real(id), query, size, value, needed)
+                       : answer(own, size, value, needed);
+}
+
+cl_context CL_API_CALL create_context(const cl_context_properties*, cl_uint, const cl_device_id* ids,
+                                      void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*), void*,
+                                      cl_int* status) {
+    if (fails("clCreateContext", device_of(*ids))) return refuse(status, CL_OUT_OF_HOST_MEMORY);
+    cl_context context = state().pocl->clCreateContext(nullptr, 1, real(ids), nullptr, nullptr, status);
+    adopt(context, device_of(*ids));
+    return context;
+}
+
+cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
+                                 cl_int* status) {
+    Device* device = device_of(context);
+    if (size > device->number("allocation")) return refuse(status, CL_INVALID_BUFFER_SIZE);
+    if (fails("clCreateBuffer", device) || (device->number("late") == 0 && is_over(*device, size)))
+        return refuse(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    cl_mem buffer = state().pocl->clCreateBuffer(context, flags, size, host, status);
+    adopt(buffer, device, size);
+    return buffer;
+}
+
+cl_int CL_API_CALL get_group_info(cl_kernel kernel, cl_device_id id, cl_kernel_work_group_info query,
+                                  std::size_t size, void* value, std::size_t* needed) {
+    const cl_int status =
+        forward<&cl_icd_dispatch::clGetKernelWorkGroupInfo, cl_int>(kernel, id, query, size, value, needed);
+    if (status != CL_SUCCESS || query != CL_KERNEL_WORK_GROUP_SIZE) return status;
+    return answer(device_answer(*device_of(id), CL_DEVICE_MAX_WORK_GROUP_SIZE), size, value, needed);
+}
+
+cl_int CL_API_CALL enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,
+                                  const std::size_t* offset, const std::size_t* range,
+                                  const std::size_t* group, cl_uint waits, const cl_event* wait_list,
+                                  cl_event* event) {
+    const Device& device = *device_of(queue);
+    std::size_t items = 1;
+    for (cl_uint axis = 0; group != nullptr && axis < axes; ++axis) {
+        items *= group[axis];
+        if (group[axis] > device.number("side")) return CL_INVALID_WORK_ITEM_SIZE;
+        if (items > device.number("group") || range[axis] % group[axis] != 0)
+            return CL_INVALID_WORK_GROUP_SIZE;
+    }
+    cl_ulong local = 0;
+    state().pocl->clGetKernelWorkGroupInfo(kernel, state().pocl_device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                           sizeof(cl_ulong), &local, nullptr);
+    if (local > device.number("local")) return CL_OUT_OF_RESOURCES;
+    return forward<&cl_icd_dispatch::clEnqueueNDRangeKernel, cl_int>(queue, kernel, axes, offset, range,
+                                                                     group, waits, wait_list, event);
+}
+
+cl_int CL_API_CALL wait_for_events(cl_uint count, const cl_event* events) {
+    return fails("clWaitForEvents", nullptr) ? CL_OUT_OF_RESOURCES
+                                             : state().pocl->clWaitForEvents(count, events);
+}
+
+void fill(cl_icd_dispatch& table) {
+#define FORWARD(function) \
+    name_of<&cl_icd_dispatch::function> = #function, table.function = forward<&cl_icd_dispatch::function>
+#define RELEASE(function) table.function = release<&cl_icd_dispatch::function>
+    FORWARD(clBuildProgram);
+    FORWARD(clCreateCommandQueue);
+    FORWARD(clCreateImage);
+    FORWARD(clCreateKernel);
+    FORWARD(clCreateProgramWithBinary);
+    FORWARD(clCreateProgramWithSource);
+    FORWARD(clEnqueueCopyBufferRect);
+    FORWARD(clEnqueueCopyBufferToImage);
+    FORWARD(clEnqueueCopyImageToBuffer);
+    FORWARD(clEnqueueFillBuffer);
+    FORWARD(clEnqueueMapBuffer);
+    FORWARD(clEnqueueNDRangeKernel);
+    FORWARD(clEnqueueReadBuffer);
+    FORWARD(clEnqueueReadBufferRect);
+    FORWARD(clEnqueueUnmapMemObject);
+    FORWARD(clEnqueueWriteBuffer);
+    FORWARD(clEnqueueWriteBufferRect);
+    FORWARD(clFinish);
+    FORWARD(clFlush);
+    FORWARD(clGetEventProfilingInfo);
+    FORWARD(clGetKernelArgInfo);
+    FORWARD(clGetKernelInfo);
+    FORWARD(clGetKernelWorkGroupInfo);
+    FORWARD(clGetProgramBuildInfo);
+    FORWARD(clGetProgramInfo);
+    FORWARD(clSetKernelArg);
+    RELEASE(clReleaseCommandQueue);
+    RELEASE(clReleaseContext);
+    RELEASE(clReleaseEvent);
+    RELEASE(clReleaseKernel);
+    RELEASE(clReleaseMemObject);
+    RELEASE(clReleaseProgram);
+    table.clCreateBuffer = create_buffer;
+    table.clCreateContext = create_context;
+    table.clEnqueueNDRangeKernel = enqueue_kernel;
+    table.clGetDeviceIDs = get_device_ids;
+    table.clGetDeviceInfo = get_device_info;
+    table.clGetKernelWorkGroupInfo = get_group_info;
+    table.clGetPlatformInfo = get_platform_info;
+    table.clWaitForEvents = wait_for_events;
+}
+
+State& state() {
+    static State* const made = [] {
+        auto* fresh = new State();
+        const auto find = reinterpret_cast<void* (*)(const char*)>(
+            dlsym(dlopen("libpocl.so.2", RTLD_NOW), "clGetExtensionFunctionAddress"));
+        cl_platform_id platform = nullptr;
+        reinterpret_cast<decltype(&clGetPlatformIDs)>(find("clIcdGetPlatformIDsKHR"))(1, &platform, nullptr);
+        fresh->pocl = *reinterpret_cast<const cl_icd_dispatch**>(platform);
+        fresh->pocl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &fresh->pocl_device, nullptr);
+        fill(fresh->table);
+        for (Device& device : fresh->devices) device.dispatch = &fresh->table;
+        return fresh;
+    }();
+    return *made;
+}
+
+cl_int CL_API_CALL get_platform_ids(cl_uint room, cl_platform_id* ids, cl_uint* count) {
+    std::vector<Device>& devices = state().devices;
+    for (std::size_t i = 0; ids != nullptr && i < std::min<std::size_t>(room, devices.size()); ++i)
+        ids[i] = reinterpret_cast<cl_platform_id>(&devices[i]);
+    if (count != nullptr) *count = static_cast<cl_uint>(devices.size());
+    return CL_SUCCESS;
+}
+
+}  // namespace
+}  // namespace mock
+
+extern "C" {
+
+void* clGetExtensionFunctionAddress(const char* func_name) {
+    if (std::strcmp(func_name, "clGetPlatformInfo") == 0)
+        return reinterpret_cast<void*>(mock::get_platform_info);
+    return std::strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0
+               ? reinterpret_cast<void*>(mock::get_platform_ids)
+               : nullptr;
+}
+
+/// Lets so many calls through, and fails the next. Gives how many were still to go; under 0 if the last one
+/// failed.
+long mock_fail_after(long calls) {
+    return std::exchange(mock::state().until_failure, calls);
+}
+
+long mock_calls(const char* name) {
+    return mock::state().calls[name];
+}
+
+long mock_live_objects() {
+    return static_cast<long>(mock::state().live.size());
+}
+
+long mock_live_bytes() {
+    return static_cast<long>(mock::state().bytes);
+}
+}
