@@ -8,7 +8,10 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/cloom)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS module.cpp arrays.cpp kernels.cpp)
 target_link_libraries(_core PRIVATE cloom::io)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-nanobind_add_stub(cloom_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package} DEPENDS _core)
+# Making the stub imports the module, which a plain Python cannot do once it has a sanitizer.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    nanobind_add_stub(cloom_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package} DEPENDS _core)
+endif()
 
 cloom_sources(files cloom/*.py cloom/py.typed)
 foreach(file ${files})

@@ -6,6 +6,8 @@ from samples import BORDERS, CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, nois
 
 import cloom
 
+pytestmark = pytest.mark.parity
+
 OPENCV_TYPES = ["u8", "u16", "i16", "f32", "f64"]
 DEPTHS = {"u8": cv2.CV_8U, "u16": cv2.CV_16U, "i16": cv2.CV_16S, "f32": cv2.CV_32F, "f64": cv2.CV_64F}
 

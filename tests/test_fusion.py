@@ -11,6 +11,8 @@ from samples import SCHEDULES, SIZES, WIDE, cover, data_file, noise
 
 import cloom
 
+pytestmark = pytest.mark.parity
+
 MAIN_JOB = cloom.Pipeline("gray | gaussian_blur(5) | sobel_magnitude | threshold(40)")
 
 

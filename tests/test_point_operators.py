@@ -6,6 +6,8 @@ from samples import CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, noise
 
 import cloom
 
+pytestmark = pytest.mark.parity
+
 # OpenCV's Python binding takes a tiny array for a scalar.
 ARRAY_SIZES = [size for size in SIZES if size[0] * size[1] > 4]
 

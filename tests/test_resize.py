@@ -6,6 +6,8 @@ from samples import CHANNELS, PICTURE_TYPES, cover, noise
 
 import cloom
 
+pytestmark = pytest.mark.parity
+
 MODES = {
     "nearest": cv2.INTER_NEAREST,
     "linear": cv2.INTER_LINEAR,

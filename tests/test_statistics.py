@@ -2,10 +2,13 @@ import math
 
 import cv2
 import numpy as np
+import pytest
 from reference import assert_same
 from samples import CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, noise
 
 import cloom
+
+pytestmark = pytest.mark.parity
 
 # Large enough for partial results to be folded twice on a GPU.
 LARGE = (1031, 517)
