@@ -3,6 +3,8 @@ import os
 import cv2
 import pytest
 
+import cloom
+
 # Storing a program makes PoCL compile it twice. The tests of the cache turn it on for themselves.
 BASE_SWITCHES = os.environ.setdefault("CLOOM_DEBUG", "no_cache")
 
@@ -11,15 +13,19 @@ cv2.ocl.setUseOpenCL(False)
 
 
 def pytest_report_header():
-    import cloom
-
     return f"device: {cloom.Device().name}; OpenCV {cv2.__version__}"
 
 
 @pytest.fixture
 def force(monkeypatch):
     """Makes the planner use a schedule, whatever the device."""
-    return lambda schedule: monkeypatch.setenv("CLOOM_DEBUG", f"{BASE_SWITCHES},{schedule}")
+
+    def use(schedule):
+        # PoCL takes up to 15 times as long to optimise a GPU's kernel as to build it plain.
+        plain = schedule == "patch" and cloom.Device().platform == "Portable Computing Language"
+        monkeypatch.setenv("CLOOM_DEBUG", f"{BASE_SWITCHES},{schedule}{',no_optimiser' * plain}")
+
+    return use
 
 
 @pytest.fixture(autouse=True)

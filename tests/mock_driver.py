@@ -15,6 +15,7 @@ def mock(devices, vendors=BUILD / "tests" / "mock" / "vendors"):
         "OCL_ICD_VENDORS": f"{vendors}/",
         "OCL_ICD_FILENAMES": "",
         "OCL_ICD_PLATFORM_SORT": "none",
+        "POCL_EXTRA_BUILD_FLAGS": "-cl-opt-disable",
     }
 
 

@@ -13,6 +13,8 @@ test_sanitized() {
     export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:use_sigaltstack=0
     export TSAN_OPTIONS="halt_on_error=1:handle_segv=0:suppressions=$PWD/tests/tsan.supp"
     build_for_tests "$name"
+    export CXXFLAGS=-fsanitize=thread
+    [[ $name == tsan ]] || CXXFLAGS=-fsanitize=address,undefined
     CLOOM_TEST_BUILD=$PWD/build-$name LD_PRELOAD="$(g++ -print-file-name="lib$name.so") libstdc++.so.6" \
         run_pytest -o pythonpath="build-$name/python tests" "$@"
 }
@@ -36,12 +38,13 @@ test_rusticl() {
 
 test_intel() {
     local runtime=$PWD/build-intel
-    if [[ ! -e $runtime/lib/libintelocl.so ]]; then
+    local library=$runtime/lib/intel-ocl-cpu/libintelocl.so
+    if [[ ! -e $library ]]; then
         command -v micromamba >/dev/null || { echo "Intel's runtime needs micromamba to install it" >&2 && exit 1; }
         micromamba create --yes --quiet --prefix "$runtime" --channel conda-forge intel-opencl-rt
     fi
     build_for_tests
-    LD_PRELOAD=$runtime/lib/libstdc++.so.6 test_driver intel "$runtime/lib/libintelocl.so" "$@"
+    LD_PRELOAD=$runtime/lib/libstdc++.so.6 test_driver intel "$library" "$@"
 }
 
 run_tests() {

@@ -1,5 +1,6 @@
 #include "runtime/program.hpp"
 
+#include "base/environment.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "runtime/counts.hpp"
@@ -55,7 +56,8 @@ BuiltProgram build_program(Context& context, const BuildRequest& request) {
     const Clock::time_point start = Clock::now();
     std::string options = request.options;
     if (context.hardware().rounds_division) options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    if (context.hardware().quirks.fails_when_optimised) options += " -cl-opt-disable";
+    if (context.hardware().quirks.fails_when_optimised || debug_switch("no_optimiser"))
+        options += " -cl-opt-disable";
     const DeviceInfo& info = context.hardware().info;
     const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.version,
                                         info.driver_version, options, request.source.size(), request.source);

@@ -46,7 +46,10 @@ Device* device_of(const void* handle) {
 
 /// Counts a call, and says whether it is the one to fail.
 bool fails(const std::string& name, const Device* device) {
-    if (device != nullptr && device->text("crash") == name) static_cast<void>(std::raise(SIGSEGV));
+    if (device != nullptr && device->text("crash") == name) {
+        static_cast<void>(std::signal(SIGSEGV, SIG_DFL));  // LLVM's handler would return
+        static_cast<void>(std::raise(SIGSEGV));
+    }
     while (device != nullptr && device->text("hang") == name) pause();
     const std::scoped_lock lock(state().mutex);
     ++state().calls[name];
