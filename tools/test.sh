@@ -13,6 +13,8 @@ test_sanitized() {
     export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:use_sigaltstack=0
     export TSAN_OPTIONS="halt_on_error=1:handle_segv=0:suppressions=$PWD/tests/tsan.supp"
     build_for_tests "$name"
+    # Kernels are not sanitized, so optimising them would only take time.
+    export POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable
     export CXXFLAGS=-fsanitize=thread
     [[ $name == tsan ]] || CXXFLAGS=-fsanitize=address,undefined
     CLOOM_TEST_BUILD=$PWD/build-$name LD_PRELOAD="$(g++ -print-file-name="lib$name.so") libstdc++.so.6" \
