@@ -51,9 +51,18 @@ add_custom_command(
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Reading the operators' headers")
 
+cloom_sources(composites ops/*/*.cpp ops/*/parts/*.cpp)
 cloom_sources(sources src/graph/*.cpp src/plan/*.cpp src/emit/*.cpp src/runtime/*.cpp src/exec/*.cpp
-              src/pipeline/*.cpp src/kernel/*.cpp ops/*/*.cpp ops/*/parts/*.cpp)
-add_library(cloom ${sources} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
+              src/pipeline/*.cpp src/kernel/*.cpp)
+add_library(cloom ${sources} ${composites} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
+# A composite is far shorter than the headers that it includes, so those of one subject compile together.
+set_target_properties(cloom PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(file ${composites})
+    string(REGEX REPLACE "^ops/([a-z]+)/.*" "\\1" subject ${file})
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${subject})
+endforeach()
+# The typed functions only pass arguments on.
+set_source_files_properties(${generated}/builtins.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
 add_library(cloom::cloom ALIAS cloom)
 target_compile_features(cloom PUBLIC cxx_std_20)
 target_compile_definitions(cloom PRIVATE CLOOM_VERSION="${PROJECT_VERSION}")

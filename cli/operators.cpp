@@ -30,16 +30,22 @@ Json to_json(const OperatorInfo& op) {
         if (!parameter.choices.empty()) entry["choices"] = parameter.choices;
         parameters.push_back(entry);
     }
-    return {{"name", op.name},
-            {"summary", op.summary},
-            {"types", type_names(op)},
-            {"parameters", parameters},
-            {"results", op.results}};
+    Json bounds = Json::array();
+    for (const Bound& bound : op.bounds)
+        bounds.push_back({{"condition", bound.condition},
+                          {"within", bound.within},
+                          {"relative", bound.relative},
+                          {"share", bound.share},
+                          {"reason", bound.reason}});
+    return {{"name", op.name},          {"subject", op.subject}, {"opencv_name", op.opencv_name},
+            {"bounds", bounds},         {"summary", op.summary}, {"types", type_names(op)},
+            {"parameters", parameters}, {"results", op.results}};
 }
 
 std::string with_default(const ParameterInfo& parameter) {
     if (const auto* number = std::get_if<double>(&parameter.default_value))
-        return fmt::format("{}={}", parameter.name, *number);
+        return parameter.kind == "flag" ? fmt::format("{}={}", parameter.name, *number != 0)
+                                        : fmt::format("{}={}", parameter.name, *number);
     if (const auto* word = std::get_if<std::string>(&parameter.default_value))
         return fmt::format("{}={}", parameter.name, *word);
     return parameter.required ? parameter.name : fmt::format("[{}]", parameter.name);
@@ -47,6 +53,7 @@ std::string with_default(const ParameterInfo& parameter) {
 
 std::string allowed_values(const ParameterInfo& parameter) {
     if (!parameter.choices.empty()) return fmt::format("one of {}", fmt::join(parameter.choices, ", "));
+    if (parameter.kind == "flag") return "true or false";
     if (parameter.minimum && parameter.maximum)
         return fmt::format("{}, {} to {}", parameter.kind, *parameter.minimum, *parameter.maximum);
     if (parameter.minimum) return fmt::format("{}, at least {}", parameter.kind, *parameter.minimum);
@@ -68,6 +75,7 @@ void describe(const OperatorInfo& op) {
     fmt::print("{}{}\n\n{}\n\n{}", op.name, heads.empty() ? "" : fmt::format("({})", fmt::join(heads, ", ")),
                op.summary, details);
     if (!op.types.empty()) fmt::print("  {:<14} {}\n", "input types", fmt::join(type_names(op), " "));
+    if (!op.opencv_name.empty()) fmt::print("  {:<14} {}\n", "in OpenCV", op.opencv_name);
     if (op.results.size() > 1) fmt::print("  {:<14} {}\n", "results", fmt::join(op.results, ", "));
 }
 
@@ -89,7 +97,7 @@ void list_operators(const Options& options) {
         } else if (one) {
             describe(info);
         } else {
-            fmt::print("{:<17} {}\n", info.name, info.summary);
+            fmt::print("{:<20} {}\n", info.name, info.summary);
         }
     }
     if (options.json) print_json(list);

@@ -103,7 +103,7 @@ void bind_images(nb::module_& module) {
         },
         "path"_a, "device"_a = nb::none(), Unlocked(),
         nb::sig("def load(path: str | os.PathLike[str], device: Device | str | None = None) -> Image"),
-        "Reads a PNG, JPEG or .npy file. Channels come in RGB(A) order.");
+        "Reads a PNG, JPEG, .npy or .cube file. Channels come in RGB(A) order.");
     module.def("save", &save, Unlocked(),
                nb::sig("def save(image: Image, path: str | os.PathLike[str], /) -> None"));
     module.def("type_name", [](nb::handle dtype) { return name_of(type_from(dtype)); });
@@ -125,6 +125,7 @@ void bind_operators(nb::module_& module) {
         .def_static("from_source", &Operator::from_source)
         .def_prop_ro("name", [](const Operator& op) { return op.info().name; })
         .def_prop_ro("summary", [](const Operator& op) { return op.info().summary; })
+        .def_prop_ro("results", [](const Operator& op) { return op.info().results; })
         .def_prop_ro("parameters", [](const Operator& op) { return op.info().parameters; })
         .def(
             "apply",

@@ -38,3 +38,13 @@ def forced_schedule(schedule, force):
 def schedule():
     """The device's own, unless a test has a parameter of this name."""
     return None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    except cloom.UsageError as error:
+        if item.get_closest_marker("parity") and "lacks cl_khr_fp64" in str(error):
+            pytest.skip("the device has no f64")
+        raise

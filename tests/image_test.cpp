@@ -11,7 +11,7 @@ namespace {
 
 TEST(Image, TypedFunctionsMatchPipelineText) {
     const Image photo = noise_image({37, 23, 3});
-    const Image typed = threshold(sobel_magnitude(gaussian_blur(gray(photo), {5, 3}, 0, Border::constant, 9)),
+    const Image typed = threshold(sobel_magnitude(gaussian_blur(gray(photo), {5, 3}, 0, 0, Border::constant, 9)),
                                   40, {}, ThresholdMode::tozero);
     const Pipeline text(
         "gray | gaussian_blur([5, 3], border=constant, border_value=9) | sobel_magnitude | threshold(40, "

@@ -28,7 +28,7 @@ public:
         const auto op = std::make_shared<const opdef::Definition>(opdef::parse_definition("test.cl", source));
         std::vector<graph::Given> given(op->argument_count);
         for (std::size_t i = 0; i < inputs.size(); ++i) given[i] = graph.values[inputs[i]].format;
-        const graph::Call& call = calls_.emplace_back(graph::bind(op, given));
+        const graph::Call& call = calls_.emplace_back(graph::bind(op, given, false));
         graph.values.push_back({call.operands[op->returned].format, graph.stage_count()});
         graph.stages.push_back({&call, static_cast<int>(graph.links.size())});
         graph.links.insert(graph.links.end(), inputs.begin(), inputs.end());

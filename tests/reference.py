@@ -4,12 +4,33 @@ import cv2
 import numpy as np
 
 BORDER_VALUE = 7
+DEPTHS = {
+    "u8": cv2.CV_8U,
+    "u16": cv2.CV_16U,
+    "i16": cv2.CV_16S,
+    "i32": cv2.CV_32S,
+    "f32": cv2.CV_32F,
+    "f64": cv2.CV_64F,
+}
 _CV_BORDERS = {
     "reflect101": cv2.BORDER_REFLECT_101,
     "reflect": cv2.BORDER_REFLECT,
     "replicate": cv2.BORDER_REPLICATE,
 }
 _PAD_MODES = {"reflect101": "reflect", "reflect": "symmetric", "replicate": "edge", "wrap": "wrap"}
+
+
+def outside(border):
+    return {"border": border, "border_value": BORDER_VALUE}
+
+
+def border_type(border):
+    return getattr(cv2, f"BORDER_{border.upper()}")
+
+
+def for_opencv(image):
+    """The samples with no gaps, in f32 if they are f16."""
+    return np.ascontiguousarray(image, np.float32 if image.dtype == np.float16 else None)
 
 
 def narrow(values, dtype):
@@ -67,14 +88,3 @@ def main_job(photo):
 
 def assert_same(result, expected):
     np.testing.assert_array_equal(np.asarray(result), expected, strict=True)
-
-
-def assert_near(result, expected, integers_within=0, gain=1.0):
-    """Integers within a count, and floats within the bounds of docs/accuracy.md for samples of about 1."""
-    result = np.asarray(result)
-    assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
-    if result.dtype.kind != "f":
-        assert np.abs(result.astype(np.longdouble) - expected).max() <= integers_within
-        return
-    bound = {2: 1e-3, 4: 2e-6, 8: 2e-6}[result.itemsize]
-    np.testing.assert_allclose(result.astype(np.float64), expected, rtol=bound, atol=bound * gain)

@@ -5,6 +5,7 @@ import os
 import random
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -23,6 +24,11 @@ SCHEDULES = ["patch", "strip"]
 CHANNELS = [1, 2, 3, 4]
 # Width and height. Sizes cause no builds, so every case runs on all of them.
 SIZES = [(1, 1), (2, 3), (7, 1), (1, 9), (16, 16), (37, 23), (131, 70), (2053, 5)]
+
+
+# OpenCV's Python binding takes a tiny array for a scalar.
+ARRAY_SIZES = [size for size in SIZES if size[0] * size[1] > 4 and min(size) > 1]
+OPENCV_TYPES = ["u8", "u16", "i16", "f32", "f64"]
 
 
 def data_file(name):
@@ -46,9 +52,27 @@ def noise(size, channels=1, type="u8", seed=0):
     return samples[:, :width]
 
 
-def cover(**options):
-    """Parametrizes a test so that each value occurs, and under `./dev test all` each pair of values."""
-    rng = random.Random(1)
+def picture(size, channels=1, type="u8", seed=0):
+    """Smooth blobs, over the type's range or 0 to 1, in rows with no gaps."""
+    coarse = noise((size[0] // 6 + 2, size[1] // 6 + 2), channels, "u8", seed).astype(np.float32)
+    smooth = np.clip(cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC) / 255, 0, 1)
+    return (smooth * white(DTYPES[type])).astype(DTYPES[type])
+
+
+def white(dtype):
+    return 1 if dtype.kind == "f" else np.iinfo(dtype).max
+
+
+def mask_for(size):
+    """About half the pixels, and always the first."""
+    mask = noise(size, seed=9) * (noise(size, seed=8) > 127)
+    mask[0, 0] = 3
+    return mask
+
+
+def cover(most=None, **options):
+    """Parametrizes a test so that each value occurs, in up to `most` cases. The wider sweeps take each pair."""
+    rng = random.Random(str(options))
     options.setdefault("schedule", SCHEDULES)
     everything = list(itertools.product(*(range(len(values)) for values in options.values())))
 
@@ -64,4 +88,6 @@ def cover(**options):
         if needs(case) & missing:
             missing -= needs(case)
             cases.append([values[i] for values, i in zip(options.values(), case, strict=True)])
-    return pytest.mark.parametrize(list(options), cases, ids=lambda value: str(value).replace(" ", ""))
+    return pytest.mark.parametrize(
+        list(options), cases[: None if WIDE else most], ids=lambda value: str(value).replace(" ", "")
+    )

@@ -1,26 +1,20 @@
 import cv2
 import numpy as np
 import pytest
-from reference import BORDER_VALUE, assert_near, assert_same, correlate, narrow, padded, windowed, windows
-from samples import BORDERS, CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, noise
+from bounds import check
+from reference import DEPTHS, assert_same, correlate, narrow, outside, padded, windowed, windows
+from samples import BORDERS, CHANNELS, DTYPES, OPENCV_TYPES, PICTURE_TYPES, SIZES, cover, noise
 
 import cloom
 
 pytestmark = pytest.mark.parity
-
-OPENCV_TYPES = ["u8", "u16", "i16", "f32", "f64"]
-DEPTHS = {"u8": cv2.CV_8U, "u16": cv2.CV_16U, "i16": cv2.CV_16S, "f32": cv2.CV_32F, "f64": cv2.CV_64F}
-
-
-def outside(border):
-    return {"border": border, "border_value": BORDER_VALUE}
 
 
 @cover(
     type=[*PICTURE_TYPES, "u8", "u8"],
     channels=CHANNELS,
     border=BORDERS,
-    ksize=[(3, 3), (7, 7), (4, 2), (1, 5), (11, 11), (53, 7)],
+    ksize=[(3, 3), (7, 7), (4, 2), (1, 5), (11, 12), (53, 35)],
 )
 def test_box_blur(type, channels, border, ksize):
     for size in SIZES:
@@ -30,7 +24,13 @@ def test_box_blur(type, channels, border, ksize):
         else:
             total = windows(image, ksize, border).sum(axis=(-2, -1), dtype=np.longdouble)
             expected = narrow(total / (ksize[0] * ksize[1]), image.dtype)
-        assert_near(cloom.box_blur(image, ksize, **outside(border)), expected)
+        check(
+            "box_blur",
+            cloom.box_blur(image, ksize, **outside(border)),
+            expected,
+            2,
+            area="odd" if ksize[0] * ksize[1] % 2 else "even",
+        )
 
 
 @cover(
@@ -55,7 +55,7 @@ def test_gaussian_blur(type, channels, border, bell):
         source = image if type in OPENCV_TYPES else image.astype(np.float64)
         expected = windowed(lambda a, b: cv2.GaussianBlur(a, ksize, sigma, borderType=b), source, 26, border)
         result = cloom.gaussian_blur(image, ksize, sigma, **outside(border))
-        assert_near(result, narrow(expected, image.dtype), 0 if type in ("u8", "u16") else 1)
+        check("gaussian_blur", result, narrow(expected, image.dtype), 2, src=type)
 
 
 def test_gaussian_blur_keeps_white():
@@ -80,9 +80,12 @@ def test_median_blur_replicates_by_default():
     assert_same(cloom.median_blur(image, 5), cv2.medianBlur(image.copy(), 5))
 
 
-@pytest.mark.parametrize("name", ["erode", "dilate"])
 @cover(
-    type=PICTURE_TYPES, channels=CHANNELS, border=[None, *BORDERS], ksize=[(3, 3), (5, 5), (2, 4), (13, 1)]
+    name=["erode", "dilate"],
+    type=PICTURE_TYPES,
+    channels=CHANNELS,
+    border=[None, *BORDERS],
+    ksize=[(3, 3), (5, 5), (2, 4), (13, 34), (45, 11)],
 )
 def test_morphology(name, type, channels, border, ksize):
     element = np.ones(ksize[::-1], np.uint8)
@@ -92,7 +95,7 @@ def test_morphology(name, type, channels, border, ksize):
         if border is None:
             expected = getattr(cv2, name)(source, element)
         else:
-            expected = windowed(lambda a, b: getattr(cv2, name)(a, element, borderType=b), source, 6, border)
+            expected = windowed(lambda a, b: getattr(cv2, name)(a, element, borderType=b), source, 23, border)
         assert_same(getattr(cloom, name)(image, ksize, **outside(border)), expected.astype(image.dtype))
 
 
@@ -101,7 +104,7 @@ def derivative(dx, dy, ksize):
     return down @ across.T
 
 
-def check_linear(ours, theirs, weights, type, target, channels, border, scale, delta):
+def check_linear(name, ours, theirs, weights, type, target, channels, border, scale, delta):
     for size in SIZES:
         image = noise(size, channels, type)
         gain = np.abs(weights).sum() * np.abs(image.astype(np.float64)).max()
@@ -123,12 +126,8 @@ def check_linear(ours, theirs, weights, type, target, channels, border, scale, d
             expected = narrow(correlate(image, weights, border) * scale + delta, DTYPES[target])
         # A scale, or a float on the way to an integer, takes f32 arithmetic.
         rounds = scale != 1 or image.dtype.kind == "f" or (type in ("u16", "i16") and gain > 2**24)
-        assert_near(
-            ours(image, scale=scale, delta=delta, type=target, **outside(border)),
-            expected,
-            1 + gain * 2e-7 if rounds else 0,
-            gain,
-        )
+        result = ours(image, scale=scale, delta=delta, type=target, **outside(border))
+        check(name, result, expected, gain, arithmetic="f32" if rounds else "whole")
 
 
 CONVERSIONS = [(type, type) for type in PICTURE_TYPES] + [("u8", "i16"), ("u8", "f32"), ("f32", "u8")]
@@ -144,6 +143,7 @@ CONVERSIONS = [(type, type) for type in PICTURE_TYPES] + [("u8", "i16"), ("u8", 
 def test_sobel(types, channels, border, shape, gain):
     dx, dy, ksize = shape
     check_linear(
+        "sobel",
         lambda image, **rest: cloom.sobel(image, dx, dy, ksize, **rest),
         lambda image, depth, **rest: cv2.Sobel(image, depth, dx, dy, ksize=ksize, **rest),
         derivative(dx, dy, ksize),
@@ -158,6 +158,7 @@ def test_sobel(types, channels, border, shape, gain):
 def test_laplacian(types, channels, border, ksize, gain):
     cross = [[0, 1, 0], [1, -4, 1], [0, 1, 0]]
     check_linear(
+        "laplacian",
         lambda image, **rest: cloom.laplacian(image, ksize, **rest),
         lambda image, depth, **rest: cv2.Laplacian(image, depth, ksize=ksize, **rest),
         cross if ksize == 1 else derivative(2, 0, ksize) + derivative(0, 2, ksize),
@@ -178,4 +179,36 @@ def test_sobel_magnitude(type, channels, border):
     for size in SIZES:
         image = noise(size, channels, type)
         expected = narrow(windowed(magnitude, image.astype(np.float64), 1, border), image.dtype)
-        assert_near(cloom.sobel_magnitude(image, **outside(border)), expected, gain=16)
+        check("sobel_magnitude", cloom.sobel_magnitude(image, **outside(border)), expected, 16)
+
+
+@cover(2, types=CONVERSIONS[-3:], channels=CHANNELS, border=BORDERS, order=[(1, 0), (0, 1)])
+def test_scharr(types, channels, border, order):
+    check_linear(
+        "scharr",
+        lambda image, **rest: cloom.scharr(image, *order, **rest),
+        lambda image, depth, **rest: cv2.Scharr(image, depth, *order, **rest),
+        derivative(*order, -1),
+        *types,
+        channels,
+        border,
+        1,
+        3,
+    )
+
+
+@cover(schedule=[None], type=["u8", "f32"], sigmas=[(50, 0), (0.8, 2.5)])
+def test_gaussian_blur_with_a_large_sigma_and_with_two(type, sigmas):
+    image = noise((131, 70), 3, type).copy()
+    check(
+        "gaussian_blur",
+        cloom.gaussian_blur(image, 0, *sigmas),
+        cv2.GaussianBlur(image, (0, 0), sigmas[0], sigmaY=sigmas[1]),
+        2,
+        src=type,
+    )
+
+
+def test_median_blur_of_size_31():
+    image = noise((131, 70), 3).copy()
+    assert_same(cloom.median_blur(image, 31), cv2.medianBlur(image, 31))

@@ -1,19 +1,13 @@
 import cv2
 import numpy as np
 import pytest
-from reference import assert_near, assert_same, narrow
-from samples import CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, noise
+from bounds import check
+from reference import assert_same, narrow
+from samples import ARRAY_SIZES, CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, noise, white
 
 import cloom
 
 pytestmark = pytest.mark.parity
-
-# OpenCV's Python binding takes a tiny array for a scalar.
-ARRAY_SIZES = [size for size in SIZES if size[0] * size[1] > 4]
-
-
-def white(dtype):
-    return 1 if dtype.kind == "f" else np.iinfo(dtype).max
 
 
 @cover(type=["u8", "u16", "u32", "f16", "f32", "f64"], channels=CHANNELS)
@@ -38,7 +32,7 @@ def test_gray(type, channels):
             expected = narrow(image[..., :3] @ np.array([0.299, 0.587, 0.114]), image.dtype)
         else:
             expected = ((image[..., :3] @ np.array([9798, 19235, 3735]) + 16384) >> 15).astype(image.dtype)
-        assert_near(cloom.gray(image), expected)
+        check("gray", cloom.gray(image), expected, 2)
 
 
 @cover(type=PICTURE_TYPES, channels=CHANNELS, mode=["binary", "binary_inv", "trunc", "tozero", "tozero_inv"])
@@ -95,7 +89,12 @@ def test_add_weighted(type, channels):
                 expected = narrow(
                     a * np.float64(weights[0]) + b * np.float64(weights[1]) + weights[2], a.dtype
                 )
-            assert_near(cloom.add_weighted(a, b, *weights), expected, 0 if weights[0] == 1.5 else 1)
+            check(
+                "add_weighted",
+                cloom.add_weighted(a, b, *weights),
+                expected,
+                weights="exact" if weights[0] == 1.5 else "inexact",
+            )
 
 
 @cover(type=list(DTYPES), target=list(DTYPES)[::-1], channels=CHANNELS)
@@ -115,7 +114,7 @@ def test_convert_with_a_scale(type, target, channels):
         image = noise(size, channels, type)
         # A fused multiply-add: the product is not rounded.
         exact = image.astype(real).astype(np.longdouble) * real(0.37) + real(-3.5)
-        assert_near(cloom.convert(image, target, 0.37, -3.5), narrow(exact.astype(real), DTYPES[target]))
+        check("convert", cloom.convert(image, target, 0.37, -3.5), narrow(exact.astype(real), DTYPES[target]))
 
 
 def test_convert_equals_opencv_on_every_byte():

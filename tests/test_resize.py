@@ -1,7 +1,8 @@
 import cv2
 import numpy as np
 import pytest
-from reference import assert_near, narrow
+from bounds import check
+from reference import narrow
 from samples import CHANNELS, PICTURE_TYPES, cover, noise
 
 import cloom
@@ -13,6 +14,9 @@ MODES = {
     "linear": cv2.INTER_LINEAR,
     "cubic": cv2.INTER_CUBIC,
     "area": cv2.INTER_AREA,
+    "lanczos4": cv2.INTER_LANCZOS4,
+    "linear_exact": cv2.INTER_LINEAR_EXACT,
+    "nearest_exact": cv2.INTER_NEAREST_EXACT,
 }
 CHANGES = [
     ((1, 1), (5, 3)),
@@ -34,16 +38,35 @@ def test_resize(type, channels, mode):
         source = image.copy() if type in ("u8", "u16", "i16", "f32") else image.astype(np.float64)
         expected = narrow(cv2.resize(source, new_size, interpolation=MODES[mode]), image.dtype)
         whole_blocks = size[0] % new_size[0] == 0 and size[1] % new_size[1] == 0
-        exact = mode == "nearest" or (
-            type == "u8" and (mode == "linear" or (mode == "area" and whole_blocks))
-        )
-        # Weights are f32, which shows in 32-bit integers.
-        assert_near(
-            cloom.resize(image, *new_size, mode),
+        result = cloom.resize(image, *new_size, mode)
+        check(
+            "resize",
+            result,
             expected,
-            0 if exact else 2048 if image.itemsize == 4 else 1,
             2,
+            interpolation=mode,
+            src=type,
+            factor="whole" if whole_blocks else "fractional",
         )
+
+
+@cover(3, type=["u8", "u16", "f16", "f32"], channels=[4, 3, 1], schedule=[None])
+def test_thumbnail(type, channels):
+    for size, box, fitted in [
+        ((131, 70), 50, (50, 27)),
+        ((70, 131), (90, 20), (11, 20)),
+        ((2053, 5), 64, (64, 1)),
+        ((7, 5), 64, (7, 5)),
+    ]:
+        image = noise(size, channels, type)
+        image = np.abs(image) + image.dtype.type(0.01) if image.dtype.kind == "f" else image | 1
+        real = image.astype(np.float64)
+        if channels == 4:
+            real[..., :3] *= real[..., 3:]
+        small = cv2.resize(real, fitted, interpolation=cv2.INTER_AREA)
+        if channels == 4:
+            small[..., :3] /= small[..., 3:]
+        check("thumbnail", cloom.thumbnail(image, box), narrow(small, image.dtype))
 
 
 @pytest.mark.parametrize(("width", "new_width", "position", "source"), [(14, 18, 9, 6), (500, 480, 120, 125)])
@@ -52,6 +75,7 @@ def test_nearest_takes_coordinates_from_doubles(width, new_width, position, sour
     assert np.asarray(cloom.resize(ramp, new_width, 1, "nearest"))[0, position] == source
 
 
-def test_resize_treats_alpha_as_any_channel():
+def test_resize_treats_alpha_as_any_channel_and_thumbnail_weighs_by_it():
     pair = np.uint8([[[255] * 4, [0] * 4]])
     assert np.asarray(cloom.resize(pair, 1, 1)).tolist() == [[[128] * 4]]
+    assert np.asarray(cloom.thumbnail(pair, 1)).tolist() == [[[255, 255, 255, 128]]]

@@ -26,27 +26,33 @@ bool is_optional(const Slot& slot) {
 }
 
 std::string plain_type(const Slot& slot) {
+    if (slot.numbers) return "ImageOrNumbers";
     switch (slot.role) {
-        case Role::integer: return "int";
+        case Role::integer: return slot.is_flag ? "bool" : "int";
+        case Role::list: return "List";
         case Role::number: return "double";
         case Role::size: return "Size";
         case Role::choice: return slot.enum_name;
         case Role::type: return "Type";
         case Role::text: return "std::string_view";
-        case Role::table: return "const Value&";
-        default: return "const Image&";
+        case Role::table: return "ImageOrNumbers";
+        default: return "Image";
     }
 }
 
 std::string cpp_type(const Slot& slot) {
-    return is_optional(slot) ? fmt::format("std::optional<{}>", plain_type(slot)) : plain_type(slot);
+    const std::string type =
+        is_optional(slot) ? fmt::format("std::optional<{}>", plain_type(slot)) : plain_type(slot);
+    const bool is_large = opdef::is_image(slot.role) || slot.role == Role::table || slot.role == Role::list;
+    return is_large ? fmt::format("const {}&", type) : type;
 }
 
 std::string cpp_default(const Slot& slot) {
     if (is_optional(slot)) return "{}";
     if (slot.fallback.kind == Default::Kind::word)
         return fmt::format("{}::{}", plain_type(slot), slot.fallback.word);
-    return fmt::format("{}", slot.fallback.number);
+    return slot.is_flag ? fmt::format("{}", slot.fallback.number != 0)
+                        : fmt::format("{}", slot.fallback.number);
 }
 
 std::span<const Slot> parameters(const Definition& op) {
@@ -61,10 +67,11 @@ std::string signature(const Definition& op, bool with_defaults) {
         list[i] =
             fmt::format("{} {}{}", cpp_type(slot), slot.name, with_defaults ? " = " + cpp_default(slot) : "");
     }
-    return fmt::format(
-        "{} {}({})",
-        op.results.size() == 1 ? "Image" : fmt::format("std::array<Image, {}>", op.results.size()), op.name,
-        fmt::join(list, ", "));
+    return fmt::format("{} {}({})",
+                       op.any_results           ? "std::vector<Image>"
+                       : op.results.size() == 1 ? "Image"
+                                                : fmt::format("std::array<Image, {}>", op.results.size()),
+                       op.name, fmt::join(list, ", "));
 }
 
 std::string declaration(const Definition& op) {
@@ -84,17 +91,18 @@ std::string typed_function(const Definition& op) {
     }
     std::vector<std::string> results(op.results.size());
     for (std::size_t i = 0; i < results.size(); ++i) results[i] = fmt::format("results[{}]", i);
+    if (op.any_results) results = {"results.begin()", "results.end()"};
     return fmt::format(
-        "\nnamespace {} {{\n{} {{\n    static const auto* const op = new "
+        "\nnamespace {} {{\n{} {{\n    static const auto* const built_in = new "
         "Operator(exec::builtin_operator(\"{}\"));\n"
-        "    const auto results = op->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
+        "    const auto results = built_in->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
         op.internal ? "cloom::primitive" : "cloom", signature(op, false), op.name, fmt::join(values, ", "),
         fmt::join(results, ", "));
 }
 
 /// The composite's own C++ type for a slot: a type parameter is resolved before it is called.
 std::string composite_type(const Slot& slot) {
-    return slot.role == Role::type ? "Type" : cpp_type(slot);
+    return slot.role == Role::type && !slot.left_open ? "Type" : cpp_type(slot);
 }
 
 std::string composite_entry(const Definition& op) {
@@ -108,7 +116,7 @@ std::string composite_entry(const Definition& op) {
     }
     return fmt::format(
         "[](const graph::Call& call, std::span<const Value* const> values) {{ return "
-        "composite::{}({}); }}",
+        "composite::Images{{composite::{}({})}}; }}",
         op.name, fmt::join(arguments, ", "));
 }
 
@@ -143,11 +151,12 @@ std::string private_header(const std::vector<Definition>& ops) {
         list.reserve(op.signature.size());
         for (const int i : op.signature)
             list.push_back(fmt::format("{} {}", composite_type(op.slots[i]), op.slots[i].name));
-        composites += fmt::format("Image {}({});\n", op.name, fmt::join(list, ", "));
+        composites += fmt::format("Image{} {}({});\n", op.any_results || op.results.size() > 1 ? "s" : "",
+                                  op.name, fmt::join(list, ", "));
     }
     return fmt::format(
         "{}#pragma once\n\n#include <cloom/ops.hpp>\n\n#define OP\n\nnamespace cloom::primitive "
-        "{{\n{}}}\n\nnamespace cloom::composite {{\n{}}}\n",
+        "{{\n{}}}\n\nnamespace cloom::composite {{\nusing Images = std::vector<Image>;\n{}}}\n",
         notice, primitives, composites);
 }
 

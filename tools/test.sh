@@ -6,19 +6,17 @@ run_pytest() {
 }
 
 # Python is not built with a sanitizer, so the sanitizer must be loaded first. It never frees its own objects,
-# so leaks are left to the tests that count them.
+# so leaks are left to the tests that count them. Oclgrind checks kernels, which no sanitizer sees.
 test_sanitized() {
     local name=$1
     shift
-    export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:use_sigaltstack=0
+    export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:detect_leaks=0:handle_segv=0:use_sigaltstack=0
     export TSAN_OPTIONS="halt_on_error=1:handle_segv=0:suppressions=$PWD/tests/tsan.supp"
     build_for_tests "$name"
-    # Kernels are not sanitized, so optimising them would only take time.
-    export POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable
     export CXXFLAGS=-fsanitize=thread
     [[ $name == tsan ]] || CXXFLAGS=-fsanitize=address,undefined
     CLOOM_TEST_BUILD=$PWD/build-$name LD_PRELOAD="$(g++ -print-file-name="lib$name.so") libstdc++.so.6" \
-        run_pytest -o pythonpath="build-$name/python tests" "$@"
+        run_pytest -o pythonpath="build-$name/python tests" -k "not oclgrind" "$@"
 }
 
 # The parity tests, with this driver alone.

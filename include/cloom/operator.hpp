@@ -3,6 +3,7 @@
 #include <cloom/image.hpp>
 
 #include <filesystem>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,6 +27,19 @@ struct List {
 /// What an operator takes: a number, a word, a list or an image. `std::monostate` asks for the default.
 using Value = std::variant<std::monostate, double, std::string, List, Image>;
 
+/// An argument that may be an image, one number, `{1, 2, 3}` or `{{1, 2}, {3, 4}}`.
+struct ImageOrNumbers {
+    template <class T>
+        requires std::is_arithmetic_v<T>
+    ImageOrNumbers(T number) : value(static_cast<double>(number)) {}
+    ImageOrNumbers(Image image) : value(std::move(image)) {}
+    ImageOrNumbers(List list) : value(std::move(list)) {}
+    ImageOrNumbers(std::initializer_list<double> numbers) : value(List{numbers}) {}
+    ImageOrNumbers(std::initializer_list<std::initializer_list<double>> rows);
+
+    Value value;
+};
+
 /// A value for the parameter called `name`, or for the next in order if the name is empty.
 struct Argument {
     std::string name;
@@ -35,7 +49,7 @@ struct Argument {
 /// One input or parameter of an operator.
 struct ParameterInfo {
     std::string name;
-    /// "image", "table", "integer", "number", "size", "choice" or "text".
+    /// "image", "image or numbers", "table", "list", "integer", "number", "flag", "size", "choice" or "text".
     std::string kind;
     std::string description;
     bool required = true;
@@ -47,6 +61,17 @@ struct ParameterInfo {
     std::vector<std::string> choices;
 };
 
+/// How far a result may lie from OpenCV's: by `within`, plus `relative` times the result's scale.
+struct Bound {
+    /// When it holds, such as "interpolation=cubic,area&src=u8", or "always".
+    std::string condition;
+    double within = 0;
+    double relative = 0;
+    /// The share of the samples that may lie farther.
+    double share = 0;
+    std::string reason;
+};
+
 /// An operator's schema, as its header gives it.
 struct OperatorInfo {
     std::string name;
@@ -54,7 +79,14 @@ struct OperatorInfo {
     /// The sample types that the first input may have.
     std::vector<Type> types;
     std::vector<ParameterInfo> parameters;
+    /// Empty if their number depends on the input.
     std::vector<std::string> results;
+    /// For a built-in, such as "filter".
+    std::string subject = {};
+    /// Empty if OpenCV has no such function.
+    std::string opencv_name = {};
+    /// Integer results are exact unless one of these holds.
+    std::vector<Bound> bounds = {};
 };
 
 /// A built-in operator or a user's own. Both fuse alike.

@@ -1,9 +1,11 @@
 /// Compares each sample with a level.
+/// @opencv threshold
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
-/// @param thresh round=down  A sample passes if it is greater.
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @input thresh numbers=Wide round=down  A sample passes if it is greater. An image like src, one number, one for each channel, or a statistic.
 /// @param maxval default=WHITE  What the binary modes give; white unless you say.
 /// @param mode default=binary values=binary,binary_inv,trunc,tozero,tozero_inv  What samples that pass, and the rest, become.
-OP T threshold(T src, Wide thresh, T maxval, ThresholdMode mode) {
+OP T threshold(T src, U thresh, T maxval, ThresholdMode mode) {
     const bool passes = src > thresh;
     switch (mode) {
         case MODE_BINARY: return passes ? maxval : 0;

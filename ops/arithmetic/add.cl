@@ -1,10 +1,16 @@
-/// Adds two images, and saturates.
+/// src + other, saturated.
+/// @opencv add
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
-/// @input other  An image of the same size, channels and type.
-OP T add(T src, T other) {
-#if T_IS_FLOAT
-    return src + other;
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @types V = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @input other numbers=Wide  An image like src, one number, one for each channel, or a statistic.
+/// @param type default=auto binds=V  The result's type; the input's unless you say.
+OP V add(T src, U other) {
+#if T_BITS == 64 && !T_IS_FLOAT && !U_IS_FLOAT
+    return narrow(add_sat(src, other));
+#elif V_BITS == 64 && V_IS_FLOAT
+    return (V)src + other;
 #else
-    return sizeof(T) <= 2 ? narrow((int)src + (int)other) : add_sat(src, other);
+    return narrow((Wide)src + other);
 #endif
 }

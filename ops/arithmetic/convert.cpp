@@ -3,6 +3,7 @@
 namespace cloom::composite {
 
 /// src * scale + offset in another type, rounded to even and saturated.
+/// @opencv Mat::convertTo
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @param type binds=U  The result's type.

@@ -2,12 +2,18 @@
 
 namespace cloom::composite {
 
-/// The least sample of a rectangular window. Pixels outside the image are ignored unless you give a border.
+/// The least sample under an element. Pixels outside the image are ignored unless you give a border.
+/// @opencv erode
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src border=auto
-/// @param ksize default=3 range=1..4095  The size of the window.
-OP Image erode(const Image& src, Size ksize, std::optional<Border> border, double border_value) {
-    return rectangle_extreme(src, ksize, false, border, border_value);
+/// @param ksize default=3 range=1..4095  The size of the element.
+/// @param anchor default=-1 range=-1..4094  The window's column and row that lie on the pixel; -1 is the centre.
+/// @param iterations default=1 range=0..255  How often it is applied.
+/// @param shape default=rect values=rect,cross,ellipse,diamond  The element's shape.
+/// @param element default=auto  Rows of 0 and 1, in place of ksize and shape.
+OP Image erode(const Image& src, Size ksize, Size anchor, int iterations, MorphShape shape,
+               const std::optional<List>& element, std::optional<Border> border, double border_value) {
+    return Morphology(ksize, anchor, iterations, shape, element, border, border_value).erode(src);
 }
 
 }  // namespace cloom::composite

@@ -1,4 +1,3 @@
-#include "arithmetic/parts/precision.hpp"
 #include "base/fail.hpp"
 #include "filter/parts/linear.hpp"
 
@@ -61,10 +60,10 @@ int shed_bits(Weights& weights) {
     return bits;
 }
 
-Image blur_in_fixed_point(const Image& src, Size ksize, double sigma, Filtering how) {
+Image blur_in_fixed_point(const Image& src, Size ksize, double sigma, double sigma_y, const Filtering& how) {
     const int bits = 8 * static_cast<int>(size_of(src.type()));
     const Weights across = in_fixed_point(bell(ksize.width, sigma), bits);
-    const Weights down = in_fixed_point(bell(ksize.height, sigma), bits);
+    const Weights down = in_fixed_point(bell(ksize.height, sigma_y), bits);
     Weights short_across = across;
     Weights short_down = down;
     const int fraction = 2 * bits - (how.compiled_in ? shed_bits(short_across) + shed_bits(short_down) : 0);
@@ -79,17 +78,22 @@ Image blur_in_fixed_point(const Image& src, Size ksize, double sigma, Filtering 
 }  // namespace
 
 /// Blurs with a Gaussian bell.
+/// @opencv GaussianBlur
+/// @bound src=i8,i16,u32,i32 within=1
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src border=reflect101
 /// @param ksize range=0..4095  The size of the window, odd; 0 takes it from sigma.
 /// @param sigma default=0 range=0..  The bell's standard deviation, in pixels; 0 takes it from ksize.
-OP Image gaussian_blur(const Image& src, Size ksize, double sigma, Border border, double border_value) {
+/// @param sigma_y default=0 range=0..  The same down a column; 0 takes sigma.
+OP Image gaussian_blur(const Image& src, Size ksize, double sigma, double sigma_y, Border border,
+                       double border_value) {
     const Type type = src.type();
-    ksize = {checked_size(ksize.width, sigma, type), checked_size(ksize.height, sigma, type)};
-    const Filtering how{border, narrow_to(type, border_value), sigma == 0};
-    if (type == Type::u8 || type == Type::u16) return blur_in_fixed_point(src, ksize, sigma, how);
-    const Image real = cloom::convert(src, outgrows_f32(type) ? Type::f64 : Type::f32);
-    return cloom::convert(separable_sum(real, bell(ksize.width, sigma), bell(ksize.height, sigma), how),
+    if (sigma_y == 0) sigma_y = sigma;
+    ksize = {checked_size(ksize.width, sigma, type), checked_size(ksize.height, sigma_y, type)};
+    const Filtering how{border, narrow_to(type, border_value), sigma_y == 0};
+    if (type == Type::u8 || type == Type::u16) return blur_in_fixed_point(src, ksize, sigma, sigma_y, how);
+    const Image real = in_floats(src);
+    return cloom::convert(separable_sum(real, bell(ksize.width, sigma), bell(ksize.height, sigma_y), how),
                           type);
 }
 

@@ -3,6 +3,8 @@
 namespace cloom::composite {
 
 /// The sum of the second derivatives along a row and down a column.
+/// @opencv Laplacian
+/// @bound arithmetic=f32 within=1 relative=2e-7  That is with a scale, from floats, or with sums past 2^24.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src border=reflect101

@@ -50,6 +50,7 @@ INLINE T by_bisection(Window src, const int side) {
 }
 
 /// The median of a square window.
+/// @opencv medianBlur
 /// @window src radius=ksize/2 border=replicate
 /// @param ksize range=1..255 parity=odd  The side of the window.
 OP T median_blur(Window src, int ksize) {

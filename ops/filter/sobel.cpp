@@ -15,6 +15,8 @@ Weights sobel_weights(const char* name, int order, int ksize) {
 }  // namespace
 
 /// A derivative, with Sobel's smoothing across it.
+/// @opencv Sobel
+/// @bound arithmetic=f32 within=1 relative=2e-7  That is with a scale, from floats, or with sums past 2^24.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src border=reflect101

@@ -2,18 +2,19 @@
 /// @internal
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @types A = u16 i16 u32 i32 f32 i64 f64
-/// @window src radius=ksize/2
+/// @window src before=anchor after=ksize-anchor-1
 /// @table weights type=A fixed=yes
 /// @param ksize
+/// @param anchor
 /// @param type binds=A
-OP A weigh(Window src, Table weights, Size ksize) {
+OP A weigh(Window src, Table weights, Size ksize, Size anchor) {
     A sum = 0;
     UNROLL
     for (int y = 0; y < ksize.height; ++y) {
         UNROLL
         for (int x = 0; x < ksize.width; ++x) {
             const A weight = at(weights, y * ksize.width + x);
-            const A term = weight * (A)at(src, x - ksize.width / 2, y - ksize.height / 2);
+            const A term = weight * (A)at(src, x - anchor.width, y - anchor.height);
             // An infinity under a weight of zero must not spoil the sum.
             if (!A_IS_FLOAT || weight != 0) sum += term;
         }

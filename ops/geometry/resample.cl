@@ -3,7 +3,7 @@
 /// @internal
 /// @types T = u8 i8 u16 i16 f16 f32 f64
 /// @size size
-/// @sampler src radius=3 border=replicate
+/// @sampler src radius=5 border=replicate
 /// @table columns type=int
 /// @table across type=Real
 /// @table rows type=int

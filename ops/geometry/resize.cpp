@@ -26,6 +26,15 @@ Image by_taps(const Image& src, const Taps& x, const Taps& y, Size size) {
     return primitive::resample(src, x.first, x.weights, y.first, y.weights, {x.count, y.count}, size);
 }
 
+// For bytes, OpenCV rounds the weights to so many bits after the point.
+Image by_rounded_taps(const Image& src, Taps x, Taps y, int bits, Size size) {
+    if (src.type() != Type::u8) return by_taps(src, x, y, size);
+    for (Taps* taps : {&x, &y}) {
+        for (double& weight : taps->weights.numbers) weight = std::nearbyint(std::ldexp(weight, bits));
+    }
+    return primitive::resample_whole(src, x.first, x.weights, y.first, y.weights, x.count, 2 * bits, size);
+}
+
 Image interpolate(const Image& src, const Axis& x, const Axis& y, Interpolation interpolation) {
     const Size size{static_cast<int>(x.to), static_cast<int>(y.to)};
     const bool is_bytes = src.type() == Type::u8;
@@ -37,10 +46,14 @@ Image interpolate(const Image& src, const Axis& x, const Axis& y, Interpolation 
         };
         return by_taps(src, taps(x), taps(y), size);
     }
+    if (interpolation == Interpolation::lanczos4)
+        return by_rounded_taps(src, lanczos_taps(x), lanczos_taps(y), 11, size);
     const bool by_area = interpolation == Interpolation::area;
     const bool halves = x.from == 2 * x.to && y.from == 2 * y.to;
     const bool in_blocks =
         x.from % x.to == 0 && y.from % y.to == 0 && (x.from / x.to) * (y.from / y.to) <= largest_block;
+    if (interpolation == Interpolation::linear_exact && !is_float(src.type()))
+        return by_rounded_taps(src, exact_linear_taps(x), exact_linear_taps(y), 8, size);
     if (halves || (by_area && in_blocks))
         return by_blocks(src, {static_cast<int>(x.from / x.to), static_cast<int>(y.from / y.to)});
     if (by_area && x.to <= x.from && y.to <= y.from) return by_taps(src, area_taps(x), area_taps(y), size);
@@ -54,16 +67,23 @@ Image interpolate(const Image& src, const Axis& x, const Axis& y, Interpolation 
 }  // namespace
 
 /// Scales the image to a new size. To shrink by much without aliasing, use area.
+/// @opencv resize
+/// @bound interpolation=cubic within=1  OpenCV's own result depends on the place in the row.
+/// @bound interpolation=area&factor=fractional within=1
+/// @bound interpolation=linear,area,lanczos4,linear_exact&src=i8,u16,i16 within=1
+/// @bound interpolation=linear,cubic,area,lanczos4,linear_exact&src=u32,i32 within=2048  Weights are f32.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @param width range=1..16777216  The result's width.
 /// @param height range=1..16777216  The result's height.
-/// @param interpolation default=linear values=nearest,linear,cubic,area  How samples are weighed.
+/// @param interpolation default=linear values=nearest,linear,cubic,area,lanczos4,linear_exact,nearest_exact  How samples are weighed.
 OP Image resize(const Image& src, int width, int height, Interpolation interpolation) {
     const Axis x{src.shape().width, width};
     const Axis y{src.shape().height, height};
     if (x.from == x.to && y.from == y.to) return src;
-    if (interpolation == Interpolation::nearest)
-        return primitive::pick(src, nearest_taps(x), nearest_taps(y), {width, height});
+    const bool from_centres = interpolation == Interpolation::nearest_exact;
+    if (from_centres || interpolation == Interpolation::nearest)
+        return primitive::pick(src, nearest_taps(x, from_centres), nearest_taps(y, from_centres),
+                               {width, height});
     return cloom::convert(interpolate(for_real_arithmetic(src), x, y, interpolation), src.type());
 }
 

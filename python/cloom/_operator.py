@@ -35,6 +35,7 @@ class Operator:
         parameters = native.parameters
         self._native = native
         self._kinds = {each.name: each.kind for each in parameters}
+        self._has_one_result = len(native.results) == 1
         self.__name__ = native.name
         self.__doc__ = (
             native.summary
@@ -71,7 +72,8 @@ class Operator:
         in_order = zip_longest(args, list(self._kinds)[: len(args)], fillvalue="")
         arguments = [("", self._value(name, value, device)) for value, name in in_order]
         arguments += [(name, self._value(name, value, device)) for name, value in kwargs.items()]
-        return one_or_several(self._native.apply(arguments))
+        results = self._native.apply(arguments)
+        return results[0] if self._has_one_result else tuple(results)
 
     def _value(self, name: str, value: Any, device: Device | None) -> Any:
         kind = self._kinds.get(name)
@@ -79,7 +81,8 @@ class Operator:
             return value
         if kind == "choice" and isinstance(value, type | numpy.dtype):
             return _core.type_name(numpy.dtype(value))
-        if kind == "image" and numpy.ndim(value) > 0:
+        is_array = kind == "image" or (kind == "image or numbers" and not isinstance(value, list | tuple))
+        if is_array and numpy.ndim(value) > 0:
             return as_image(value, device)
         try:
             numbers = numpy.asarray(value, numpy.float64)

@@ -26,6 +26,11 @@ Type wide_of(Type type);
 /// The type in which kernels compute on a sample: f16 is only a way to store floats.
 Type register_of(Type type);
 
+/// Whether an f32 cannot hold every sample.
+inline bool outgrows_f32(Type type) {
+    return size_of(type) >= 4 && type != Type::f32;
+}
+
 /// Rounds to even and saturates, as `narrow` does on the device.
 double narrow_to(Type type, double value);
 

@@ -17,6 +17,7 @@ Kernel emit_kernel(const plan::Group& group, const graph::Graph& graph, const De
         case plan::Schedule::strip: write_strip(out); break;
         case plan::Schedule::gather: write_gather(out); break;
         case plan::Schedule::reduce: write_reduce(out); break;
+        case plan::Schedule::slide: write_slide(out); break;
     }
     return out.finish();
 }

@@ -193,6 +193,11 @@ void write_count(Writer& out) {
 void write_reduce(Writer& out) {
     write_operators(out, {});
     if (out.graph.call(out.group.anchor).op->counts()) return write_count(out);
+    if (out.graph.call(out.group.anchor).op->writes()) {
+        out.open_kernel("write");
+        write_walk(out, [] {}, [] {}, [] {});
+        return out.code.close();
+    }
     Fold(out).run();
 }
 

@@ -9,5 +9,6 @@ void write_patch(Writer& out);
 void write_strip(Writer& out);
 void write_gather(Writer& out);
 void write_reduce(Writer& out);
+void write_slide(Writer& out);
 
 }  // namespace cloom::emit

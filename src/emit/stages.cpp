@@ -26,6 +26,18 @@ void write_reader(Writer& out, const std::string& name, Type type, int lanes, co
     out.code.close();
 }
 
+/// Entry `x` of row `y`, in the type that the operator declares.
+std::string table_entry(Writer& out, const graph::Operand& table) {
+    const Type stored = table.format.type;
+    const bool as_words =
+        (stored == Type::f64 && !out.limits.has_f64) || (stored == Type::i64 && !out.limits.has_i64);
+    const std::string row =
+        fmt::format("((const global {}*)(w.data + y * w.pitch))", as_words ? "uint2" : stored_type(stored));
+    if (!as_words) return load_sample(stored, row, "x");
+    out.code.verbatim(fixed_source("words.cl"));
+    return fmt::format("{}_value({}[x])", name_of(stored), row);
+}
+
 /// An index outside a table reads its nearest entry.
 void write_table(Writer& out, int stage, int slot) {
     const graph::Operand& table = out.graph.call(stage).operands[slot];
@@ -33,8 +45,7 @@ void write_table(Writer& out, int stage, int slot) {
     Reader reader{"const global uchar* data; int pitch, width, height, size;",
                   {"x = border_replicate(x, w.width), y = border_replicate(y, w.height);"},
                   {}};
-    std::string entry = load_sample(
-        table.type, fmt::format("((const global {}*)(w.data + y * w.pitch))", stored_type(table.type)), "x");
+    std::string entry = table_entry(out, table);
     if (!table.constants.empty()) {
         out.code.line("constant {} {}_numbers[] = {{{}}};", opdef::c_name(table.type), name,
                       list_of(static_cast<int>(table.constants.size()),
@@ -88,11 +99,13 @@ Macros macros_for(const Writer& out, int stage) {
         const Type type = call.variables[i];
         add_type(macros, name, type);
         macros[name + "_IS_FLOAT"] = is_float(type) ? "1" : "0";
+        macros[name + "_BITS"] = std::to_string(8 * size_of(type));
         macros[name + "_MIN"] = literal(type, lowest_of(type));
         macros[name + "_MAX"] = type == Type::i64 ? "LONG_MAX" : literal(type, highest_of(type));
     }
     add_type(macros, "Wide", call.resolve({.kind = opdef::TypeName::Kind::wide}));
     add_type(macros, "Real", call.resolve({.kind = opdef::TypeName::Kind::real}));
+    add_type(macros, "Fine", call.fine);
     for (int slot = 0; slot < call.slot_count(); ++slot) {
         const opdef::Slot& parameter = call.slot(slot);
         if (parameter.role != Role::choice || slot == op.border) continue;
@@ -102,7 +115,7 @@ Macros macros_for(const Writer& out, int stage) {
     }
     // In a helper, `Window` is the type of the operator's first window.
     for (const opdef::Edit& edit : op.edits) {
-        if (edit.slot >= 0)
+        if (edit.slot >= 0 && call.slot(edit.slot).role != Role::result)
             macros.try_emplace(op.source.substr(edit.offset, edit.length),
                                reader_type(out, stage, edit.slot, edit.lanes));
     }
@@ -143,6 +156,7 @@ public:
         const std::string invocation = fmt::format(
             "{}_{}({})", out_.stage_name(stage_), op.name,
             list_of(static_cast<int>(op.signature.size()), [&](int i) { return argument(op.signature[i]); }));
+        if (op.writes()) return out_.code.line("{};", invocation);
         if (op.results.size() == 1 && op.returned >= 0 && lanes(op.returned) == 1) {
             if (!keep_alpha(op.returned, channel_)) assign(op.returned, channel_, invocation);
             return;
@@ -155,7 +169,7 @@ public:
                        op.returned >= 0 ? fmt::format("const {} r{} = ", type(op.returned), op.returned) : "",
                        invocation);
         for (const int slot : op.results) {
-            for (int lane = 0; lane < lanes(slot); ++lane) {
+            for (int lane = 0; lane < std::min(lanes(slot), call_.operands[slot].channels); ++lane) {
                 if (!keep_alpha(slot, channel_ + lane))
                     assign(slot, channel_ + lane,
                            lanes(slot) > 1 ? fmt::format("r{}.s{}", slot, lane) : fmt::format("r{}", slot));
@@ -168,7 +182,10 @@ private:
     int lanes(int slot) const { return call_.op->forms[call_.form].lanes[slot]; }
     std::string type(int slot) const { return vector_type(call_.operands[slot].type, lanes(slot)); }
     std::string sample(int slot, int channel) const {
-        return site_.sample(out_.graph.value_at(stage_, slot), channel);
+        if (call_.slot(slot).channels == opdef::Channels::one) channel = 0;
+        return channel < call_.operands[slot].channels
+                   ? site_.sample(out_.graph.value_at(stage_, slot), channel)
+                   : "0";
     }
 
     std::string reader(int slot, int channel, const std::string& fields) const {
@@ -190,7 +207,10 @@ private:
             case Role::position:
                 return fmt::format("(Position){{{}, {}, {}, image, width, height}}", site_.x, site_.y,
                                    channel_);
-            case Role::result: return fmt::format("&r{}", slot);
+            case Role::result:
+                if (!call_.op->writes()) return fmt::format("&r{}", slot);
+                return fmt::format("(global {0}*)({1}_data + image * {1}_pitch)", type(slot),
+                                   out_.value_name(out_.graph.value_at(stage_, slot)));
             default: return out_.parameter(stage_, slot);
         }
     }
@@ -231,6 +251,7 @@ private:
 void write_operators(Writer& out, const std::function<Reader(int stage, int slot)>& reader_for) {
     for (const int stage : out.group.stages) {
         const graph::Call& call = out.graph.call(stage);
+        if (stage == out.group.anchor && out.group.schedule == plan::Schedule::slide) continue;
         out.code.blank();
         out.code.line("// {}: {}", out.stage_name(stage), call.op->name);
         std::map<int, std::set<int>> lanes_by_slot;
@@ -240,6 +261,11 @@ void write_operators(Writer& out, const std::function<Reader(int stage, int slot
         for (const auto& [slot, all_lanes] : lanes_by_slot) {
             if (call.slot(slot).role == Role::table) {
                 write_table(out, stage, slot);
+                continue;
+            }
+            if (call.slot(slot).role == Role::result) {
+                out.code.line("typedef global {} {};", opdef::c_name(call.operands[slot].type),
+                              reader_type(out, stage, slot, 1));
                 continue;
             }
             Reader reader = reader_for(stage, slot);
@@ -253,11 +279,6 @@ void write_operators(Writer& out, const std::function<Reader(int stage, int slot
         }
         write_source(out, stage);
     }
-}
-
-bool works_on_samples(const graph::Call& call) {
-    return !call.whole_pixel() && !call.op->has(Role::position) &&
-           !(call.op->keeps_alpha && call.domain.channels == 4);
 }
 
 void write_call(Writer& out, int stage, const Site& site) {

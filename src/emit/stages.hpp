@@ -30,9 +30,6 @@ struct Site {
     bool single_sample = false;
 };
 
-/// Whether the stage treats all channels alike, so that a row is just a run of samples to it.
-bool works_on_samples(const graph::Call& call);
-
 /// Runs a stage at one position.
 void write_call(Writer& out, int stage, const Site& site);
 

@@ -69,7 +69,7 @@ private:
         const graph::Call* call = step.kind == Step::Kind::compute ? &out_.graph.call(step.subject) : nullptr;
         int channels = call == nullptr ? out_.channels_of(step.subject)
                                        : call->operands[call->op->results.front()].channels;
-        if (call != nullptr && !works_on_samples(*call)) channels = 0;
+        if (call != nullptr && !call->works_on_samples()) channels = 0;
         const bool wants_samples = call != nullptr && channels > 1 && call->op->has(opdef::Role::window);
         bool joins =
             !loops_.empty() && loops_.back().steps.front().reach == step.reach &&

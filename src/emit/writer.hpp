@@ -24,7 +24,7 @@ public:
     std::string slot_name(int stage, int slot) const;
 
     Type type_of(int value) const { return graph.values[value].format.type; }
-    int channels_of(int value) const { return graph.values[value].format.shape.channels; }
+    int channels_of(int value) const { return group.flat ? 1 : graph.values[value].format.shape.channels; }
     /// The C type in which the kernel holds the value's samples.
     std::string_view c_type(int value) const { return opdef::c_name(type_of(value)); }
 

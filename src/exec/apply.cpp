@@ -1,6 +1,7 @@
 // Turns a call of an operator into nodes.
 #include "base/fail.hpp"
 #include "exec/builtins.hpp"
+#include "exec/numbers.hpp"
 #include "exec/recipe.hpp"
 #include "exec/tables.hpp"
 #include "graph/bind.hpp"
@@ -31,6 +32,9 @@ void check_device(const graph::Call& call, const runtime::Context& context) {
     }
     if (call.op->mentions("double") && !call.op->mentions("cl_khr_fp64") && !context.limits().has_f64)
         refuse("this uses double, but {} lacks cl_khr_fp64", name);
+    if (call.op->mentions("Wide") && call.resolve({.kind = opdef::TypeName::Kind::wide}) == Type::i64 &&
+        !context.limits().has_i64)
+        refuse("this needs i64 arithmetic, but {} lacks cles_khr_int64", name);
     exec::check_size({Type::u8, call.domain}, context);
     for (const graph::Operand& operand : call.operands) {
         if (operand.type == Type::f64 && !context.limits().has_f64)
@@ -40,8 +44,7 @@ void check_device(const graph::Call& call, const runtime::Context& context) {
     }
 }
 
-std::vector<Image> record(graph::Call call, std::span<const Value* const> values) {
-    const Device device = common_device(*call.op, values);
+std::vector<Image> record(graph::Call call, std::span<const Value* const> values, const Device& device) {
     check_device(call, runtime::Context::of(device));
     std::vector<Image> inputs;
     for (int slot = 0; slot < call.slot_count(); ++slot) {
@@ -51,6 +54,25 @@ std::vector<Image> record(graph::Call call, std::span<const Value* const> values
                                          : std::get<Image>(*values[slot]));
     }
     return exec::add_node(std::move(call), inputs, device);
+}
+
+/// The slots whose values stand for numbers. They are checked, and then given the first image's format.
+std::vector<int> slots_with_numbers(const opdef::Definition& op, std::span<const Value* const> values,
+                                    std::span<graph::Given> given) {
+    std::vector<int> slots;
+    const Image* first = nullptr;
+    for (std::size_t i = 0; i < values.size() && !op.composite; ++i) {
+        const opdef::Slot& slot = op.slots[i];
+        if (first == nullptr && opdef::is_image(slot.role)) {
+            graph::read_argument(slot, given[i]);
+            first = std::get_if<Image>(values[i]);
+        } else if (first != nullptr && slot.numbers && exec::stands_for_numbers(slot, values[i], *first)) {
+            graph::read_argument(slot, given[i]);
+            given[i] = exec::to_given(*first);
+            slots.push_back(static_cast<int>(i));
+        }
+    }
+    return slots;
 }
 
 std::vector<Image> bind_and_record(const std::shared_ptr<const opdef::Definition>& op,
@@ -65,9 +87,20 @@ std::vector<Image> bind_and_record(const std::shared_ptr<const opdef::Definition
         values[slots[i]] = &arguments[i].value;
         given[slots[i]] = exec::to_given(arguments[i].value);
     }
-    graph::Call call = graph::bind(op, given);
-    if (op->composite) return {exec::find_builtin(op->name)->composite(call, values)};
-    return record(std::move(call), values);
+    const Device device = common_device(*op, values);
+    const bool has_f64 = runtime::Context::of(device).limits().has_f64;
+    const std::vector<int> with_numbers = slots_with_numbers(*op, values, given);
+    graph::Call call = graph::bind(op, given, has_f64);
+    if (op->composite) return exec::find_builtin(op->name)->composite(call, values);
+    if (with_numbers.empty()) return record(std::move(call), values, device);
+    std::vector<Value> spread(values.size());
+    for (const int slot : with_numbers) {
+        spread[slot] =
+            exec::spread_over(std::get<Image>(*values[call.first_image()]), values[slot], call, slot);
+        values[slot] = &spread[slot];
+        given[slot] = exec::to_given(spread[slot]);
+    }
+    return record(graph::bind(op, given, has_f64), values, device);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace cloom::exec {
 
 /// Runs a composite's C++ function on checked arguments. `values` has the caller's value for each slot.
-using Composite = Image (*)(const graph::Call& call, std::span<const Value* const> values);
+using Composite = std::vector<Image> (*)(const graph::Call& call, std::span<const Value* const> values);
 
 /// A file under ops/.
 struct Builtin {

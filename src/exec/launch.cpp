@@ -44,7 +44,8 @@ public:
         for (const int value : group_.outputs) {
             Result& result = *work_.results[value];
             result.storage = {context_, result.format};
-            if (work_.graph.call(work_.graph.values[value].stage).op->counts() && !result.storage.is_banded())
+            if (work_.graph.call(work_.graph.values[value].stage).op->scatters() &&
+                !result.storage.is_banded())
                 runtime::clear(context_, result.storage.band(), result.storage.bytes());
         }
         if (launches_.scratch_bytes > 0) scratch_ = context_.pool().allocate(launches_.scratch_bytes);
@@ -115,7 +116,11 @@ private:
                 const graph::Reach radius = work_.graph.call(binding.subject).operands[binding.slot].radius;
                 return set_ints(radius.x, radius.y);
             }
-            case Kind::domain_width: return set_ints(domain_.width);
+            case Kind::extent: {
+                const graph::Operand& window = work_.graph.call(binding.subject).operands[binding.slot];
+                return set_ints(window.before.x + window.before.y, window.length);
+            }
+            case Kind::domain_width: return set_ints(group_.columns_of(domain_));
             case Kind::domain_height: return set_ints(domain_.height);
             case Kind::items: return set_ints(launch.items);
             case Kind::rows: return set_ints(launch.rows);

@@ -9,8 +9,11 @@ namespace {
 using opdef::Default;
 using opdef::Role;
 
-std::string kind_of(Role role) {
-    switch (role) {
+std::string kind_of(const opdef::Slot& slot) {
+    if (slot.numbers) return "image or numbers";
+    if (slot.is_flag) return "flag";
+    switch (slot.role) {
+        case Role::list: return "list";
         case Role::table: return "table";
         case Role::integer: return "integer";
         case Role::number: return "number";
@@ -35,7 +38,7 @@ OperatorInfo Operator::info() const {
     OperatorInfo info{op.name, op.summary, {}, {}, {}};
     for (std::size_t i = 0; i < op.argument_count; ++i) {
         const opdef::Slot& slot = op.slots[i];
-        info.parameters.push_back({slot.name, kind_of(slot.role), slot.description,
+        info.parameters.push_back({slot.name, kind_of(slot), slot.description,
                                    slot.fallback.kind == Default::Kind::none, slot.keyword_only,
                                    default_of(slot.fallback), slot.minimum, slot.maximum, slot.choices});
         if (!opdef::is_image(slot.role) || !info.types.empty()) continue;
@@ -45,6 +48,10 @@ OperatorInfo Operator::info() const {
     }
     for (const int result : op.results)
         info.results.push_back(result == op.returned ? "result" : op.slots[result].name);
+    if (op.any_results) info.results.clear();
+    if (op.builtin) info.subject = split(op.file, '/').at(1);
+    info.opencv_name = op.opencv_name;
+    info.bounds = op.bounds;
     return info;
 }
 

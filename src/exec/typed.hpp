@@ -4,6 +4,7 @@
 
 #include <cloom/operator.hpp>
 
+#include <concepts>
 #include <initializer_list>
 
 // Conversions for the generated code: from a typed function's arguments, and to a composite's.
@@ -42,6 +43,11 @@ Value to_value(Enum choice, std::initializer_list<const char*> words) {
                                 : Value(static_cast<double>(static_cast<int>(choice)));
 }
 
+template <std::same_as<ImageOrNumbers> T>
+Value to_value(const T& either) {
+    return either.value;
+}
+
 template <class T>
 Value to_value(const std::optional<T>& value) {
     return value ? to_value(*value) : Value();
@@ -56,8 +62,12 @@ template <class T>
 T from_argument(const graph::Operand& operand, const Value* given) {
     if constexpr (std::is_same_v<T, std::string_view>) {
         return std::get<std::string>(*given);
-    } else if constexpr (std::is_same_v<T, Image>) {
-        return std::get<Image>(*given);
+    } else if constexpr (std::is_same_v<T, Image> || std::is_same_v<T, List>) {
+        return std::get<T>(*given);
+    } else if constexpr (std::is_same_v<T, ImageOrNumbers>) {
+        ImageOrNumbers either = operand.value.x;
+        if (given != nullptr && given->index() != 0) either.value = *given;
+        return either;
     } else if constexpr (requires { typename T::value_type; }) {
         return operand.automatic ? T() : T(from_argument<typename T::value_type>(operand, given));
     } else if constexpr (std::is_same_v<T, Size>) {

@@ -38,7 +38,7 @@ double checked(const Slot& slot, double value) {
 
 opdef::Pair read_number(const Slot& slot, const Given& given) {
     if (const auto* number = std::get_if<double>(&given)) return {checked(slot, *number), *number};
-    if (slot.role != Role::size) wrong_kind(slot, "a number", given);
+    if (slot.role != Role::size) wrong_kind(slot, slot.is_flag ? "true or false" : "a number", given);
     const auto* const* list = std::get_if<const List*>(&given);
     if (list == nullptr || (*list)->numbers.size() != 2 || (*list)->dims.size() > 1) {
         wrong_kind(slot, "one number or [width, height]", given);
@@ -114,6 +114,13 @@ Operand read_argument(const Slot& slot, const Given& given) {
         operand.value = read_choice(slot, given);
     } else if (slot.role == Role::text) {
         if (!std::holds_alternative<std::string_view>(given)) wrong_kind(slot, "text in quotes", given);
+    } else if (slot.role == Role::list) {
+        if (!std::holds_alternative<const List*>(given)) wrong_kind(slot, "a list of numbers", given);
+        shape_of(*std::get<const List*>(given));
+    } else if (slot.numbers && !std::holds_alternative<Format>(given)) {
+        if (std::holds_alternative<std::string_view>(given)) wrong_kind(slot, "an image or numbers", given);
+        if (const auto* number = std::get_if<double>(&given); number != nullptr && std::isnan(*number))
+            wrong_kind(slot, "a number", given);
     } else if (const auto* format = std::get_if<Format>(&given)) {
         operand.format = *format;
     } else if (slot.role == Role::table && std::holds_alternative<const List*>(given)) {

@@ -36,7 +36,7 @@ public:
         choose_form();
         find_domain();
         for (int i = 0; i < count(); ++i) {
-            if (!op_.slots[i].radius.empty()) find_radius(i);
+            if (!op_.slots[i].before.empty()) find_radius(i);
         }
         for (const int result : op_.results) describe_result(result);
     }
@@ -55,10 +55,10 @@ private:
             std::optional<Type> type;
             bool follows_first = false;
             for (int i = 0; i < count(); ++i) {
-                if (op_.slots[i].type != spelled) continue;
+                if (op_.slots[i].type != spelled || op_.slots[i].converts) continue;
                 if (op_.slots[i].role == Role::type) {
-                    follows_first = call_.operands[i].automatic;
-                    if (!follows_first)
+                    follows_first = call_.operands[i].automatic && !op_.slots[i].left_open;
+                    if (!call_.operands[i].automatic)
                         type = variable.allowed[static_cast<std::size_t>(call_.operands[i].value.x)];
                 } else if (is_array(i) && !type) {
                     type = format(i).type;
@@ -85,6 +85,7 @@ private:
         Operand& operand = call_.operands[i];
         operand.type =
             slot.role == Role::choice || slot.role == Role::position ? Type::i32 : call_.resolve(slot.type);
+        if (slot.converts && (is_array(i) || op_.composite)) return;
         if (is_array(i) && operand.format.type != operand.type) {
             refuse_argument(slot.name, "{0} must be {1}, but is {2}; use convert({1}) first", slot.name,
                             name_of(operand.type), name_of(operand.format.type));
@@ -125,7 +126,14 @@ private:
     }
 
     int channels_in(const opdef::Form& form, int i) const {
-        return form.whole_pixel || first_ < 0 ? form.lanes[i] : format(first_).shape.channels;
+        const Slot& slot = op_.slots[i];
+        if (slot.channels != opdef::Channels::declared)
+            return slot.channels == opdef::Channels::one ? 1 : format(i).shape.channels;
+        if (first_ < 0) return form.lanes[i];
+        // Beside a pixel of any channels, the other pixels of four have as many.
+        const bool follows =
+            !form.whole_pixel || (op_.slots[first_].channels == opdef::Channels::any && form.lanes[i] == 4);
+        return follows ? format(first_).shape.channels : form.lanes[i];
     }
 
     void choose_form() {
@@ -144,6 +152,14 @@ private:
         }
         call_.form = static_cast<int>(chosen - op_.forms.data());
         for (int i = 0; i < call_.slot_count(); ++i) call_.operands[i].channels = channels_in(*chosen, i);
+        if (op_.gives.empty()) return;
+        const double channels = evaluate(op_.gives).x;
+        for (const int result : op_.results) {
+            const int most = chosen->whole_pixel ? chosen->lanes[result] : 4;
+            const bool fits = channels >= 1 && channels <= most;
+            if (!fits) refuse("the result would have {} channels, and may have 1 to {}", channels, most);
+            call_.operands[result].channels = static_cast<int>(channels);
+        }
     }
 
     opdef::Pair evaluate(const opdef::Expression& expression) const {
@@ -170,8 +186,17 @@ private:
             if (height > 1) domain.kept_axes |= Shape::row_axis | Shape::column_axis;
         }
         for (int i = 0; i < count(); ++i) {
-            if (is_array(i) && model < 0) domain.batch = std::max(domain.batch, format(i).shape.batch);
+            if (!is_array(i) || model >= 0) continue;
+            domain.batch = std::max(domain.batch, format(i).shape.batch);
+            domain.kept_axes |= format(i).shape.kept_axes & Shape::batch_axis;
         }
+        if (!op_.batch.empty()) {
+            const double images = evaluate(op_.batch).x;
+            const bool fits = images >= 1 && images <= INT32_MAX;
+            if (!fits) refuse("the result would be a batch of {}", images);
+            domain.batch = static_cast<std::int64_t>(images);
+        }
+        if (first_ >= 0) domain.kept_axes |= format(first_).shape.kept_axes & Shape::batch_axis;
         check_shape(domain);
         for (int i = 0; i < count(); ++i) {
             if (is_array(i)) check_extent(i);
@@ -191,12 +216,28 @@ private:
         }
     }
 
-    void find_radius(int i) {
-        const auto [x, y] = evaluate(op_.slots[i].radius);
+    Reach reach_of(int i, const opdef::Expression& expression) const {
+        const auto [x, y] = evaluate(expression);
         const bool fits = x >= 0 && y >= 0 && x <= largest_radius && y <= largest_radius;
         if (!fits) refuse("the radius of {} must be 0 to {}, but is [{}, {}]", name(i), largest_radius, x, y);
-        call_.operands[i].radius = {static_cast<int>(x), static_cast<int>(y)};
-        if (op_.slots[i].role == Role::window && (2 * x + 1) * (2 * y + 1) > most_fixed_taps)
+        return {static_cast<int>(x), static_cast<int>(y)};
+    }
+
+    void find_radius(int i) {
+        const Slot& slot = op_.slots[i];
+        Operand& window = call_.operands[i];
+        const Reach before = window.before = reach_of(i, slot.before);
+        const Reach after = reach_of(i, slot.after);
+        const Reach radius = window.radius = {std::max(before.x, after.x), std::max(before.y, after.y)};
+        if (slot.role != Role::window) return;
+        if (radius.x == 0 || radius.y == 0) window.length = before.x + before.y + 1 + after.x + after.y;
+        // Floats would round, or meet a NaN, in another order.
+        const auto is_whole = [](Type type) { return !is_float(type) && size_of(type) <= 4; };
+        if (slot.combines != Reduction::none && window.length >= shortest_slide &&
+            window.length <= longest_slide && is_whole(window.type) &&
+            is_whole(call_.operands[op_.results.front()].type))
+            call_.slide = radius.y == 0 ? Slide::across : Slide::down;
+        if (call_.slide != Slide::none || (2 * radius.x + 1) * (2 * radius.y + 1) > most_fixed_taps)
             call_.small_windows = false;
     }
 
@@ -212,6 +253,9 @@ private:
                 result.type != format(first_).type) {
                 refuse("'@alpha keep' needs a result of the input's type");
             }
+        } else if (slot.reduction == Reduction::writes) {
+            result.format.shape = {static_cast<std::int64_t>(evaluate(slot.bins).x), 1, 1, domain.batch,
+                                   array_axes};
         } else if (slot.reduction == Reduction::count) {
             const double bins = evaluate(slot.bins).x;
             const bool fits = bins >= 1 && bins <= most_bins;
@@ -244,14 +288,24 @@ Type Call::resolve(const TypeName& name) const {
         case TypeName::Kind::fixed: return name.fixed;
         case TypeName::Kind::variable: return variables[name.variable];
         case TypeName::Kind::wide: return wide_of(variables.front());
+        case TypeName::Kind::fine: return fine;
         case TypeName::Kind::real: break;
     }
     return std::ranges::any_of(variables, [](Type type) { return size_of(type) == 8; }) ? Type::f64
                                                                                         : Type::f32;
 }
 
-Call bind(std::shared_ptr<const opdef::Definition> op, std::span<const Given> arguments) {
+bool Call::works_on_samples() const {
+    const int channels = operands[op->results.front()].channels;
+    for (int i = 0; i < slot_count(); ++i) {
+        if (opdef::is_image(slot(i).role) && operands[i].channels != channels) return false;
+    }
+    return !whole_pixel() && !op->has(Role::position) && !(op->keeps_alpha && domain.channels == 4);
+}
+
+Call bind(std::shared_ptr<const opdef::Definition> op, std::span<const Given> arguments, bool has_f64) {
     Call call;
+    call.fine = has_f64 ? Type::f64 : Type::f32;
     call.op = std::move(op);
     Binder(call, arguments).run();
     return call;

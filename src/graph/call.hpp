@@ -35,10 +35,21 @@ struct Operand {
     opdef::Pair value;
     /// Left to a composite to work out.
     bool automatic = false;
+    /// The farthest that it reaches to either side, and how far left and up.
     Reach radius;
+    Reach before;
+    /// The samples in a window that is one row or one column.
+    int length = 0;
     /// The numbers of a table that is compiled in.
     std::vector<double> constants;
 };
+
+/// A long window that is one row or one column of integers, and that the header says is a sum or an extreme,
+/// can share its work with its neighbours.
+enum class Slide { none, across, down };
+inline constexpr int shortest_slide = 11;
+inline constexpr int long_slide = 32;
+inline constexpr int longest_slide = 4096;
 
 /// An operator with checked arguments.
 struct Call {
@@ -50,6 +61,9 @@ struct Call {
     Shape domain;
     /// Every window is small enough for its radius to be compiled in.
     bool small_windows = true;
+    Slide slide = Slide::none;
+    /// What `Fine` stands for.
+    Type fine = Type::f32;
 
     const opdef::Slot& slot(int index) const { return op->slots[index]; }
     int slot_count() const { return static_cast<int>(operands.size()); }
@@ -72,6 +86,16 @@ struct Call {
         return opdef::is_numeric(parameter.role) && !parameter.fixed &&
                !(parameter.sets_radius && small_windows);
     }
+
+    /// The slot of the first image; `slot_count()` if there is none.
+    int first_image() const {
+        int index = 0;
+        while (index < slot_count() && !opdef::is_image(slot(index).role)) ++index;
+        return index;
+    }
+
+    /// Whether it treats all channels alike, so that a row is just a run of samples to it.
+    bool works_on_samples() const;
 
     /// The type that a name in the operator's signature stands for.
     Type resolve(const opdef::TypeName& name) const;

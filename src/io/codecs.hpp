@@ -20,6 +20,10 @@ void decode_png(std::string_view file, const Sink& sink);
 void decode_jpeg(std::string_view file, const Sink& sink);
 void decode_npy(std::string_view file, const Sink& sink);
 
+/// A 3-D colour table. It is text, with no magic number.
+bool is_cube(std::string_view file);
+void decode_cube(std::string_view file, const Sink& sink);
+
 void encode_png(const ConstView& image, std::FILE* file);
 void encode_jpeg(const ConstView& image, std::FILE* file);
 void encode_npy(const ConstView& image, std::FILE* file);

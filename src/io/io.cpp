@@ -74,13 +74,15 @@ Image load(const std::filesystem::path& path, const Device& device) {
     naming("read", path, [&] {
         const auto* const codec =
             std::ranges::find_if(codecs(), [&](const Codec& each) { return file.starts_with(each.magic); });
-        if (codec == codecs().end())
-            fail("{}", file.empty() ? "it is empty" : "it is not a PNG, JPEG or .npy file");
-        codec->decode(file, [&](Type type, const Shape& shape, const auto& write) {
-            if (!codec->types.empty() && shape.width * shape.height > most_pixels)
-                fail("a picture may have {} pixels, but this one is {}", most_pixels, describe(shape));
-            image = Image::fill(type, shape, write, device);
-        });
+        const bool is_known = codec != codecs().end();
+        if (!is_known && !io::is_cube(file))
+            fail("{}", file.empty() ? "it is empty" : "it is not a PNG, JPEG, .npy or .cube file");
+        (is_known ? codec->decode : io::decode_cube)(
+            file, [&](Type type, const Shape& shape, const auto& write) {
+                if (is_known && !codec->types.empty() && shape.width * shape.height > most_pixels)
+                    fail("a picture may have {} pixels, but this one is {}", most_pixels, describe(shape));
+                image = Image::fill(type, shape, write, device);
+            });
     });
     return std::move(image).value();
 }

@@ -1,6 +1,7 @@
 #include "opdef/definition.hpp"
 
 #include "base/samples.hpp"
+#include "opdef/rules.hpp"
 #include "opdef/slots.hpp"
 
 #include <algorithm>
@@ -39,7 +40,7 @@ public:
         add_slots();
         for (const Function& function : outline_.functions) add_form(function);
         for (const Entry& entry : header_.entries) read_with_slots(entry);
-        check_whole();
+        check_whole(op_, outline_);
         for (const std::string_view name : outline_.own_names)
             op_.edits.push_back({file_.offset_of(name), name.size()});
         std::ranges::stable_sort(op_.edits, {}, &Edit::offset);
@@ -93,6 +94,14 @@ private:
     void read_general(const Entry& entry) {
         if (entry.key == "types") read_types(entry);
         if (entry.key == "internal") op_.internal = true;
+        if (entry.key == "opencv") op_.opencv_name = entry.rest;
+        if (entry.key == "bound") {
+            const auto number = [&](const char* name) {
+                return entry[name].empty() ? 0 : read_number(file_, entry[name]);
+            };
+            op_.bounds.push_back({std::string(entry.subject), number("within"), number("relative"),
+                                  number("share"), entry.text});
+        }
         if (entry.key == "alpha") {
             if (entry.subject != "keep") file_.refuse(entry.subject, "expected '@alpha keep'");
             op_.keeps_alpha = true;
@@ -143,12 +152,26 @@ private:
         }
     }
 
+    /// A composite that returns `Images` names them in the header, unless their number varies.
+    void add_returned() {
+        const auto named = std::ranges::find(header_.entries, "results", &Entry::key);
+        if (named == header_.entries.end()) {
+            op_.any_results = op_.composite && first().head.type == "Images";
+            op_.returned = static_cast<int>(op_.slots.size());
+            return add({.name = "return", .role = Role::result, .type = returned_type(first()).name},
+                       first().head.name);
+        }
+        if (!op_.composite) file_.refuse(named->key, "for several results, take pointers to them");
+        for (const std::string& name : split(named->rest, ' '))
+            op_.slots.push_back({.name = name, .role = Role::result});
+    }
+
     void add_slots() {
         if (first().arguments.size() > most_arguments)
             file_.refuse(first().head.name, "an operator may have {} arguments", most_arguments);
         std::vector<std::pair<Slot, std::string_view>> unpassed;
         for (const Declaration& argument : first().arguments) {
-            if (op_.composite && argument.name.starts_with("border")) continue;
+            if (op_.composite && (argument.name == "border" || argument.name == "border_value")) continue;
             const Entry* entry = entry_for(argument.name);
             Slot slot = read_slot(file_, op_, argument, entry).slot;
             if (slot.role == Role::position || slot.role == Role::result) {
@@ -161,11 +184,7 @@ private:
         add_type_parameters_before(nullptr);
         add_border();
         op_.argument_count = op_.slots.size();
-        if (first().head.type != "void") {
-            op_.returned = static_cast<int>(op_.slots.size());
-            add({.name = "return", .role = Role::result, .type = returned_type(first()).name},
-                first().head.name);
-        }
+        if (first().head.type != "void") add_returned();
         for (auto& [slot, place] : unpassed) add(std::move(slot), place);
         for (const Declaration& argument : first().arguments)
             op_.signature.push_back(op_.slot_named(argument.name));
@@ -208,7 +227,9 @@ private:
             const int index = op_.slot_named(argument.name);
             const auto [slot, lanes] = read_slot(file_, op_, argument, entry_for(argument.name));
             record(index, slot.role, {slot.type, lanes});
-            if (slot.role == Role::window || slot.role == Role::sampler || slot.role == Role::table) {
+            const Entry* entry = entry_for(argument.name);
+            if (slot.role == Role::window || slot.role == Role::sampler || slot.role == Role::table ||
+                (entry != nullptr && (*entry)["by"] == "writes")) {
                 op_.edits.push_back({file_.offset_of(argument.type), argument.type.size(), index, lanes});
             }
         }
@@ -235,15 +256,19 @@ private:
         });
     }
 
-    void read_reduction(const Entry& entry, Slot& slot) {
+    Reduction read_kind(std::string_view word) const {
         static const std::map<std::string_view, Reduction> kinds{{"sum", Reduction::sum},
                                                                  {"min", Reduction::min},
                                                                  {"max", Reduction::max},
                                                                  {"count", Reduction::count}};
-        const auto kind = kinds.find(entry["by"]);
-        if (kind == kinds.end()) refuse("@reduce needs by=sum, by=min, by=max or by=count");
-        slot.reduction = kind->second;
-        if (slot.reduction != Reduction::count) return;
+        if (word == "writes" && op_.builtin) return Reduction::writes;
+        return kinds.contains(word) ? kinds.at(word) : Reduction::none;
+    }
+
+    void read_reduction(const Entry& entry, Slot& slot) {
+        slot.reduction = read_kind(entry["by"]);
+        if (slot.reduction == Reduction::none) refuse("@reduce needs by=sum, by=min, by=max or by=count");
+        if (slot.reduction < Reduction::count) return;
         if (entry["bins"].empty()) refuse("by=count needs bins=N");
         if (op_.results.size() != 1) refuse("an operator that counts has one result");
         slot.bins = read_expression(entry["bins"], false);
@@ -251,51 +276,40 @@ private:
             entry["type"].empty() ? TypeName{.fixed = Type::i64} : read_type(file_, op_, entry["type"]).name;
     }
 
+    void read_reach(const Entry& entry, Slot& slot) {
+        if (entry["before"].empty() != entry["after"].empty() ||
+            (!entry["before"].empty() && !entry["radius"].empty()))
+            refuse("give radius=, or both before= and after=");
+        if (!entry["radius"].empty())
+            slot.before = slot.after = read_expression(entry["radius"], entry.key == "window");
+        if (!entry["before"].empty()) {
+            slot.before = read_expression(entry["before"], true);
+            slot.after = read_expression(entry["after"], true);
+        }
+        if (entry["is"].empty()) return;
+        slot.combines = read_kind(entry["is"]);
+        if (slot.combines == Reduction::none || slot.combines >= Reduction::count)
+            refuse("expected is=sum, is=min or is=max");
+        const bool is_plain = op_.results.size() == 1 && !op_.keeps_alpha &&
+                              std::ranges::none_of(op_.forms, &Form::whole_pixel) &&
+                              std::ranges::count_if(op_.slots, is_image, &Slot::role) == 1;
+        if (!is_plain) refuse("is= needs an operator on samples, with one image and one result");
+    }
+
     void read_with_slots(const Entry& entry) {
         try {
             if (entry.key == "size") op_.size = read_expression(entry.rest, false);
+            if (entry.key == "gives") op_.gives = read_expression(entry.rest, false);
+            if (entry.key == "batch") op_.batch = read_expression(entry.rest, false);
             if (!names_a_slot(entry)) return;
             Slot& slot = op_.slots[known_slot(entry.subject)];
             if ((entry.key == "reduce") != (slot.role == Role::result))
                 refuse("@reduce is the line for 'return' and for pointers to results, and for no other");
-            if (!entry["radius"].empty())
-                slot.radius = read_expression(entry["radius"], entry.key == "window");
+            read_reach(entry, slot);
             if (entry.key == "reduce") read_reduction(entry, slot);
         } catch (const UsageError& error) {
             file_.refuse(entry.rest, "{}", error.what());
         }
-    }
-
-    void check_whole() const {
-        const std::string_view place = first().head.name;
-        for (const std::string_view directive : outline_.other_files) {
-            if (!op_.composite)
-                file_.refuse(directive, "an operator is one file, so it takes no #{}", directive);
-        }
-        if (op_.results.empty())
-            file_.refuse(place, "{} has no result: return one, or take pointers to several", op_.name);
-        for (const int result : op_.results) {
-            if ((op_.slots[result].reduction != Reduction::none) != op_.reduces())
-                file_.refuse(place, "either every result has a @reduce line or none has");
-        }
-        for (const Declaration& argument : first().arguments) {
-            const auto mentions = static_cast<std::size_t>(std::ranges::count(outline_.words, argument.name));
-            if (argument.pointer && mentions <= outline_.functions.size())
-                file_.refuse(argument.name, "the result '{}' is never written", argument.name);
-        }
-        if (op_.reduces() && (op_.has(Role::window) || op_.has(Role::sampler))) {
-            file_.refuse(
-                place, "a reduction takes single samples; make the Window or Sampler an operator of its own");
-        }
-        const bool follows_an_image = op_.has(Role::point) || op_.has(Role::window);
-        if (follows_an_image && !op_.size.empty())
-            file_.refuse(place, "with @size, read images through a Sampler");
-        if (!follows_an_image && !op_.has(Role::sampler) && op_.size.empty()) {
-            file_.refuse(place, "{} reads no image, so it needs a line such as '/// @size [width, height]'",
-                         op_.name);
-        }
-        if (op_.keeps_alpha && !follows_an_image)
-            file_.refuse(place, "'@alpha keep' needs a sample or a Window as input");
     }
 
     Definition& op_;
@@ -304,7 +318,7 @@ private:
     Header header_;
 };
 
-Definition parse(std::string_view file, std::string_view source, Written written, bool composite) {
+Definition parse(std::string_view file, std::string_view source, Written written, bool builtin) {
     static std::atomic<std::uint64_t> last_id = 0;
     if (source.size() > longest_source)
         refuse("{}: an operator file may have {} bytes, but this one has {}", file, longest_source,
@@ -316,7 +330,8 @@ Definition parse(std::string_view file, std::string_view source, Written written
     definition.file = file;
     definition.source = normalize_text(source);
     definition.written = written;
-    definition.composite = composite;
+    definition.builtin = builtin;
+    definition.composite = builtin && file.ends_with(".cpp");
     Builder(definition).run();
     return definition;
 }
@@ -328,7 +343,7 @@ Definition parse_definition(std::string_view file, std::string_view source, Writ
 }
 
 Definition parse_builtin(std::string_view file, std::string_view source) {
-    return parse(file, source, {}, file.ends_with(".cpp"));
+    return parse(file, source, {}, true);
 }
 
 }  // namespace cloom::opdef

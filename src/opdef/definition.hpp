@@ -3,7 +3,7 @@
 #include "base/source_file.hpp"
 #include "opdef/expression.hpp"
 
-#include <cloom/types.hpp>
+#include <cloom/operator.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -25,6 +25,7 @@ enum class Role {
     size,
     choice,
     text,  ///< for composites alone
+    list,  ///< likewise: numbers that the host must see
     type,  ///< a parameter that binds a type variable
     result,
 };
@@ -38,8 +39,16 @@ inline bool is_numeric(Role role) {
     return role == Role::integer || role == Role::number || role == Role::size;
 }
 
-/// How a result's values are combined over the image.
-enum class Reduction { none, sum, min, max, count };
+/// How a result's values are combined over the image. With `writes`, which is for built-ins alone, the
+/// function gets the whole result as an array of zeros, and writes it as a kernel would.
+enum class Reduction { none, sum, min, max, count, writes };
+
+/// The channels that an input may have.
+enum class Channels {
+    declared,  ///< as its type says, or as the first image has
+    one,       ///< one, which serves each channel of the first image
+    any,       ///< up to four; those that it lacks read as zero
+};
 
 /// A type as an operator spells it.
 struct TypeName {
@@ -48,6 +57,7 @@ struct TypeName {
         variable,  ///< `T`, or another variable from `@types`
         wide,      ///< `Wide`: what `widen` makes of the first variable
         real,      ///< `Real`: `double` if any variable has 64 bits, else `float`
+        fine,      ///< `Fine`: `double` if the device has it, else `float`
     };
     Kind kind = Kind::fixed;
     Type fixed = Type::f32;
@@ -88,6 +98,15 @@ struct Slot {
     bool odd = false;
     bool rounds_down = false;
     bool keyword_only = false;
+    /// An integer that is true or false.
+    bool is_flag = false;
+    /// A type parameter whose default a composite works out.
+    bool left_open = false;
+    /// It takes an array of any type.
+    bool converts = false;
+    /// What numbers or a statistic become, for an input that takes them in place of an image.
+    std::optional<TypeName> numbers = {};
+    Channels channels = Channels::declared;
     /// Compiled into the kernel: another value means another build.
     bool fixed = false;
     /// A radius depends on it, so it is compiled in where the radius is.
@@ -96,7 +115,11 @@ struct Slot {
     std::string enum_name = {};
     std::vector<std::string> choices = {};
 
-    Expression radius = {};
+    /// How far a window reaches left and up, and right and down. They are the same unless the header says.
+    Expression before = {};
+    Expression after = {};
+    /// What the function makes of its window, if the header says.
+    Reduction combines = Reduction::none;
 
     Reduction reduction = Reduction::none;
     Expression bins = {};
@@ -130,7 +153,12 @@ struct Definition {
     Written written;
 
     bool composite = false;
+    bool builtin = false;
     bool internal = false;
+    /// A composite whose number of results depends on its input.
+    bool any_results = false;
+    std::string opencv_name;
+    std::vector<Bound> bounds;
     bool keeps_alpha = false;
 
     std::vector<TypeVariable> variables;
@@ -138,6 +166,9 @@ struct Definition {
     std::vector<int> channels;
     /// The result's width and height, where they are not the first image's.
     Expression size;
+    /// Likewise the results' channels, and the images in their batch.
+    Expression gives;
+    Expression batch;
 
     /// What callers pass, in their order, then the position and the results.
     std::vector<Slot> slots;
@@ -180,6 +211,9 @@ struct Definition {
 
     bool reduces() const { return slots[results.front()].reduction != Reduction::none; }
     bool counts() const { return slots[results.front()].reduction == Reduction::count; }
+    bool writes() const { return slots[results.front()].reduction == Reduction::writes; }
+    /// Its result is an array that starts as zeros.
+    bool scatters() const { return counts() || writes(); }
 };
 
 /// The OpenCL C type in which kernels hold a sample.

@@ -13,12 +13,17 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"internal", {}},
         {"size", {}},
         {"types", {}},
-        {"input", {}},
+        {"batch", {}},
+        {"gives", {}},
+        {"opencv", {}},
+        {"results", {}},
+        {"bound", {"within", "relative", "share"}},
+        {"input", {"numbers", "round", "channels", "default", "type"}},
         {"param", {"default", "range", "values", "parity", "round", "binds", "fixed"}},
         {"reduce", {"by", "bins", "type"}},
         {"sampler", {"radius", "border", "type"}},
-        {"table", {"type", "fixed"}},
-        {"window", {"radius", "border", "type"}},
+        {"table", {"type", "fixed", "converts"}},
+        {"window", {"radius", "before", "after", "is", "border", "type"}},
     };
     return keys;
 }

@@ -16,6 +16,7 @@ std::optional<TypeName> find_type(const Definition& definition, std::string_view
     }
     if (name == "Wide") return TypeName{.kind = TypeName::Kind::wide};
     if (name == "Real") return TypeName{.kind = TypeName::Kind::real};
+    if (name == "Fine") return TypeName{.kind = TypeName::Kind::fine};
     for (const Type type : all_types) {
         if (name == name_of(type) || (name == c_name(type) && type != Type::f16))
             return TypeName{.fixed = type};
@@ -34,17 +35,13 @@ bool has_flag(const SourceFile& file, const Entry& entry, std::string_view name,
     return !entry[name].empty();
 }
 
-double read_number(const SourceFile& file, std::string_view text) {
-    const auto number =
-        parse_number(text.ends_with('f') && !text.ends_with("inf") ? text.substr(0, text.size() - 1) : text);
-    if (!number || std::isnan(*number)) file.refuse(text, "expected a number, but found '{}'", text);
-    return *number;
-}
-
 void read_default(const SourceFile& file, const Definition& definition, std::string_view text, Slot& slot) {
     if (text.empty()) return;
-    if (text == "auto" && (definition.composite || slot.role == Role::type)) {
+    slot.left_open = text == "open" && definition.composite;
+    if (slot.left_open || (text == "auto" && (definition.composite || slot.role == Role::type))) {
         slot.fallback.kind = Default::Kind::automatic;
+    } else if (slot.is_flag && (text == "true" || text == "false")) {
+        slot.fallback = {.kind = Default::Kind::number, .number = text == "true" ? 1.0 : 0.0};
     } else if (!slot.choices.empty()) {
         if (std::ranges::find(slot.choices, text) == slot.choices.end()) {
             file.refuse(text, "{} must be one of {}, but is '{}'", slot.name, fmt::join(slot.choices, ", "),
@@ -97,6 +94,14 @@ void read_parameter(const SourceFile& file, const Definition& definition, std::s
         }
     } else if (type == "string_view" && definition.composite) {
         slot.role = Role::text;
+    } else if (type == "List" && definition.composite) {
+        slot.role = Role::list;
+    } else if (type == "bool") {
+        slot.role = Role::integer;
+        slot.type.fixed = Type::i32;
+        slot.is_flag = true;
+        slot.minimum = 0;
+        slot.maximum = 1;
     } else if (type == "Size") {
         slot.role = Role::size;
         slot.type.fixed = Type::i32;
@@ -121,7 +126,56 @@ TypeName input_type(const SourceFile& file, const Definition& definition, const 
     return read_type(file, definition, (*entry)["type"]).name;
 }
 
+/// The attributes of an `@input` line.
+void read_input(const SourceFile& file, const Definition& definition, const Entry& entry, int lanes,
+                Slot& slot) {
+    if (!entry["numbers"].empty()) slot.numbers = read_type(file, definition, entry["numbers"]).name;
+    slot.rounds_down = has_flag(file, entry, "round", "down");
+    if (!entry["channels"].empty()) {
+        if (entry["channels"] != (lanes == 4 ? "any" : "1") || (lanes != 1 && lanes != 4))
+            file.refuse(entry["channels"],
+                        "write channels=1 for a sample, or channels=any for a pixel of four");
+        slot.channels = lanes == 4 ? Channels::any : Channels::one;
+    }
+    if (!definition.composite && !entry["type"].empty())
+        file.refuse(entry["type"], "the signature gives this type");
+    if (!definition.composite && !entry["default"].empty() && (!slot.numbers || entry["default"] == "WHITE"))
+        file.refuse(entry["default"], "an input's default is a number, and needs numbers=");
+    read_default(file, definition, entry["default"], slot);
+}
+
+/// A composite's image, table or numbers.
+void read_composite_input(const SourceFile& file, const Definition& definition, std::string_view type,
+                          const Entry* entry, Slot& slot) {
+    slot.type = input_type(file, definition, entry);
+    if (entry != nullptr) read_input(file, definition, *entry, 1, slot);
+    slot.converts = type == "ImageOrNumbers";
+    if (slot.converts && entry != nullptr && entry->key == "table") slot.role = Role::table;
+    if (slot.converts && slot.role != Role::table) slot.numbers = slot.type;
+}
+
+void read_reader(const SourceFile& file, const Definition& definition, const Declaration& declaration,
+                 const Entry* entry, Slot& slot) {
+    if (slot.role == Role::window &&
+        (entry == nullptr || ((*entry)["radius"].empty() && (*entry)["before"].empty())))
+        file.refuse(declaration.name, "a Window needs its radius: add '/// @window {} radius=1' above",
+                    slot.name);
+    slot.type = input_type(file, definition, entry);
+    if (entry == nullptr) return;
+    slot.fixed = has_flag(file, *entry, "fixed", "yes");
+    slot.converts = has_flag(file, *entry, "converts", "yes");
+    if (slot.converts && slot.type.kind != TypeName::Kind::real && slot.type.kind != TypeName::Kind::fine)
+        file.refuse((*entry)["converts"], "a table that converts needs type=Real or type=Fine");
+}
+
 }  // namespace
+
+double read_number(const SourceFile& file, std::string_view text) {
+    const auto number =
+        parse_number(text.ends_with('f') && !text.ends_with("inf") ? text.substr(0, text.size() - 1) : text);
+    if (!number || std::isnan(*number)) file.refuse(text, "expected a number, but found '{}'", text);
+    return *number;
+}
 
 std::string_view c_name(Type type) {
     static constexpr std::array names{"uchar", "char",  "ushort", "short", "uint",
@@ -133,7 +187,7 @@ SpelledType read_type(const SourceFile& file, const Definition& definition, std:
     if (const auto name = find_type(definition, spelling)) return {*name};
     const auto [stem, lanes] = split_lanes(spelling);
     if (const auto name = find_type(definition, stem)) return {*name, lanes};
-    std::vector<std::string> known{"Window", "Sampler", "Table", "Position", "Size", "Wide", "Real"};
+    std::vector<std::string> known{"Window", "Sampler", "Table", "Position", "Size", "Wide", "Real", "Fine"};
     for (const Type type : all_types) known.emplace_back(c_name(type));
     file.refuse(spelling, "unknown type '{}'{}", spelling, suggestion(spelling, known));
 }
@@ -153,16 +207,11 @@ DeclaredSlot read_slot(const SourceFile& file, const Definition& definition, con
     if (key == "param" && stem != "Table") {
         read_parameter(file, definition, declaration.type, *entry, slot);
     } else if (definition.composite) {
-        slot.type = input_type(file, definition, entry);
+        read_composite_input(file, definition, declaration.type, entry, slot);
     } else if (stem == "Window" || stem == "Sampler" || declaration.type == "Table") {
         expect_key(lower_case(stem));
         slot.role = stem == "Window" ? Role::window : stem == "Sampler" ? Role::sampler : Role::table;
-        if (slot.role == Role::window && (entry == nullptr || (*entry)["radius"].empty())) {
-            file.refuse(declaration.name, "a Window needs its radius: add '/// @window {} radius=1' above",
-                        slot.name);
-        }
-        slot.type = input_type(file, definition, entry);
-        slot.fixed = entry != nullptr && has_flag(file, *entry, "fixed", "yes");
+        read_reader(file, definition, declaration, entry, slot);
         declared.lanes = lanes;
     } else if (declaration.type == "Position") {
         expect_key("");
@@ -173,6 +222,7 @@ DeclaredSlot read_slot(const SourceFile& file, const Definition& definition, con
         slot.role = declaration.pointer ? Role::result : Role::point;
         slot.type = spelled.name;
         declared.lanes = spelled.lanes;
+        if (key == "input") read_input(file, definition, *entry, spelled.lanes, slot);
     }
     return declared;
 }

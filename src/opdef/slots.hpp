@@ -14,6 +14,9 @@ struct SpelledType {
 /// Reads `float`, `u8`, `T`, `T3`, `Wide`, ... Throws with the place if it is none of these.
 SpelledType read_type(const SourceFile& file, const Definition& definition, std::string_view spelling);
 
+/// Throws with the place if the text is no number.
+double read_number(const SourceFile& file, std::string_view text);
+
 /// A declaration's slot, and the channels that it takes at once.
 struct DeclaredSlot {
     Slot slot;

@@ -61,6 +61,7 @@ Pipeline::Results Pipeline::apply(const Images& inputs) const {
     Results results;
     for (const pipeline::Statement& statement : program_->statements) {
         results.outputs = run(*program_, statement, images);
+        check_targets(*program_, statement, results.outputs.size());
         for (std::size_t i = 0; i < statement.targets.size(); ++i) {
             images.insert_or_assign(statement.targets[i].text, results.outputs[i]);
             results.named.insert_or_assign(statement.targets[i].text, results.outputs[i]);

@@ -40,9 +40,10 @@ public:
                 statement.source = term.name;
                 continue;
             }
-            if (!statement.steps.empty() && result_count(statement) != 1) {
+            if (const std::size_t count = result_count(statement); count != 1) {
                 refuse_at(term.name.offset, "{0} has {1} results; name them first, as in 'a, b = {0}'",
-                          statement.steps.back().term.name.text, result_count(statement));
+                          statement.steps.back().term.name.text,
+                          count > 0 ? std::to_string(count) : "several");
             }
             const Step& step = statement.steps.emplace_back(step_for(std::move(term), is_first));
             if (is_first && !step.piped.empty())
@@ -59,18 +60,16 @@ private:
         pipeline::refuse_at(program_.text, offset, fmt::format(format, std::forward<Args>(args)...));
     }
 
+    /// 0 if it depends on the input.
     static std::size_t result_count(const Statement& statement) {
-        return statement.steps.empty() ? 1
-                                       : exec::Handles::definition(statement.steps.back().op).results.size();
+        if (statement.steps.empty()) return 1;
+        const opdef::Definition& op = exec::Handles::definition(statement.steps.back().op);
+        return op.any_results ? 0 : op.results.size();
     }
 
     void name_results(const Statement& statement) {
-        const std::size_t count = result_count(statement);
-        if (!statement.targets.empty() && statement.targets.size() != count) {
-            refuse_at(statement.targets.back().offset, "the chain has {} result{}, but {} name{}", count,
-                      count == 1 ? "" : "s", statement.targets.size(),
-                      statement.targets.size() == 1 ? "" : "s");
-        }
+        if (const std::size_t count = result_count(statement); count > 0)
+            check_targets(program_, statement, count);
         std::set<std::string> here;
         for (const Name& target : statement.targets) {
             if (!here.insert(target.text).second)
@@ -127,8 +126,13 @@ private:
     /// Leaves `is_word` set only for the name of an image.
     static void check_value(const opdef::Slot& slot, WrittenArgument& argument) {
         const auto* word = std::get_if<std::string>(&argument.value);
-        if (argument.is_word && opdef::is_numeric(slot.role) && *word == "inf") argument.value = HUGE_VAL;
-        argument.is_word = argument.is_word && (opdef::is_image(slot.role) || slot.role == Role::table);
+        if (argument.is_word && slot.is_flag && (*word == "true" || *word == "false")) {
+            argument.value = *word == "true" ? 1.0 : 0.0;
+        } else if (argument.is_word && (opdef::is_numeric(slot.role) || slot.numbers) && *word == "inf") {
+            argument.value = HUGE_VAL;
+        }
+        argument.is_word = argument.is_word && std::holds_alternative<std::string>(argument.value) &&
+                           (opdef::is_image(slot.role) || slot.role == Role::table);
         if (!argument.is_word) graph::read_argument(slot, exec::to_given(argument.value));
     }
 
@@ -147,6 +151,14 @@ Program compile(std::string_view text, const PipelineOptions& options) {
     Compiler compiler(program, options);
     for (Chain& chain : parse(program.text)) compiler.add(std::move(chain));
     return program;
+}
+
+void check_targets(const Program& program, const Statement& statement, std::size_t results) {
+    const std::size_t names = statement.targets.size();
+    if (names == 0 || names == results) return;
+    refuse_at(program.text, statement.targets.back().offset,
+              fmt::format("the chain has {} result{}, but {} name{}", results, results == 1 ? "" : "s", names,
+                          names == 1 ? "" : "s"));
 }
 
 void pointing_at(const Program& program, const Step& step, const std::function<void()>& action) {

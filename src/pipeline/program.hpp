@@ -37,4 +37,7 @@ Program compile(std::string_view text, const PipelineOptions& options);
 /// Runs `action`, and points at the argument or the operator if it refuses.
 void pointing_at(const Program& program, const Step& step, const std::function<void()>& action);
 
+/// Throws unless the statement has a name for each result, or none.
+void check_targets(const Program& program, const Statement& statement, std::size_t results);
+
 }  // namespace cloom::pipeline

@@ -99,6 +99,15 @@ int patch_width(const Group& group, const Graph& graph) {
     return widest < 4 ? 8 : 4;
 }
 
+void choose_slide(Group& group, const graph::Call& call, const DeviceLimits& limits) {
+    const bool is_long = call.operands[call.first_image()].length >= graph::long_slide;
+    // Its long work-items keep whole lines, which no GPU has room for.
+    group.serial = group.serial && limits.is_cpu;
+    group.flat = call.slide == graph::Slide::down;
+    group.block = !is_long ? 8 : group.serial ? 32 : 16;
+    group.tile_width = group.serial ? (group.flat ? 1024 : widest_strip) : (group.flat ? 4 : group.block);
+}
+
 }  // namespace
 
 void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
@@ -107,6 +116,8 @@ void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
         // Two rows a turn halve the moves that shift them. That pays in a chain of windows, while it builds
         // fast.
         if (values_with_rows(group) > 1 && is_light(group, graph, group.tile_width)) group.rows_at_once = 2;
+    } else if (group.schedule == Schedule::slide) {
+        choose_slide(group, graph.call(group.anchor), limits);
     } else if (group.schedule == Schedule::reduce) {
         // The tile fixes the order of a float sum, so nothing but the kind of device may choose it.
         group.serial = limits.is_cpu;

@@ -13,7 +13,7 @@ using opdef::Role;
 /// The widest radius at which registers beat reading memory again.
 constexpr int largest_patch_radius = 4;
 
-enum class Pattern { point, window, far_window, wrapped_window, sampler, reduction };
+enum class Pattern { point, window, far_window, slide, wrapped_window, sampler, reduction };
 
 struct Use {
     int stage;
@@ -48,6 +48,7 @@ private:
         if (call.op->reduces()) return Pattern::reduction;
         if (call.op->has(Role::sampler)) return Pattern::sampler;
         if (options_.check) return Pattern::far_window;
+        if (call.slide != graph::Slide::none) return Pattern::slide;
         if (!call.op->has(Role::window)) return Pattern::point;
         int radius = 0;
         for (const graph::Operand& operand : call.operands)
@@ -62,7 +63,9 @@ private:
         const Pattern pattern = pattern_of(stage);
         if (pattern == Pattern::point || pattern == Pattern::window) return;
         group.anchor = stage;
-        group.schedule = pattern == Pattern::reduction ? Schedule::reduce : Schedule::gather;
+        group.schedule = pattern == Pattern::reduction ? Schedule::reduce
+                         : pattern == Pattern::slide   ? Schedule::slide
+                                                       : Schedule::gather;
     }
 
     void place(int stage) {
@@ -124,16 +127,30 @@ private:
         const Pattern pattern = pattern_of(stage);
         const bool only_points =
             std::ranges::all_of(group.stages, [&](int other) { return pattern_of(other) == Pattern::point; });
+        if (pattern == Pattern::slide && only_points) return slide_obstacle(stage, group);
         if (pattern <= Pattern::window || only_points) return {};
-        if (pattern == Pattern::far_window)
+        if (pattern == Pattern::far_window || pattern == Pattern::slide)
             return "its window is too large to share a kernel with another window";
         if (pattern == Pattern::wrapped_window) return "a wrapped border reads the far side of the image";
         return "a window would repeat the resampling";
     }
 
+    std::string_view slide_obstacle(int stage, const Group& group) const {
+        bool fits = true;
+        for (const int other : group.stages) {
+            fits = fits && graph_.call(other).works_on_samples();
+            graph_.for_inputs(other, [&](int slot, int value) {
+                const int producer = graph_.values[value].stage;
+                fits = fits && (graph_.call(other).slot(slot).role == Role::table || producer == stage ||
+                                std::ranges::count(group.stages, producer) != 0);
+            });
+        }
+        return fits ? "" : "only steps on its own samples fuse after a long window";
+    }
+
     std::string_view anchor_obstacle(int stage, int index) const {
         const Group& group = groups_[index];
-        if (read_as(stage, index, Role::window)) {
+        if (read_as(stage, index, Role::window) || group.schedule == Schedule::slide) {
             return pattern_of(group.anchor) == Pattern::wrapped_window
                        ? "a wrapped border reads the far side of the image"
                        : "a large window would compute it again for each tap";

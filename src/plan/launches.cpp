@@ -11,6 +11,7 @@ constexpr std::size_t parallel_group_size = 128;
 
 /// Tall tiles repeat less of their halo; short ones keep every compute unit busy.
 std::int64_t tile_rows(const Group& group, std::int64_t tile_rows_in_all, const DeviceLimits& limits) {
+    if (group.flat) return group.block;
     const std::int64_t reach = group.reach().y;
     if (group.serial) {
         return std::clamp<std::int64_t>(tile_rows_in_all / (8 * std::int64_t{limits.compute_units}),
@@ -38,7 +39,7 @@ std::size_t piece_for(const Group& group, const Graph& graph, const DeviceLimits
                                      static_cast<double>(call.domain.samples());
             if (call.slot(slot).role == opdef::Role::table) return;
             taps += input.channels * (call.slot(slot).role == opdef::Role::sampler
-                                          ? 16 + shrinkage
+                                          ? 16 + shrinkage + (input.radius.x + 1.0) * (input.radius.y + 1)
                                           : (2.0 * input.radius.x + 1) * (2.0 * input.radius.y + 1));
         });
     }
@@ -52,9 +53,10 @@ Launches plan_reduction(const Group& group, const graph::Call& call, std::int64_
     const Shape& domain = call.domain;
     const std::int64_t most_items = group.serial ? 64 : last_fold * last_fold;
     const auto items = static_cast<int>(
-        std::min(divide_up<std::int64_t>(tiles * domain.height, group.serial ? 1 : 16), most_items));
+        std::min(divide_up<std::int64_t>(tiles * domain.height, group.serial || call.op->writes() ? 1 : 16),
+                 most_items));
     Launches launches{{Launch{0, items, 1, group_size}}, 1};
-    if (call.op->counts()) return launches;
+    if (call.op->scatters()) return launches;
     if (items > last_fold) launches.list.at(launches.count++) = {1, last_fold, items, group_size};
     launches.list.at(launches.count++) = {1, 1, std::min(items, last_fold), group_size};
     for (const int result : call.op->results) {
@@ -71,7 +73,7 @@ Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimit
     const graph::Call& call = graph.call(group.leader());
     const Shape& domain = call.domain;
     const std::int64_t height = slice_rows > 0 ? slice_rows : domain.height;
-    const auto tiles = divide_up<std::int64_t>(domain.width, group.tile_width);
+    const auto tiles = divide_up<std::int64_t>(group.columns_of(domain), group.tile_width);
     const std::size_t group_size = group.serial ? 1 : std::min(parallel_group_size, limits.work_group_size);
     const std::int64_t rows = tile_rows(group, tiles * height * (slice_rows > 0 ? 1 : domain.batch), limits);
     // A reduction's work-items never depend on the slice, so that a float sum keeps its order.

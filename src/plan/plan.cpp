@@ -6,7 +6,7 @@
 namespace cloom::plan {
 
 std::string_view name_of(Schedule schedule) {
-    return std::array{"patch", "strip", "gather", "reduce"}.at(static_cast<std::size_t>(schedule));
+    return std::array{"patch", "strip", "gather", "reduce", "slide"}.at(static_cast<std::size_t>(schedule));
 }
 
 Reach Group::reach() const {

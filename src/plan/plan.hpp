@@ -16,6 +16,7 @@ enum class Schedule {
     strip,   ///< points and small windows; a work-item keeps a ring of lines for every stage
     gather,  ///< one stage that reads memory anywhere, with the point stages around it
     reduce,  ///< one reduction, with the point stages before it
+    slide,   ///< one long sum or extreme along a row or a column, with the point stages after it
 };
 
 std::string_view name_of(Schedule schedule);
@@ -65,6 +66,10 @@ struct Group {
     int tile_width = 1;
     /// Rows that a patch computes in one turn of its loop.
     int rows_at_once = 1;
+    /// Neighbours whose windows a slide combines together.
+    int block = 1;
+    /// The kernel takes a row for one channel of samples, as a slide down the columns may.
+    bool flat = false;
 
     std::string_view split_reason;
 
@@ -72,6 +77,7 @@ struct Group {
     /// The stage whose positions the work-items cover.
     int leader() const { return is_stencil() ? stages.back() : anchor; }
     Reach reach() const;
+    std::int64_t columns_of(const Shape& shape) const { return shape.width * (flat ? shape.channels : 1); }
 };
 
 struct Options {

@@ -19,7 +19,7 @@ Rows sampled_rows(const graph::Call& anchor, std::int64_t height, Rows slice) {
     int radius = 0;
     for (int slot = 0; slot < anchor.slot_count(); ++slot) {
         if (anchor.slot(slot).role != Role::sampler) continue;
-        if (anchor.slot(slot).radius.empty() || anchor.border() == Border::wrap) return {0, height};
+        if (anchor.slot(slot).before.empty() || anchor.border() == Border::wrap) return {0, height};
         radius = std::max(radius, anchor.operands[slot].radius.y);
     }
     // The rest allows for coordinates that were worked out in f32.

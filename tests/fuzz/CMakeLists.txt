@@ -1,5 +1,5 @@
 # Without CLOOM_FUZZ they are only compiled, so that they keep up with the library.
-foreach(name pipeline_text operator_file npy_file)
+foreach(name pipeline_text operator_file npy_file cube_file)
     if(CLOOM_FUZZ)
         add_executable(fuzz_${name} ${name}.cpp)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -45,7 +45,7 @@ void emit_kernels(const graph::Call& call) {
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
     const auto op =
         std::make_shared<const opdef::Definition>(opdef::parse_definition("fuzzed", {data, size}));
-    emit_kernels(graph::bind(op, arguments_for(*op)));
+    emit_kernels(graph::bind(op, arguments_for(*op), true));
     return 0;
 } catch (const UsageError&) {
     return 0;

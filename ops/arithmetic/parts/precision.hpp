@@ -5,13 +5,14 @@
 
 namespace cloom::composite {
 
-inline bool outgrows_f32(Type type) {
-    return size_of(type) >= 4 && type != Type::f32;
-}
-
 /// The image in a type whose `Real` holds every sample exactly.
 inline Image for_real_arithmetic(const Image& src) {
     return outgrows_f32(src.type()) ? cloom::convert(src, Type::f64) : src;
+}
+
+/// What `Fine` stands for on the image's device.
+inline Type fine_type(const Image& image) {
+    return image.device().info().has_extension("cl_khr_fp64") ? Type::f64 : Type::f32;
 }
 
 }  // namespace cloom::composite

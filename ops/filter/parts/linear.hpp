@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/samples.hpp"
 #include "primitives.hpp"
 
 #include <vector>
@@ -17,7 +18,22 @@ struct Filtering {
     bool compiled_in = true;
     /// How many such sums the result's type must be able to add up.
     int headroom = 1;
+    Size anchor = -1;
 };
+
+/// The anchor, with the centre in place of -1. Throws if it lies outside the window.
+Size anchor_in(Size ksize, Size anchor);
+
+/// The size of the window that a parameter's rows of numbers make.
+Size window_of(const char* name, const Shape& shape);
+Size window_of(const char* name, const List& rows);
+
+bool are_whole(const Weights& weights);
+
+/// The image in the narrower of f32 and f64 that holds every sample.
+Image in_floats(const Image& src);
+
+Image box_sum(const Image& src, Size ksize, const Filtering& how);
 
 Image weighted_sum(const Image& src, const Weights& weights, Size ksize, const Filtering& how);
 

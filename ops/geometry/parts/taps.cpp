@@ -1,7 +1,10 @@
 #include "geometry/parts/taps.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
+#include <numeric>
 
 namespace cloom::composite {
 namespace {
@@ -37,11 +40,45 @@ void for_positions(const Axis& axis, const Visit& visit) {
 
 }  // namespace
 
-List nearest_taps(const Axis& axis) {
+List nearest_taps(const Axis& axis, bool from_centres) {
     List pixels;
-    for_positions(axis,
-                  [&](double position) { pixels.numbers.push_back(std::floor(position * axis.step())); });
+    const double step = static_cast<double>(axis.from) / static_cast<double>(axis.to);
+    double centre = step / 2;
+    for_positions(axis, [&](double position) {
+        pixels.numbers.push_back(std::floor(from_centres ? centre : position * axis.step()));
+        centre += step;
+    });
     return pixels;
+}
+
+Taps exact_linear_taps(const Axis& axis) {
+    Taps taps{{}, {}, 2};
+    for_positions(axis, [&](double position) {
+        const double place =
+            std::clamp((position + 0.5) * axis.step() - 0.5, 0.0, static_cast<double>(axis.from - 1));
+        const double fraction = place - std::floor(place);
+        taps.first.numbers.push_back(std::floor(place));
+        taps.weights.numbers.insert(taps.weights.numbers.end(), {1 - fraction, fraction});
+    });
+    return taps;
+}
+
+Taps lanczos_taps(const Axis& axis) {
+    Taps taps{{}, {}, 8};
+    for_positions(axis, [&](double position) {
+        const Between place = by_centres(axis, position);
+        std::array<float, 8> weights{};
+        for (int k = 0; k < taps.count; ++k) {
+            const double angle = (place.fraction + 3 - static_cast<float>(k)) * std::numbers::pi;
+            weights.at(k) =
+                angle == 0 ? 1
+                           : static_cast<float>(4 * std::sin(angle) * std::sin(angle / 4) / (angle * angle));
+        }
+        const float share = 1 / std::accumulate(weights.begin(), weights.end(), 0.0F);
+        taps.first.numbers.push_back(place.pixel - 3);
+        for (const float weight : weights) taps.weights.numbers.push_back(weight * share);
+    });
+    return taps;
 }
 
 Taps linear_taps(const Axis& axis, bool by_area, bool snaps) {

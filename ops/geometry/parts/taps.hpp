@@ -21,13 +21,15 @@ struct Taps {
     int count;
 };
 
-List nearest_taps(const Axis& axis);
+List nearest_taps(const Axis& axis, bool from_centres);
 
 /// `by_area` weighs the two pixels by how much of each is covered. `snaps` gives the outermost half pixel the
 /// edge's value outright.
 Taps linear_taps(const Axis& axis, bool by_area, bool snaps);
 
+Taps exact_linear_taps(const Axis& axis);
 Taps cubic_taps(const Axis& axis);
+Taps lanczos_taps(const Axis& axis);
 
 /// For shrinking.
 Taps area_taps(const Axis& axis);

@@ -1,0 +1,6 @@
+/// The natural logarithm. It is -inf for 0, and NaN below.
+/// @opencv log
+/// @types T = f16 f32 f64
+OP T log(T src) {
+    return log(src);
+}

@@ -1,0 +1,34 @@
+#include "arithmetic/parts/tables.hpp"
+#include "base/fail.hpp"
+#include "base/samples.hpp"
+
+#include <cmath>
+
+namespace cloom::composite {
+
+/// Replaces each sample by its entry in a table.
+/// @opencv LUT
+/// @types T = u8 u16
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @table table  An entry for each of the 256 or 65,536 levels, or for each level one for each channel.
+/// @param type default=open binds=U  The result's type: an image's own if the table is one, else the input's.
+OP Image lut(const Image& src, const ImageOrNumbers& table, std::optional<Type> type) {
+    const auto levels = static_cast<std::int64_t>(highest_of(src.type())) + 1;
+    const int channels = src.shape().channels;
+    const Shape shape = table_shape(table);
+    const std::int64_t entries = shape.samples() / shape.batch;
+    if (entries != levels && entries != levels * channels)
+        refuse_argument("table", "table must have {} entries, or as many for each channel, but has {}",
+                        levels, entries);
+    if (entries > levels && shape.channels == 1 && shape.width == levels)
+        refuse_argument("table",
+                        "table must have a row for each level, but has one for each channel; transpose it");
+    const auto* image = std::get_if<Image>(&table.value);
+    const Type result = type.value_or(image != nullptr ? image->type() : src.type());
+    const ImageOrNumbers flat = image != nullptr ? ImageOrNumbers(cloom::convert(*image, result))
+                                                 : List{std::get<List>(table.value).numbers};
+    return entries == levels ? primitive::look_up(src, flat, result)
+                             : primitive::look_up_channels(src, flat, channels, result);
+}
+
+}  // namespace cloom::composite

@@ -1,0 +1,7 @@
+/// Replaces NaN.
+/// @opencv patchNaNs
+/// @types T = f16 f32 f64
+/// @param val default=0  What takes its place.
+OP T patch_nans(T src, T val) {
+    return src != src ? val : src;
+}

@@ -1,0 +1,33 @@
+#include "arithmetic/parts/tables.hpp"
+#include "filter/parts/linear.hpp"
+
+namespace cloom::composite {
+
+/// Correlates the image with a kernel: the weighted sum of each window.
+/// @opencv filter2D
+/// @bound arithmetic=f32 within=1 relative=2e-6  That is with weights that are not whole, from floats, or with sums past 2^24.
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 f64
+/// @window src border=reflect101
+/// @table kernel  The weights, in rows. They are not mirrored.
+/// @param anchor default=-1 range=-1..4094  The window's column and row that lie on the pixel; -1 is the centre.
+/// @param delta default=0  Added to each sum.
+/// @param type default=auto binds=U  The result's type; the input's unless you say.
+OP Image filter_2d(const Image& src, const ImageOrNumbers& kernel, Size anchor, double delta, Type type,
+                   Border border, double border_value) {
+    Filtering how{.border = border, .border_value = narrow_to(src.type(), border_value), .anchor = anchor};
+    const Size ksize = window_of("kernel", table_shape(kernel));
+    if (const auto* image = std::get_if<Image>(&kernel.value)) {
+        const Image real = in_floats(src);
+        return cloom::convert(
+            primitive::weigh(real, cloom::convert(*image, real.type()), ksize, anchor_in(ksize, anchor),
+                             real.type(), border, how.border_value),
+            type, 1, delta);
+    }
+    const Weights& weights = std::get<List>(kernel.value).numbers;
+    how.compiled_in = are_whole(weights);
+    return cloom::convert(weighted_sum(how.compiled_in ? src : in_floats(src), weights, ksize, how), type, 1,
+                          delta);
+}
+
+}  // namespace cloom::composite

@@ -1,0 +1,23 @@
+/// As resample, for bytes and whole weights, rounded half up once.
+/// @internal
+/// @types T = u8
+/// @size size
+/// @sampler src radius=5 border=replicate
+/// @table columns type=int
+/// @table across type=short
+/// @table rows type=int
+/// @table down type=short
+/// @param taps fixed=yes
+/// @param bits fixed=yes  Those after the point, of both weights together.
+/// @param size
+OP T resample_whole(Sampler src, Table columns, Table across, Table rows, Table down, int taps, int bits,
+                    Size size, Position p) {
+    const int left = at(columns, p.x), top = at(rows, p.y);
+    int sum = 1 << (bits - 1);
+    for (int y = 0; y < taps; ++y) {
+        int row = 0;
+        for (int x = 0; x < taps; ++x) row += at(across, p.x * taps + x) * at(src, left + x, top + y);
+        sum += at(down, p.y * taps + y) * row;
+    }
+    return narrow(sum >> bits);
+}

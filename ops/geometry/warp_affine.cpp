@@ -1,0 +1,22 @@
+#include "geometry/parts/warps.hpp"
+
+namespace cloom::composite {
+
+/// Moves the pixels by an affine map.
+/// @opencv warpAffine
+/// @bound interpolation=linear,cubic within=1 relative=3e-4  Coordinates are f32, and OpenCV's own depend on the processor's multiply-add.
+/// @bound interpolation=lanczos4 within=3 relative=1e-2  OpenCV's weights come from a table.
+/// @bound always share=0.002  A coordinate on a tie may round to the next pixel, or to the next 32nd of one where OpenCV rounds so.
+/// @bound doubles=no share=0.02
+/// @types T = u8 u16 i16 f16 f32 f64
+/// @sampler src border=constant
+/// @param m  The matrix, in 2 rows of 3.
+/// @param dsize default=auto range=1..16777216  The result's size; the input's unless you say.
+/// @param interpolation default=linear values=nearest,linear,cubic,area,lanczos4,linear_exact,nearest_exact  nearest, linear, cubic or lanczos4.
+/// @param inverse_map default=false  The matrix takes the result's places to the input's.
+OP Image warp_affine(const Image& src, const List& m, std::optional<Size> dsize, Interpolation interpolation,
+                     bool inverse_map, Border border, double border_value) {
+    return warp(src, m, 2, dsize, inverse_map, {interpolation, border, border_value});
+}
+
+}  // namespace cloom::composite

@@ -1,0 +1,17 @@
+#include "layout/parts/extent.hpp"
+
+namespace cloom::composite {
+
+/// Turns the image by a quarter or a half. For other angles, use warp_affine.
+/// @opencv rotate
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @param rotate_code values=clockwise,half_turn,counterclockwise  The turn.
+OP Image rotate(const Image& src, Rotation rotate_code) {
+    if (rotate_code == Rotation::half_turn) return cloom::flip(src, -1);
+    const auto [width, height] = extent_of(src);
+    return rotate_code == Rotation::clockwise
+               ? primitive::rearrange(src, {height, width}, {0, height - 1}, {0, -1}, {1, 0})
+               : primitive::rearrange(src, {height, width}, {width - 1, 0}, {0, 1}, {-1, 0});
+}
+
+}  // namespace cloom::composite

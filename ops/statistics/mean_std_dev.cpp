@@ -1,0 +1,19 @@
+#include "arithmetic/parts/precision.hpp"
+#include "statistics/parts/masks.hpp"
+
+namespace cloom::composite {
+
+/// The mean and the standard deviation of each channel, as f64.
+/// @opencv meanStdDev
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
+/// @input mask default=auto type=u8  Only the pixels where this is not 0 count.
+/// @results mean stddev
+OP Images mean_std_dev(const Image& src, const std::optional<Image>& mask) {
+    // The mean of the squares less the square of the mean would take one pass, but cancel in f32.
+    const Image centre = cloom::mean(src, mask);
+    const Image distance = cloom::subtract(cloom::convert(src, fine_type(src)), centre);
+    const Image squares = cloom::sum(cloom::multiply(distance, distance), mask);
+    return {centre, primitive::quotient(squares, pixels_under(src, mask), src.shape().channels, true)};
+}
+
+}  // namespace cloom::composite
