@@ -68,3 +68,78 @@ def random_graph(seed):
         lines.append(f"last = {rng.choice(names)} | convert({type}, 0.9) | {ending}")
         outputs.add("last")
     return Graph("\n".join(lines), type, channels, sorted(outputs))
+
+
+# What a table or a list might be. The operator says which it takes.
+TABLES = [
+    [1, 0],
+    [9.5, 4],
+    [1, 2, -1],
+    [[0, 1, 1], [1, 1, 0]],
+    [[0.9, 0.2, 1], [-0.1, 1.1, 0], [0.001, 0, 1]],
+    [i * 7 % 256 for i in range(256)],
+    [[[0.1, 0.2, 0.9], [0.8, 0.1, 0.3]], [[0.2, 0.7, 0.1], [1, 1, 0]]] * 2,
+]
+PREPARATIONS = [
+    "",
+    "",
+    "",
+    " | convert(u8)",
+    " | convert(f32, 0.01)",
+    " | convert(u8) | reorder_channels([0, 0, 0, 0]) | add([0, 9, 70, 30])",
+    " | convert(u8) | extract_channel(0)",
+    " | convert(f32) | extract_channel(0)",
+]
+SCHEMA_SIZE = (37, 23)
+
+
+def _argument(rng, parameter, images):
+    kind = parameter["kind"]
+    if kind == "image" or (kind == "image or numbers" and rng.random() < 0.5):
+        return rng.choice(images)
+    if kind in ("table", "list"):
+        return rng.choice(TABLES)
+    if kind in ("choice", "flag", "text"):
+        return rng.choice({"flag": ["true", "false"], "text": ['"v + x"']}.get(kind) or parameter["choices"])
+    numbers = [0, 1, 2, 3, 5] if kind in ("integer", "size") else [0.5, 1.25, 3, 40]
+    return rng.choice(
+        [each for each in numbers if parameter.get("minimum", 0) <= each <= parameter.get("maximum", 99)]
+    )
+
+
+def _attempt(rng, op, name, known):
+    """Lines that call the operator on earlier results, as its schema allows. It may still refuse them."""
+    source, way = rng.choice(known[-2:]), rng.choice(PREPARATIONS)
+    images = [f"{name}_{i}" for i in range(3)]
+    lines = [
+        f"{images[0]} = {rng.choice(known)}{way}",
+        *(f"{each} = b{rng.choice(PREPARATIONS)}" for each in images[1:]),
+    ]
+    given = [each for each in op["parameters"][1:] if each["required"] or rng.random() < 0.3]
+    results = [f"{name}r{i}" for i in range(len(op["results"]) or rng.randint(1, 4))]
+    arguments = ", ".join(f"{each['name']}={_argument(rng, each, images)}" for each in given)
+    return [*lines, f"{', '.join(results)} = {source}{way} | {op['name']}({arguments})"], results
+
+
+def schema_graph(ops, seed):
+    """A graph with each of the operators, made from nothing but their schemas."""
+    rng = random.Random(seed)
+    type, channels = rng.choice(["u8", "u8", "u16", "f32"]), rng.choice([1, 3, 4])
+    a = cloom.Image(noise(SCHEMA_SIZE, channels, type))
+    lines, known, outputs = ["start = sobel_magnitude(border=reflect)"], ["in", "start"], []
+    for op in ops:
+        for _ in range(5000):
+            added, results = _attempt(rng, op, f"t{len(lines)}", known)
+            try:
+                result = cloom.Pipeline("\n".join(lines + added), inputs=["b"]).named(a, b=a)[results[-1]]
+            except cloom.UsageError as error:
+                refusal = error
+                continue
+            break
+        else:
+            raise refusal
+        lines += added
+        outputs += results
+        if result.shape[:2] == a.shape[:2]:
+            known.append(results[-1])
+    return Graph("\n".join(lines), type, channels, outputs)

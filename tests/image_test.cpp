@@ -11,8 +11,9 @@ namespace {
 
 TEST(Image, TypedFunctionsMatchPipelineText) {
     const Image photo = noise_image({37, 23, 3});
-    const Image typed = threshold(sobel_magnitude(gaussian_blur(gray(photo), {5, 3}, 0, 0, Border::constant, 9)),
-                                  40, {}, ThresholdMode::tozero);
+    const Image typed =
+        threshold(sobel_magnitude(gaussian_blur(gray(photo), {5, 3}, 0, 0, Border::constant, 9)), 40, {},
+                  ThresholdMode::tozero);
     const Pipeline text(
         "gray | gaussian_blur([5, 3], border=constant, border_value=9) | sobel_magnitude | threshold(40, "
         "mode=tozero)");
@@ -20,6 +21,15 @@ TEST(Image, TypedFunctionsMatchPipelineText) {
     const auto [least, greatest] = min_max(Image(std::vector<float>{3, -2, 7}));
     EXPECT_EQ(least.to_vector<float>(), std::vector<float>{-2});
     EXPECT_EQ(greatest.to_vector<float>(), std::vector<float>{7});
+}
+
+TEST(Image, NumbersAndTablesCanBeWrittenInPlace) {
+    const Image photo = noise_image({37, 23, 3});
+    const std::vector<Image> planes =
+        split(filter_2d(multiply(add(photo, {1, 2, 3}), 0.5), {{0, 1}, {2, -1}}));
+    const Pipeline text("add([1, 2, 3]) | multiply(0.5) | filter_2d([[0, 1], [2, -1]]) | extract_channel(2)");
+    EXPECT_EQ(bytes_of(planes.at(2)), bytes_of(text(photo)));
+    EXPECT_THROW(filter_2d(photo, {{1, 2}, {3}}), UsageError);
 }
 
 TEST(Image, MistakesAreThrownAtTheCall) {
@@ -47,11 +57,12 @@ TEST(Image, ReadingIntoTheMiddleOfAnArrayChangesNothingElse) {
 }
 
 TEST(Image, AResultCanBeReadIntoTheMemoryThatItCameFrom) {
+    const auto shifted = [](const Image& image) { return warp_affine(image, {{1, 0, 1, 0, 1, 1}}); };
     const Shape shape{1024, 1024};
     const auto memory = std::make_shared<Bytes>(noise(std::size_t{1} << 20U));
-    const Bytes expected = bytes_of(box_blur(noise_image(shape), 2));
+    const Bytes expected = bytes_of(shifted(noise_image(shape)));
     const View view{memory->data(), Type::u8, shape};
-    box_blur(Image::share(view, memory), 2).read(view);
+    shifted(Image::share(view, memory)).read(view);
     EXPECT_EQ(*memory, expected);
 }
 

@@ -134,7 +134,12 @@ def test_masks_and_scales(type, channels):
                 cloom.convert_scale_abs(a, gain, 3),
                 cv2.convertScaleAbs(a, alpha=gain, beta=3),
             )
-            expect("pow", cloom.pow(a, 3), cv2.pow(a, 3))
+            # OpenCV's cubes of 16-bit samples overflow an int before they saturate.
+            expect(
+                "pow",
+                cloom.pow(a, 3),
+                narrow(cv2.pow(np.float64(a), 3), a.dtype) if a.itemsize == 2 else cv2.pow(a, 3),
+            )
 
 
 @cover(3, type=FLOATS, channels=CHANNELS, degrees=[False, True])

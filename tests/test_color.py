@@ -19,6 +19,7 @@ pytestmark = pytest.mark.parity
 
 
 CODES = schema()["cvt_color"]["parameters"][1]["choices"]
+OPENCV_CODES = {name[6:].lower(): getattr(cv2, name) for name in dir(cv2) if name.startswith("COLOR_")}
 SPACES = {
     "rgb": ["gray"],
     "linear": ["xyz", "ycrcb", "yuv"],
@@ -54,11 +55,9 @@ def test_cvt_color(space, type):
                 source, target = code.split("2")
                 image = colours(size, 1 if source == "gray" else 4 if source in ("rgba", "bgra") else 3, type)
                 if source not in ("gray", "rgb", "bgr", "rgba", "bgra"):
-                    image = cv2.cvtColor(
-                        image, getattr(cv2, f"COLOR_RGB2{source.upper()}{'_FULL' * ('_' in code)}")
-                    )
+                    image = cv2.cvtColor(image, OPENCV_CODES[f"rgb2{source}{'_full' * ('_' in code)}"])
                 hue = 360 if type == "f32" else 256 if "_" in code else 180
-                expected = cv2.cvtColor(image, getattr(cv2, f"COLOR_{code.upper()}"))
+                expected = cv2.cvtColor(image, OPENCV_CODES[code])
                 scale = (100 if target[0] == "l" else 1) if type == "f32" else None
                 expect(
                     "cvt_color",

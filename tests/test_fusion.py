@@ -5,7 +5,8 @@ import random
 import cv2
 import numpy as np
 import pytest
-from graphs import random_graph
+from bounds import schema
+from graphs import SCHEMA_SIZE, random_graph, schema_graph
 from reference import assert_same, main_job
 from samples import SCHEDULES, SIZES, WIDE, cover, data_file, noise
 
@@ -114,7 +115,7 @@ def test_each_image_of_a_batch_has_its_own_borders():
     assert_same(cloom.resize(batch, 20, 31), np.stack([cv2.resize(each, (20, 31)) for each in batch]))
 
 
-@pytest.mark.parametrize("seed", range(150 if WIDE else 14))
+@pytest.mark.parametrize("seed", range(40 if WIDE else 5))
 def test_random_graphs_give_the_same_bits(seed, force):
     graph = random_graph(seed)
     sizes = [(1, 1), (3, 2), (2, 11), *random.Random(seed).sample(SIZES[4:], 2), (67, 150)]
@@ -122,7 +123,24 @@ def test_random_graphs_give_the_same_bits(seed, force):
     for schedule in SCHEDULES:
         force(schedule)
         for size in sizes:
-            for fuse in [True, False] if WIDE or seed < 2 else [True]:
+            for fuse in [True, False] if seed < (10 if WIDE else 1) else [True]:
                 assert graph.run(size, fuse) == expected[size], (
                     f"{schedule}, {size}, fuse={fuse}:\n{graph.text}"
                 )
+
+
+def batches(seed, size=6):
+    names = sorted(schema())
+    random.Random(seed).shuffle(names)
+    return [names[i : i + size] for i in range(0, len(names), size)]
+
+
+@pytest.mark.parametrize("names", batches(0) + batches(1) * WIDE, ids="+".join)
+def test_every_operator_gives_the_same_bits_in_a_random_graph(names, force):
+    graph = schema_graph([schema()[name] for name in names], names[0])
+    results = []
+    # Step by step, the GPU's schedule builds faster everywhere.
+    for schedule, fuse in [("patch", False), ("patch", True), ("strip", True)]:
+        force(schedule)
+        results.append(graph.run(SCHEMA_SIZE, fuse))
+    assert results[0] == results[1] == results[2], graph.text

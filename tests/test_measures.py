@@ -85,7 +85,7 @@ def test_norm(kind, type, channels, masked, two):
         type, channels = "u8", 1
     for size in MEASURED_SIZES:
         a, b = (noise(size, channels, type, seed).copy() for seed in (0, 1))
-        mask = mask_for(size) if masked else None
+        mask = np.uint8(mask_for(size) > 0) * 255 if masked else None
         images = (a, b) if two else (a,)
         # Some of OpenCV's sums of 16-bit samples overflow.
         expected = cv2.norm(

@@ -1,5 +1,7 @@
 """The C++ tests, and the installed library."""
 
+import re
+
 import cv2
 import pytest
 from programs import BUILD, execute
@@ -35,3 +37,9 @@ def test_a_program_builds_on_the_installed_package(tmp_path):
     cv2.imwrite(str(tmp_path / "in.png"), photo)
     execute(tmp_path / "soft_negative", tmp_path / "in.png", tmp_path / "out.png")
     assert_same(cv2.imread(str(tmp_path / "out.png")), 255 - cv2.GaussianBlur(photo, (5, 5), 0))
+
+
+def test_the_planner_and_the_emitter_name_no_operator():
+    names = "|".join(path.stem for path in ROOT.glob("ops/*/*.c*") if "_" in path.stem)
+    for path in [*ROOT.glob("src/plan/*"), *ROOT.glob("src/emit/*")]:
+        assert not re.findall(rf'"({names})"|op(?:->|\.)name [=!]=', path.read_text()), path

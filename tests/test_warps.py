@@ -27,13 +27,17 @@ MODES = {
     "cubic": cv2.INTER_CUBIC,
     "lanczos4": cv2.INTER_LANCZOS4,
 }
-WARPED_SIZES = [(1, 1), (2, 3), (37, 23), (131, 70)]
 OPTIONS = {
     "mode": list(MODES),
     "type": ["u8", "u8", "u16", "i16", "f32", "f64"],
     "channels": CHANNELS,
     "schedule": [None],
 }
+
+
+def sizes(mode):
+    # OpenCV 5.0's cubic never returns from mirroring one pixel.
+    return [(1, 1), (2, 3), (37, 23), (131, 70)][mode == "cubic" :]
 
 
 def theirs(border):
@@ -52,7 +56,7 @@ def check_warp(name, result, expected, mode):
 
 @cover(4, border=BORDERS, inverse=[False, True], **OPTIONS)
 def test_warp_affine(mode, type, channels, border, inverse):
-    for size in WARPED_SIZES:
+    for size in sizes(mode):
         image = noise(size, channels, type).copy()
         m = cv2.getRotationMatrix2D((size[0] * 0.4, size[1] * 0.53), 20, 1.1)
         expected = cv2.warpAffine(
@@ -69,7 +73,7 @@ def test_warp_affine(mode, type, channels, border, inverse):
 @cover(3, border=BORDERS, inverse=[False, True], **OPTIONS)
 def test_warp_perspective(mode, type, channels, border, inverse):
     m = np.array([[1.113, 0.207, -3.31], [-0.109, 0.913, 4.17], [0.0011, -0.0023, 1]])
-    for size in WARPED_SIZES:
+    for size in sizes(mode):
         image = noise(size, channels, type).copy()
         expected = cv2.warpPerspective(
             image, m, size, flags=MODES[mode] | cv2.WARP_INVERSE_MAP * inverse, **theirs(border)
@@ -84,7 +88,7 @@ def test_warp_perspective(mode, type, channels, border, inverse):
 
 @cover(3, border=BORDERS, paired=[False, True], **OPTIONS)
 def test_remap(mode, type, channels, border, paired):
-    for size in WARPED_SIZES:
+    for size in sizes(mode):
         image = noise(size, channels, type).copy()
         places = np.float32(np.random.default_rng(0).uniform(-0.2, 1.2, (41, 53, 2)) * size)
         maps = (places, None) if paired else (places[..., 0].copy(), places[..., 1].copy())

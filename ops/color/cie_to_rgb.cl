@@ -19,8 +19,8 @@ OP T3 cie_to_rgb(T3 src, bool luv) {
     float x = 0.950456f * physical(root + first / 500), z = 1.088754f * physical(root - second / 200);
     if (luv) {
         // u' and 1 / 4v', each with 13 times the lightness. The limit keeps black from dividing by 0.
-        const float u = first + 13 * light * 0.19793943f;
-        const float over_v = clamp(0.25f / (second + 13 * light * 0.46831096f), -0.25f, 0.25f);
+        const float u = first + 13 * light * 0.19783943f;
+        const float over_v = clamp(0.25f / (second + 13 * light * 0.46834220f), -0.25f, 0.25f);
         x = 9 * y * u * over_v;
         z = y * ((156 * light - 3 * u) * over_v - 5);
         if (!T_IS_FLOAT) x = clamp(x, 0.0f, 2.0f), z = clamp(z, 0.0f, 2.0f);

@@ -51,7 +51,7 @@ INLINE T by_bisection(Window src, const int side) {
 
 /// The median of a square window.
 /// @opencv medianBlur
-/// @window src radius=ksize/2 border=replicate
+/// @window src radius=ksize/2 is=median border=replicate
 /// @param ksize range=1..255 parity=odd  The side of the window.
 OP T median_blur(Window src, int ksize) {
     if (ksize == 1) return at(src, 0, 0);

@@ -2,7 +2,7 @@
 /// @internal
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @types A = u16 i16 u32 i32 f32 i64 f64
-/// @window src before=anchor after=ksize-anchor-1
+/// @window src before=anchor after=ksize-anchor-1 is=sum weights=weights
 /// @table weights type=A fixed=yes
 /// @param ksize
 /// @param anchor

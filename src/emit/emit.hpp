@@ -20,7 +20,7 @@ struct Binding {
         // Of `slot` in the stage `subject`:
         parameter,
         radius,
-        extent,  ///< of a window that is a line: the samples before the position, and all of them
+        extent,  ///< of a window: its columns and rows before the position, and all of them
         // Of the launch:
         domain_width,
         domain_height,

@@ -1,39 +1,74 @@
-// Combines long windows along a row. `Sample`, `Total`, `COMBINE`, `NOTHING`, `BORDER`, `CHANNELS`, `BLOCK`
-// and `ALIGNED` come from the emitter. `extent` holds the samples before the position, and the window's
-// length.
+// Combines large windows for the pixels of a row. `Sample`, `Total`, `COMBINE`, `NOTHING`, `BORDER`,
+// `CHANNELS`, `BLOCK` and `ALIGNED` come from the emitter. `extent` holds the columns before the position,
+// and all of them. A null `line` lies outside a constant border.
 
 INLINE void load_pixel(const global Sample* line, int x, int width, Sample outside, Total* pixel) {
     x = BORDER(x, width);
     UNROLL
-    for (int c = 0; c < CHANNELS; ++c) pixel[c] = x < 0 ? outside : line[x * CHANNELS + c];
+    for (int c = 0; c < CHANNELS; ++c) pixel[c] = x < 0 || !line ? outside : line[x * CHANNELS + c];
 }
 
-#ifdef SERIAL
+#ifdef MEDIAN
 
-INLINE void combine_lines(Total* restrict result, const Total* a, const Total* b, int count) {
-    for (int i = 0; i < count; ++i) result[i] = COMBINE(a[i], b[i]);
+// Adds a column to a histogram, or takes it out, and keeps the count of the samples `under` a level.
+INLINE void count_column(const global Sample* const* lines, int rows, int index, Sample outside, int change,
+                         int level, ushort* counts, int* under) {
+    for (int r = 0; r < rows; ++r) {
+        const int sample = index < 0 || !lines[r] ? outside : lines[r][index];
+        counts[sample] += change;
+        *under += sample < level ? change : 0;
+    }
+}
+
+// The median moves little from one window to the next.
+INLINE void slide_median(const global Sample* const* lines, int rows, int x0, int width, int2 extent,
+                         Sample outside, Total* totals) {
+    for (int c = 0; c < CHANNELS; ++c) {
+        ushort counts[256] = {0};
+        int level = 0, under = 0;
+        for (int x = 1 - extent.y; x < min(TILE, width - x0); ++x) {
+            count_column(lines, rows, BORDER(x0 + x - extent.x + extent.y - 1, width) * CHANNELS + c, outside,
+                         1, level, counts, &under);
+            if (x < 0) continue;
+            while (under > rows * extent.y / 2) under -= counts[--level];
+            while (under + counts[level] <= rows * extent.y / 2) under += counts[level++];
+            totals[x * CHANNELS + c] = level;
+            count_column(lines, rows, BORDER(x0 + x - extent.x, width) * CHANNELS + c, outside, -1, level,
+                         counts, &under);
+        }
+    }
+}
+
+#elif defined(SERIAL)
+
+// Loops over a work-item's own lines run on to a multiple of 128 samples, which spares them a slow remainder.
+#define EACH_SAMPLE(pixels) for (int i = 0; i < (((pixels) * CHANNELS + 127) & ~127); ++i)
+#define LINE(name) Total name[(TILE + LONGEST) * CHANNELS + 128] __attribute__((aligned(64)))
+
+INLINE void load_line(const global Sample* line, int left, int pixels, int width, Sample outside,
+                      Total* restrict held) {
+    const int first = line ? clamp(-left, 0, pixels) : pixels, last = clamp(width - left, first, pixels);
+    for (int i = 0; i < first; ++i) load_pixel(line, left + i, width, outside, held + i * CHANNELS);
+    for (int i = first * CHANNELS; i < last * CHANNELS; ++i) held[i] = line[left * CHANNELS + i];
+    for (int i = last; i < pixels; ++i) load_pixel(line, left + i, width, outside, held + i * CHANNELS);
 }
 
 // Windows of 1, 2, 4, ... pixels come each from the one before, and the length's bits say which to take.
 INLINE void slide_across(const global Sample* line, int x0, int width, int2 extent, Sample outside,
                          Total* restrict totals) {
-    Total buffers[2][(TILE + LONGEST) * CHANNELS] __attribute__((aligned(64)));
-    const int pixels = min(TILE, width - x0), left = x0 - extent.x;
+    LINE(buffers[2]);
+    const int pixels = min(TILE, width - x0);
     int held = pixels + extent.y - 1;
-    const int first = clamp(-left, 0, held), last = clamp(width - left, first, held);
-    for (int i = 0; i < first; ++i) load_pixel(line, left + i, width, outside, buffers[0] + i * CHANNELS);
-    for (int i = first * CHANNELS; i < last * CHANNELS; ++i) buffers[0][i] = line[left * CHANNELS + i];
-    for (int i = last; i < held; ++i) load_pixel(line, left + i, width, outside, buffers[0] + i * CHANNELS);
-    for (int i = 0; i < pixels * CHANNELS; ++i) totals[i] = NOTHING;
+    load_line(line, x0 - extent.x, held, width, outside, buffers[0]);
+    EACH_SAMPLE(pixels) totals[i] = NOTHING;
     for (int span = 1, side = 0;; span *= 2, side = 1 - side) {
         const Total* spans = buffers[side];
-        if (extent.y & span) {
-            const Total* taken = spans + (extent.y & (span - 1)) * CHANNELS;
-            for (int i = 0; i < pixels * CHANNELS; ++i) totals[i] = COMBINE(totals[i], taken[i]);
-        }
+        if (extent.y & span)
+            EACH_SAMPLE(pixels)
+            totals[i] = COMBINE(totals[i], (spans + (extent.y & (span - 1)) * CHANNELS)[i]);
         if (2 * span > extent.y) return;
         held -= span;
-        combine_lines(buffers[1 - side], spans, spans + span * CHANNELS, held * CHANNELS);
+        EACH_SAMPLE(held) buffers[1 - side][i] = COMBINE(spans[i], (spans + span * CHANNELS)[i]);
     }
 }
 

@@ -1,5 +1,5 @@
-// The schedule for a long sum or extreme along a row or a column. It never calls the operator's function: the
-// header has said what that gives, so neighbouring windows can share their work.
+// The schedule for a large window that is a sum, an extreme or a median. It never calls the operator's
+// function: the header has said what that gives, so neighbouring windows can share their work.
 #include "base/samples.hpp"
 #include "emit/memory.hpp"
 #include "emit/schedules.hpp"
@@ -11,7 +11,7 @@
 namespace cloom::emit {
 namespace {
 
-using opdef::Reduction;
+using opdef::Combination;
 
 class Slide {
 public:
@@ -24,7 +24,7 @@ public:
           result_(out.graph.value_at(group_.anchor, call_.op->results.front())) {}
 
     void run() {
-        out_.declare("int2", "extent", {Binding::Kind::extent, group_.anchor, call_.first_image()});
+        out_.declare("int4", "extent", {Binding::Kind::extent, group_.anchor, call_.first_image()});
         write_operators(out_, {});
         define_terms();
         if (group_.flat) return write_down();
@@ -32,21 +32,26 @@ public:
     }
 
 private:
+    const opdef::Slot& window() const { return call_.slot(call_.first_image()); }
+
     void define_terms() {
-        const Reduction kind = call_.slot(call_.first_image()).combines;
+        const Combination kind = window().combines;
         // An extreme is found among the samples, whatever type the function then returns it in.
-        const Type type = out_.type_of(kind == Reduction::sum ? result_ : source_);
+        const Type type = out_.type_of(kind == Combination::sum ? result_ : source_);
         code_.line("typedef {} Sample;", out_.c_type(source_));
         code_.line("typedef {} Total;",
                    opdef::c_name(group_.serial || size_of(type) == 4 ? type : Type::i32));
-        code_.line("#define COMBINE(a, b) ({})", kind == Reduction::sum   ? "(a) + (b)"
-                                                 : kind == Reduction::min ? "(a) < (b) ? (a) : (b)"
-                                                                          : "(a) > (b) ? (a) : (b)");
-        code_.line("#define NOTHING {}", literal(type, kind == Reduction::sum   ? 0
-                                                       : kind == Reduction::min ? HUGE_VAL
-                                                                                : -HUGE_VAL));
+        code_.line("#define COMBINE(a, b) ({})", kind == Combination::sum   ? "(a) + (b)"
+                                                 : kind == Combination::min ? "(a) < (b) ? (a) : (b)"
+                                                                            : "(a) > (b) ? (a) : (b)");
+        code_.line("#define NOTHING {}", kind == Combination::min && type == Type::i64
+                                             ? "LONG_MAX"
+                                             : literal(type, kind == Combination::sum   ? 0
+                                                             : kind == Combination::min ? HUGE_VAL
+                                                                                        : -HUGE_VAL));
         code_.line("#define BORDER {}", out_.border_function(group_.anchor));
         if (group_.serial) code_.line("#define SERIAL");
+        if (kind == Combination::median) code_.line("#define MEDIAN");
         code_.line("enum {{ BLOCK = {}, CHANNELS = {}, ALIGNED = {:d}, LONGEST = {} }};", group_.block,
                    out_.channels_of(source_), out_.graph.values[source_].aligned, graph::longest_slide);
     }
@@ -102,18 +107,64 @@ private:
         out_.write_tile(
             group_.serial
                 ? ""
-                : "place_patch(item, items, width, max(extent.x, extent.y - extent.x + 2 * BLOCK), rows)");
+                : "place_patch(item, items, width, max(extent.x, extent.z - extent.x + 2 * BLOCK), rows)");
         code_.open("for (int y = y0; y < y1; ++y)");
-        code_.line("Total totals[TILE * CHANNELS];");
-        code_.line("slide_across({}, x0, width, extent, {}, totals);", row_pointer(out_, source_, "y"),
-                   out_.outside_sample(group_.anchor));
+        code_.line("Total totals[TILE * CHANNELS] __attribute__((aligned(64)));");
+        const std::string outside = out_.outside_sample(group_.anchor);
+        if (call_.slide == graph::Slide::across)
+            code_.line("slide_across({}, x0, width, extent.xz, {}, totals);", row_pointer(out_, source_, "y"),
+                       outside);
+        if (call_.slide == graph::Slide::taps) write_taps();
+        if (call_.slide == graph::Slide::median) {
+            code_.line("const global Sample* lines[{}];", graph::largest_median);
+            open_window_rows();
+            code_.line("lines[r] = line;");
+            code_.close();
+            code_.line("slide_median(lines, extent.w, x0, width, extent.xz, {}, totals);", outside);
+        }
         finish_row("totals[i]");
         code_.close();
         code_.close();
     }
 
-    /// Combines row `k` of the first window into `run`.
-    void take_row(std::string_view k, bool is_inside = false) {
+    /// Opens a loop in which `line` is the window's row `r`.
+    void open_window_rows() {
+        code_.open("for (int r = 0; r < extent.w; ++r)");
+        code_.line("const int row = BORDER(y - extent.y + r, height);");
+        code_.line("const global Sample* line = row < 0 ? 0 : {};", row_pointer(out_, source_, "row"));
+    }
+
+    /// Each pixel still takes its taps row by row, so a float sum has the function's bits.
+    void write_taps() {
+        code_.line("const int pixels = min(TILE, width - x0);");
+        code_.line("LINE(held);");
+        code_.line("EACH_SAMPLE(pixels) totals[i] = NOTHING;");
+        open_window_rows();
+        code_.line("load_line(line, x0 - extent.x, pixels + extent.z - 1, width, {}, held);",
+                   out_.outside_sample(group_.anchor));
+        code_.open("for (int k = 0; k < extent.z; ++k)");
+        std::string_view factor;
+        if (window().weights >= 0) {
+            const int table = out_.graph.value_at(group_.anchor, window().weights);
+            const std::string name = out_.value_name(table);
+            code_.line(
+                "const int columns = {}_width * {}, tap = min(r * extent.z + k, columns * {}_height - 1);",
+                name, out_.channels_of(table), name);
+            const std::string row = fmt::format(
+                "((const global {1}*)({0}_data + (image * {0}_rows + tap / columns) * {0}_pitch))", name,
+                stored_type(out_.type_of(table)));
+            code_.line("const {} weight = {};", out_.c_type(table),
+                       load_sample(out_.type_of(table), row, "tap % columns"));
+            code_.line("if (weight == 0) continue;");
+            if (window().combines == Combination::sum) factor = "weight * ";
+        }
+        code_.line("EACH_SAMPLE(pixels) totals[i] = COMBINE(totals[i], {}(held + k * CHANNELS)[i]);", factor);
+        code_.close();
+        code_.close();
+    }
+
+    /// Combines row `k` of the first window into `run`, with a sign if it leaves a sum.
+    void take_row(std::string_view k, bool is_inside = false, std::string_view sign = "") {
         const bool is_constant = !is_inside && call_.border() == Border::constant;
         code_.open("");
         code_.line("const int row = {}(top + {}{});", is_inside ? "" : "BORDER", k,
@@ -127,27 +178,41 @@ private:
             fetch_run(out_, source_, row, 0);
             unpack_run(out_, source_, 0, "samples");
         }
-        code_.line("{} run[i] = COMBINE(run[i], (Total)({}samples[i]));", each_sample(),
+        code_.line("{} run[i] = COMBINE(run[i], {}(Total)({}samples[i]));", each_sample(), sign,
                    is_constant ? fmt::format("row < 0 ? {} : ", out_.outside_sample(group_.anchor)) : "");
         code_.close();
     }
 
-    /// The windows of a block of rows share their middle. Each adds the end of the first block and the start
-    /// of the last.
     void write_down() {
-        const std::string_view unroll = group_.serial ? "" : "UNROLL ";
         out_.open_kernel("slide");
         out_.write_tile();
-        code_.line("const int top = y0 - extent.x;");
-        code_.line("Total run[TILE], heads[BLOCK][TILE];");
+        code_.line("const int top = y0 - extent.y;");
+        code_.line("Total run[TILE];");
         code_.line("{} run[i] = NOTHING;", each_sample());
         for (const bool is_inside : {true, false}) {
-            code_.open("{}", is_inside ? "if (top >= 0 && top + extent.y <= height)" : "else");
+            code_.open("{}", is_inside ? "if (top >= 0 && top + extent.w <= height)" : "else");
             if (is_inside && !group_.serial) code_.line("#pragma unroll 8");
-            code_.line("for (int k = BLOCK; k < extent.y; ++k)");
+            code_.line("for (int k = {}; k < extent.w; ++k)", group_.block > 1 ? "BLOCK" : "0");
             take_row("k", is_inside);
             code_.close();
         }
+        if (group_.block > 1) {
+            write_block();
+        } else {
+            code_.open("for (int y = y0; y < y1; ++y)");
+            finish_row("run[i]");
+            take_row("y - y0", false, "-");
+            take_row("y - y0 + extent.w");
+            code_.close();
+        }
+        code_.close();
+    }
+
+    /// The windows of a block of rows share the middle that `run` holds. Each adds the end of the first block
+    /// and the start of the last.
+    void write_block() {
+        const std::string_view unroll = group_.serial ? "" : "UNROLL ";
+        code_.line("Total heads[BLOCK][TILE];");
         code_.open("{}for (int k = BLOCK - 1; k >= 0; --k)", unroll);
         take_row("k");
         code_.line("{} heads[k][i] = run[i];", each_sample());
@@ -158,8 +223,7 @@ private:
         code_.open("if (y < y1)");
         finish_row("COMBINE(heads[k][i], run[i])");
         code_.close();
-        take_row("extent.y + k");
-        code_.close();
+        take_row("extent.w + k");
         code_.close();
     }
 

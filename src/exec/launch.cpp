@@ -118,7 +118,7 @@ private:
             }
             case Kind::extent: {
                 const graph::Operand& window = work_.graph.call(binding.subject).operands[binding.slot];
-                return set_ints(window.before.x + window.before.y, window.length);
+                return set_ints(window.before.x, window.before.y, window.span.x, window.span.y);
             }
             case Kind::domain_width: return set_ints(group_.columns_of(domain_));
             case Kind::domain_height: return set_ints(domain_.height);

@@ -230,15 +230,31 @@ private:
         const Reach after = reach_of(i, slot.after);
         const Reach radius = window.radius = {std::max(before.x, after.x), std::max(before.y, after.y)};
         if (slot.role != Role::window) return;
-        if (radius.x == 0 || radius.y == 0) window.length = before.x + before.y + 1 + after.x + after.y;
+        window.span = {before.x + 1 + after.x, before.y + 1 + after.y};
+        const bool is_large = (2 * radius.x + 1) * (2 * radius.y + 1) > most_fixed_taps;
+        call_.slide = slide_for(slot, window, is_large);
+        if (is_large || call_.slide != Slide::none) call_.small_windows = false;
+    }
+
+    Slide slide_for(const Slot& slot, const Operand& window, bool is_large) const {
+        using opdef::Combination;
+        const auto [columns, rows] = window.span;
+        const int length = std::max(columns, rows);
+        const Type result = call_.operands[op_.results.front()].type;
+        if (slot.combines == Combination::none || length > longest_slide) return Slide::none;
+        if (slot.combines == Combination::median)
+            return is_large && window.type == Type::u8 && length <= largest_median ? Slide::median
+                                                                                   : Slide::none;
         // Floats would round, or meet a NaN, in another order.
         const auto is_whole = [](Type type) { return !is_float(type) && size_of(type) <= 4; };
-        if (slot.combines != Reduction::none && window.length >= shortest_slide &&
-            window.length <= longest_slide && is_whole(window.type) &&
-            is_whole(call_.operands[op_.results.front()].type))
-            call_.slide = radius.y == 0 ? Slide::across : Slide::down;
-        if (call_.slide != Slide::none || (2 * radius.x + 1) * (2 * radius.y + 1) > most_fixed_taps)
-            call_.small_windows = false;
+        if (slot.weights < 0 && std::min(columns, rows) == 1 && length >= shortest_slide &&
+            is_whole(window.type) && is_whole(result))
+            return rows == 1 ? Slide::across : Slide::down;
+        const bool keeps_bits = slot.combines == Combination::sum
+                                    ? window.type != Type::f16 && result != Type::f16
+                                    : !is_float(window.type);
+        return is_large && keeps_bits && (slot.weights < 0 || call_.takes_image(slot.weights)) ? Slide::taps
+                                                                                               : Slide::none;
     }
 
     void describe_result(int i) {

@@ -38,18 +38,25 @@ struct Operand {
     /// The farthest that it reaches to either side, and how far left and up.
     Reach radius;
     Reach before;
-    /// The samples in a window that is one row or one column.
-    int length = 0;
+    /// A window's columns and rows.
+    Reach span;
     /// The numbers of a table that is compiled in.
     std::vector<double> constants;
 };
 
-/// A long window that is one row or one column of integers, and that the header says is a sum or an extreme,
-/// can share its work with its neighbours.
-enum class Slide { none, across, down };
+/// How a schedule can work out a large window without calling the function, once the header has said what it
+/// is.
+enum class Slide {
+    none,
+    across,  ///< a sum or an extreme of integers along a row, where neighbours share most of their work
+    down,    ///< the same along a column
+    median,  ///< of bytes, from a histogram that moves with the window
+    taps,    ///< any other sum or extreme, one tap at a time for many pixels; it pays on a CPU
+};
 inline constexpr int shortest_slide = 11;
 inline constexpr int long_slide = 32;
 inline constexpr int longest_slide = 4096;
+inline constexpr int largest_median = 255;
 
 /// An operator with checked arguments.
 struct Call {

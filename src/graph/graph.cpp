@@ -12,7 +12,7 @@ void append_operand(std::string& key, const Call& call, int slot) {
     if (role == opdef::Role::window && call.small_windows)
         append_bytes(key, operand.radius.x, operand.radius.y);
     if (role == opdef::Role::window && call.slide != Slide::none)
-        append_bytes(key, call.slide, operand.length >= long_slide);
+        append_bytes(key, call.slide, std::max(operand.span.x, operand.span.y) >= long_slide);
     if (role == opdef::Role::result) append_bytes(key, operand.channels);
     if (role == opdef::Role::choice || (opdef::is_numeric(role) && !call.passed_at_launch(slot))) {
         append_bytes(key, operand.value.x, operand.value.y);

@@ -287,9 +287,18 @@ private:
             slot.after = read_expression(entry["after"], true);
         }
         if (entry["is"].empty()) return;
-        slot.combines = read_kind(entry["is"]);
-        if (slot.combines == Reduction::none || slot.combines >= Reduction::count)
-            refuse("expected is=sum, is=min or is=max");
+        static const std::map<std::string_view, Combination> kinds{{"sum", Combination::sum},
+                                                                   {"min", Combination::min},
+                                                                   {"max", Combination::max},
+                                                                   {"median", Combination::median}};
+        if (!kinds.contains(entry["is"])) refuse("expected is=sum, is=min, is=max or is=median");
+        slot.combines = kinds.at(entry["is"]);
+        if (!entry["weights"].empty()) {
+            slot.weights = known_slot(entry["weights"]);
+            const Slot& table = op_.slots[slot.weights];
+            if (table.role != Role::table || table.converts || slot.combines == Combination::median)
+                refuse("weights= takes a Table that does not convert, with is=sum, is=min or is=max");
+        }
         const bool is_plain = op_.results.size() == 1 && !op_.keeps_alpha &&
                               std::ranges::none_of(op_.forms, &Form::whole_pixel) &&
                               std::ranges::count_if(op_.slots, is_image, &Slot::role) == 1;

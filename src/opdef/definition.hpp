@@ -43,6 +43,9 @@ inline bool is_numeric(Role role) {
 /// function gets the whole result as an array of zeros, and writes it as a kernel would.
 enum class Reduction { none, sum, min, max, count, writes };
 
+/// How the samples of a window are combined.
+enum class Combination { none, sum, min, max, median };
+
 /// The channels that an input may have.
 enum class Channels {
     declared,  ///< as its type says, or as the first image has
@@ -118,8 +121,10 @@ struct Slot {
     /// How far a window reaches left and up, and right and down. They are the same unless the header says.
     Expression before = {};
     Expression after = {};
-    /// What the function makes of its window, if the header says.
-    Reduction combines = Reduction::none;
+    /// What the function makes of its window, if the header says, and the slot of a table with a weight for
+    /// each sample.
+    Combination combines = Combination::none;
+    int weights = -1;
 
     Reduction reduction = Reduction::none;
     Expression bins = {};

@@ -23,7 +23,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"reduce", {"by", "bins", "type"}},
         {"sampler", {"radius", "border", "type"}},
         {"table", {"type", "fixed", "converts"}},
-        {"window", {"radius", "before", "after", "is", "border", "type"}},
+        {"window", {"radius", "before", "after", "is", "weights", "border", "type"}},
     };
     return keys;
 }

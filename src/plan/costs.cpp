@@ -100,12 +100,21 @@ int patch_width(const Group& group, const Graph& graph) {
 }
 
 void choose_slide(Group& group, const graph::Call& call, const DeviceLimits& limits) {
-    const bool is_long = call.operands[call.first_image()].length >= graph::long_slide;
+    const Reach span = call.operands[call.first_image()].span;
     // Its long work-items keep whole lines, which no GPU has room for.
     group.serial = group.serial && limits.is_cpu;
     group.flat = call.slide == graph::Slide::down;
-    group.block = !is_long ? 8 : group.serial ? 32 : 16;
-    group.tile_width = group.serial ? (group.flat ? 1024 : widest_strip) : (group.flat ? 4 : group.block);
+    group.block = std::max(span.x, span.y) < graph::long_slide ? 8 : group.serial ? 32 : 16;
+    // A sum can drop the row that leaves it, so it needs no blocks.
+    if (group.flat && call.slot(call.first_image()).combines == opdef::Combination::sum) group.block = 1;
+    if (group.serial) {
+        group.tile_width = group.flat ? 1024 : widest_strip;
+    } else {
+        group.tile_width = call.slide == graph::Slide::median ? 64
+                           : !group.flat                      ? group.block
+                           : group.block == 1                 ? 8
+                                                              : 4;
+    }
 }
 
 }  // namespace

@@ -48,7 +48,9 @@ private:
         if (call.op->reduces()) return Pattern::reduction;
         if (call.op->has(Role::sampler)) return Pattern::sampler;
         if (options_.check) return Pattern::far_window;
-        if (call.slide != graph::Slide::none) return Pattern::slide;
+        if (call.slide == graph::Slide::taps ? options_.serial && limits_.is_cpu
+                                             : call.slide != graph::Slide::none)
+            return Pattern::slide;
         if (!call.op->has(Role::window)) return Pattern::point;
         int radius = 0;
         for (const graph::Operand& operand : call.operands)

@@ -10,16 +10,17 @@ namespace {
 constexpr std::size_t parallel_group_size = 128;
 
 /// Tall tiles repeat less of their halo; short ones keep every compute unit busy.
-std::int64_t tile_rows(const Group& group, std::int64_t tile_rows_in_all, const DeviceLimits& limits) {
-    if (group.flat) return group.block;
-    const std::int64_t reach = group.reach().y;
+std::int64_t tile_rows(const Group& group, const graph::Call& leader, std::int64_t tile_rows_in_all,
+                       const DeviceLimits& limits) {
+    if (group.flat && group.block > 1) return group.block;
+    const std::int64_t reach = group.flat ? leader.operands[leader.first_image()].radius.y : group.reach().y;
     if (group.serial) {
         return std::clamp<std::int64_t>(tile_rows_in_all / (8 * std::int64_t{limits.compute_units}),
                                         1 + 4 * reach, 16 + 24 * reach);
     }
     if (reach == 0) return 1;
-    return std::clamp<std::int64_t>(tile_rows_in_all / (1024 * std::int64_t{limits.compute_units}), 2 + reach,
-                                    32);
+    return std::clamp<std::int64_t>(tile_rows_in_all / (1024 * std::int64_t{limits.compute_units}),
+                                    std::min<std::int64_t>(2 + reach, 32), 32);
 }
 
 /// About a quarter of a second on a phone's compute unit. Windows resets a GPU after two.
@@ -75,7 +76,8 @@ Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimit
     const std::int64_t height = slice_rows > 0 ? slice_rows : domain.height;
     const auto tiles = divide_up<std::int64_t>(group.columns_of(domain), group.tile_width);
     const std::size_t group_size = group.serial ? 1 : std::min(parallel_group_size, limits.work_group_size);
-    const std::int64_t rows = tile_rows(group, tiles * height * (slice_rows > 0 ? 1 : domain.batch), limits);
+    const std::int64_t rows =
+        tile_rows(group, call, tiles * height * (slice_rows > 0 ? 1 : domain.batch), limits);
     // A reduction's work-items never depend on the slice, so that a float sum keeps its order.
     Launches launches = group.schedule == Schedule::reduce
                             ? plan_reduction(group, call, tiles, group_size)

@@ -16,7 +16,7 @@ enum class Schedule {
     strip,   ///< points and small windows; a work-item keeps a ring of lines for every stage
     gather,  ///< one stage that reads memory anywhere, with the point stages around it
     reduce,  ///< one reduction, with the point stages before it
-    slide,   ///< one long sum or extreme along a row or a column, with the point stages after it
+    slide,   ///< one large window that is a sum, an extreme or a median, with the point stages after it
 };
 
 std::string_view name_of(Schedule schedule);

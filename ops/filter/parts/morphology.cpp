@@ -69,9 +69,9 @@ Image Morphology::extreme(const Image& src, const List& cells, bool greatest) co
     const double ignored = greatest ? lowest_of(src.type()) : highest_of(src.type());
     Image result = src;
     for (int i = 0; i < iterations_; ++i)
-        result =
-            primitive::element_extreme(result, cells, size_, anchor_, greatest,
-                                       border_.value_or(Border::constant), border_ ? border_value_ : ignored);
+        result = (greatest ? primitive::element_max : primitive::element_min)(
+            result, cells, size_, anchor_, border_.value_or(Border::constant),
+            border_ ? border_value_ : ignored);
     return result;
 }
 

@@ -1,20 +1,19 @@
-/// The least or the greatest sample under the cells of an element that are not 0.
+/// The least sample under the cells of an element that are not 0.
 /// @internal
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
-/// @window src before=anchor after=ksize-anchor-1
+/// @window src before=anchor after=ksize-anchor-1 is=min weights=cells
 /// @table cells type=uchar fixed=yes
 /// @param ksize
 /// @param anchor
-/// @param greatest fixed=yes
-OP T element_extreme(Window src, Table cells, Size ksize, Size anchor, bool greatest) {
-    T best = greatest ? T_MIN : T_MAX;
+OP T element_min(Window src, Table cells, Size ksize, Size anchor) {
+    T best = T_MAX;
     UNROLL
     for (int y = 0; y < ksize.height; ++y) {
         UNROLL
         for (int x = 0; x < ksize.width; ++x) {
             if (at(cells, y * ksize.width + x) == 0) continue;
             const T sample = at(src, x - anchor.width, y - anchor.height);
-            best = (greatest ? sample > best : sample < best) ? sample : best;
+            best = sample < best ? sample : best;
         }
     }
     return best;
