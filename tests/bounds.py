@@ -18,7 +18,7 @@ def schema():
     return {op["name"]: op for op in report("ops")}
 
 
-def _holds(condition, facts):
+def holds(condition, facts):
     """A test must state each fact that a condition asks about."""
     clauses = [] if condition == "always" else [clause.split("=") for clause in condition.split("&")]
     return all(set(str(facts[key]).lower().split()) & set(values.split(",")) for key, values in clauses)
@@ -31,7 +31,7 @@ def check(name, result, expected, scale=None, turn=None, **facts):
     type = TYPE_NAMES[result.dtype]
     facts["result"] = f"{type} {'float' if type in FLOAT_BOUNDS else 'integer'}"
     facts["doubles"] = "yes" if "cl_khr_fp64" in cloom.Device().extensions else "no"
-    bounds = [bound for bound in schema()[name]["bounds"] if _holds(bound["condition"], facts)]
+    bounds = [bound for bound in schema()[name]["bounds"] if holds(bound["condition"], facts)]
     within, relative, share = (
         max((bound[key] for bound in bounds), default=0) for key in ("within", "relative", "share")
     )

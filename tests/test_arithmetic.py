@@ -35,7 +35,7 @@ def pair(size, channels, type):
 
 
 def by_definition(name, a, b, dtype):
-    a, b = np.longdouble(a), np.longdouble(b)
+    a, b = np.float64(a), np.float64(b)
     with np.errstate(all="ignore"):
         quotient = a / b if dtype.kind == "f" else np.where(b == 0, 0, a / b)
     return narrow(
@@ -62,7 +62,8 @@ def test_two_operands(type, channels, operand):
         exact = b if operand == "image" else np.squeeze(numbers)
         with Together() as expect:
             for name in ["add", "subtract", "absdiff", "multiply", "divide", "min", "max"]:
-                if type in OPENCV_TYPES:
+                # OpenCV's products of u16 overflow an int before they saturate.
+                if type in OPENCV_TYPES and (type, name) != ("u16", "multiply"):
                     expected = getattr(cv2, name)(a, theirs)
                 else:
                     rounds = a.dtype.kind != "f" and name not in ("multiply", "divide")
@@ -127,7 +128,7 @@ def test_masks_and_scales(type, channels):
             expect("in_range", cloom.in_range(a, b, top), cv2.inRange(a, b, np.full_like(a, top)))
             expect("select", cloom.select(a, mask, b), cv2.copyTo(a, mask, b.copy()))
             expect("select", cloom.select(a, mask), cv2.copyTo(a, mask))
-            expect("scale_add", cloom.scale_add(a, 0.75, b), cv2.scaleAdd(a, 0.75, b))
+            expect("scale_add", cloom.scale_add(a, 0.75, b), cv2.scaleAdd(a, 0.75, b), weights="exact")
             gain = -0.75 if top > 1 else 100
             expect(
                 "convert_scale_abs",

@@ -90,6 +90,16 @@ def test_a_split_has_its_reason(text, reason):
     assert last.split_reason == ""
 
 
+@cover()
+def test_two_windows_on_one_image_keep_their_own_borders():
+    image = noise((37, 23))
+    text = "a = sobel_magnitude(border=constant); b = sobel_magnitude(border=replicate); a | absdiff(b)"
+    fused, alone = (cloom.Pipeline(text)(image) for _ in range(2))
+    cloom.evaluate(alone, fuse=False)
+    assert np.asarray(alone)[:, 0].any()
+    assert_same(fused, np.asarray(alone))
+
+
 def test_unfused_runs_each_step_alone():
     kernels = steps(MAIN_JOB(noise((9, 9), 3)), fuse=False)
     assert all(len(kernel) == 1 for kernel in kernels)

@@ -82,6 +82,6 @@ def test_a_bad_cube_file(tmp_path, lines, words):
 @pytest.mark.parametrize("shape", [(0, 0), (5, 0), (0, 5)])
 def test_an_empty_image_launches_nothing(shape):
     before = cloom.counters().kernels_launched
-    with pytest.raises(cloom.UsageError, match="empty"):
+    with pytest.raises(cloom.UsageError, match="at least one pixel"):
         cloom.flip(np.zeros(shape, np.uint8), 1)
     assert cloom.counters().kernels_launched == before

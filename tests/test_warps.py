@@ -44,11 +44,16 @@ def theirs(border):
     return {"borderMode": border_type(border), "borderValue": (BORDER_VALUE,) * 4}
 
 
+def source(image, mode):
+    # OpenCV 5.0's cubic misreads f64 near the edges.
+    return np.float32(image) if mode == "cubic" and image.dtype == np.float64 else image
+
+
 def check_warp(name, result, expected, mode):
     check(
         name,
         result,
-        expected,
+        expected.astype(result.dtype),
         white(expected.dtype) * (3 if expected.dtype.kind == "f" else 1),
         interpolation=mode,
     )
@@ -60,8 +65,21 @@ def test_warp_affine(mode, type, channels, border, inverse):
         image = noise(size, channels, type).copy()
         m = cv2.getRotationMatrix2D((size[0] * 0.4, size[1] * 0.53), 20, 1.1)
         expected = cv2.warpAffine(
-            image, m, (150, 61), flags=MODES[mode] | cv2.WARP_INVERSE_MAP * inverse, **theirs(border)
+            source(image, mode),
+            m,
+            (150, 61),
+            flags=MODES[mode] | cv2.WARP_INVERSE_MAP * inverse,
+            **theirs(border),
         )
+        if mode == "cubic" and border in ("reflect101", "reflect", "wrap"):
+            # OpenCV 5.0's cubic stops following these borders far from the image.
+            back = (m if inverse else cv2.invertAffineTransform(m)) + np.array([0, 0, 250])
+            expected = cv2.warpAffine(
+                pad(source(image, mode), 250, 250, border),
+                back,
+                (150, 61),
+                flags=MODES[mode] | cv2.WARP_INVERSE_MAP,
+            )
         check_warp(
             "warp_affine",
             cloom.warp_affine(image, m, (150, 61), mode, inverse, **outside(border)),
@@ -76,7 +94,7 @@ def test_warp_perspective(mode, type, channels, border, inverse):
     for size in sizes(mode):
         image = noise(size, channels, type).copy()
         expected = cv2.warpPerspective(
-            image, m, size, flags=MODES[mode] | cv2.WARP_INVERSE_MAP * inverse, **theirs(border)
+            source(image, mode), m, size, flags=MODES[mode] | cv2.WARP_INVERSE_MAP * inverse, **theirs(border)
         )
         check_warp(
             "warp_perspective",
@@ -92,7 +110,7 @@ def test_remap(mode, type, channels, border, paired):
         image = noise(size, channels, type).copy()
         places = np.float32(np.random.default_rng(0).uniform(-0.2, 1.2, (41, 53, 2)) * size)
         maps = (places, None) if paired else (places[..., 0].copy(), places[..., 1].copy())
-        expected = cv2.remap(image, *maps, MODES[mode], **theirs(border))
+        expected = cv2.remap(source(image, mode), *maps, MODES[mode], **theirs(border))
         check_warp("remap", cloom.remap(image, *maps, mode, **outside(border)), expected, mode)
 
 
@@ -101,7 +119,7 @@ def test_warp_polar(mode, type, channels, log, inverse):
     image = noise((131, 70), channels, type).copy()
     flags = MODES[mode] | cv2.WARP_FILL_OUTLIERS | cv2.WARP_POLAR_LOG * log | cv2.WARP_INVERSE_MAP * inverse
     for dsize in [None, (90, 77)]:
-        expected = cv2.warpPolar(image, dsize or (0, 0), (40.3, 33.9), 45, flags)
+        expected = cv2.warpPolar(source(image, mode), dsize or (0, 0), (40.3, 33.9), 45, flags)
         check_warp(
             "warp_polar", cloom.warp_polar(image, (40.3, 33.9), 45, dsize, mode, log, inverse), expected, mode
         )

@@ -100,7 +100,8 @@ def test_box_filter(ksize, types, channels, border, normalize):
             result,
             narrow(expected, DTYPES[types[1]]),
             7 * (1 if normalize else ksize[0] * ksize[1]),
-            normalize=normalize,
+            area="even" if normalize and ksize[0] * ksize[1] % 2 == 0 else "odd",
+            type="other" if normalize and types[0] != types[1] else "same",
         )
 
 

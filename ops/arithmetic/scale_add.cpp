@@ -4,6 +4,7 @@ namespace cloom::composite {
 
 /// src * alpha + other, rounded and saturated.
 /// @opencv scaleAdd
+/// @bound weights=inexact within=1  As in add_weighted.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @param alpha  The weight of src.
 /// @input other  An image like src.

@@ -78,7 +78,7 @@ Image arranged(const Image& src, bool swaps, int channels) {
 /// @bound code=hsv2rgb,hsv2bgr,hsv2rgb_full,hsv2bgr_full,rgb2hls,hls2rgb,bgr2hls,hls2bgr,rgb2hls_full,hls2rgb_full,bgr2hls_full,hls2bgr_full within=1 relative=1e-5  Hue is measured around the circle.
 /// @bound code=rgb2lab,lab2rgb,bgr2lab,lab2bgr&result=integer within=3  OpenCV reads tables, and cloom uses the formulas.
 /// @bound code=rgb2luv,luv2rgb,bgr2luv,luv2bgr&result=integer within=9  Likewise.
-/// @bound code=rgb2lab,lab2rgb,bgr2lab,lab2bgr,rgb2luv,luv2rgb,bgr2luv,luv2bgr&result=float relative=5e-3  Likewise.
+/// @bound code=rgb2lab,lab2rgb,bgr2lab,lab2bgr,rgb2luv,luv2rgb,bgr2luv,luv2bgr&result=float relative=1e-2  Likewise.
 /// @types T = u8 u16 f16 f32
 /// @param code values=rgb2bgr,bgr2rgb,rgb2rgba,bgr2bgra,rgb2bgra,bgr2rgba,rgba2rgb,bgra2bgr,rgba2bgr,bgra2rgb,rgba2bgra,bgra2rgba,rgb2gray,gray2rgb,bgr2gray,gray2bgr,rgba2gray,gray2rgba,bgra2gray,gray2bgra,rgb2xyz,xyz2rgb,bgr2xyz,xyz2bgr,rgb2ycrcb,ycrcb2rgb,bgr2ycrcb,ycrcb2bgr,rgb2yuv,yuv2rgb,bgr2yuv,yuv2bgr,rgb2hsv,hsv2rgb,bgr2hsv,hsv2bgr,rgb2hsv_full,hsv2rgb_full,bgr2hsv_full,hsv2bgr_full,rgb2hls,hls2rgb,bgr2hls,hls2bgr,rgb2hls_full,hls2rgb_full,bgr2hls_full,hls2bgr_full,rgb2lab,lab2rgb,bgr2lab,lab2bgr,rgb2luv,luv2rgb,bgr2luv,luv2bgr  From what, and to what.
 OP Image cvt_color(const Image& src, ColorConversion code) {

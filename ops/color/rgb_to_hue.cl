@@ -11,15 +11,17 @@ INLINE int scaled_by(int value, float numerator, int denominator) {
 OP T3 rgb_to_hue(T3 src, bool hls, float turn) {
     const Wide r = src.x, g = src.y, b = src.z;
     const Wide high = max(r, max(g, b)), low = min(r, min(g, b)), span = high - low;
-    const Wide sixths = high == r ? g - b : high == g ? b - r + 2 * span : r - g + 4 * span;
+    const int peak = high == r ? 0 : high == g ? 2 : 4;
+    const Wide lean = high == r ? g - b : high == g ? b - r : r - g;
 #if !T_IS_FLOAT
     if (!hls) {
-        const int level = scaled_by(sixths, turn, 6 * span);
+        const int level = scaled_by(lean + peak * span, turn, 6 * span);
         return (T3)(narrow(level < 0 ? level + (int)turn : level), (T)scaled_by(span, 255, high), (T)high);
     }
 #endif
     const float divisor = hls ? span : span + FLT_EPSILON;
-    const float signed_hue = span > (hls ? FLT_EPSILON : 0) ? sixths * (turn / 6) / divisor : 0;
+    const float signed_hue =
+        span > (hls ? FLT_EPSILON : 0) ? lean * (turn / 6) / divisor + peak * (turn / 6) : 0;
     const T hue = narrow(signed_hue < 0 ? signed_hue + turn : signed_hue);
     if (!hls) return (T3)(hue, narrow(span / (fabs((float)high) + FLT_EPSILON)), (T)high);
     const float both = high + low, room = both < WHITE ? both : 2 * WHITE - high - low;

@@ -4,7 +4,8 @@ namespace cloom::composite {
 
 /// The sum or the mean of a rectangular window, in any type.
 /// @opencv boxFilter
-/// @bound normalize=true within=1  Unless the type is the input's, which is box_blur.
+/// @bound area=even within=1  As in box_blur.
+/// @bound type=other within=1  That is a mean in another type than the input's.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src border=reflect101

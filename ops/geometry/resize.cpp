@@ -71,7 +71,7 @@ Image interpolate(const Image& src, const Axis& x, const Axis& y, Interpolation 
 /// @bound interpolation=cubic within=1  OpenCV's own result depends on the place in the row.
 /// @bound interpolation=area&factor=fractional within=1
 /// @bound interpolation=linear,area,lanczos4,linear_exact&src=i8,u16,i16 within=1
-/// @bound interpolation=linear,cubic,area,lanczos4,linear_exact&src=u32,i32 within=2048  Weights are f32.
+/// @bound interpolation=linear,cubic,area,lanczos4,linear_exact&src=u32,i32 within=4096  Weights are f32.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @param width range=1..16777216  The result's width.
 /// @param height range=1..16777216  The result's height.

@@ -1,6 +1,6 @@
 // Combines large windows for the pixels of a row. `Sample`, `Total`, `COMBINE`, `NOTHING`, `BORDER`,
-// `CHANNELS`, `BLOCK` and `ALIGNED` come from the emitter. `extent` holds the columns before the position,
-// and all of them. A null `line` lies outside a constant border.
+// `CHANNELS`, `BLOCK` `ALIGNED` and `SUMS_BYTES` come from the emitter. `extent` holds the columns before the
+// position, and all of them. A null `line` lies outside a constant border.
 
 INLINE void load_pixel(const global Sample* line, int x, int width, Sample outside, Total* pixel) {
     x = BORDER(x, width);
@@ -63,9 +63,8 @@ INLINE void slide_across(const global Sample* line, int x0, int width, int2 exte
     EACH_SAMPLE(pixels) totals[i] = NOTHING;
     for (int span = 1, side = 0;; span *= 2, side = 1 - side) {
         const Total* spans = buffers[side];
-        if (extent.y & span)
-            EACH_SAMPLE(pixels)
-            totals[i] = COMBINE(totals[i], (spans + (extent.y & (span - 1)) * CHANNELS)[i]);
+        if (extent.y & span) EACH_SAMPLE(pixels)
+        totals[i] = COMBINE(totals[i], (spans + (extent.y & (span - 1)) * CHANNELS)[i]);
         if (2 * span > extent.y) return;
         held -= span;
         EACH_SAMPLE(held) buffers[1 - side][i] = COMBINE(spans[i], (spans + span * CHANNELS)[i]);
@@ -74,6 +73,29 @@ INLINE void slide_across(const global Sample* line, int x0, int width, int2 exte
 
 #else
 
+// Word `i` of the samples from column `x` on, from the two aligned words that hold it.
+INLINE uint word_at(const global Sample* line, int x, int i) {
+    const int start = x * CHANNELS * (int)sizeof(Sample), shift = (start & 3) * 8;
+    const global uint* words = (const global uint*)line + (start >> 2);
+    return words[i] >> shift | words[i + 1] << 1 << (31 - shift);
+}
+
+// Adds up whole blocks of bytes, two sums to a register. The longest window cannot overflow their 16 bits.
+INLINE void add_blocks(const global Sample* line, int x, int blocks, Total* run) {
+    uint even[BLOCK * CHANNELS / 4] = {0}, odd[BLOCK * CHANNELS / 4] = {0};
+    _Pragma("unroll 2") for (int k = 0; k < blocks; ++k) {
+        UNROLL
+        for (int i = 0; i < BLOCK * CHANNELS / 4; ++i) {
+            const uint word = word_at(line, x, k * (BLOCK * CHANNELS / 4) + i);
+            even[i] += word & 0x00ff00ff;
+            odd[i] += word >> 8 & 0x00ff00ff;
+        }
+    }
+    UNROLL
+    for (int i = 0; i < BLOCK * CHANNELS; ++i)
+        run[i % CHANNELS] += (i % 2 ? odd[i / 4] : even[i / 4]) >> i % 4 / 2 * 16 & 0xffff;
+}
+
 // BLOCK pixels from any column on. Inside the row they come from aligned words.
 INLINE void load_block(const global Sample* line, int x, int width, Sample outside, Total* block) {
     if (!ALIGNED || x < 0 || x > width - BLOCK - 4) {
@@ -81,12 +103,10 @@ INLINE void load_block(const global Sample* line, int x, int width, Sample outsi
         for (int i = 0; i < BLOCK; ++i) load_pixel(line, x + i, width, outside, block + i * CHANNELS);
         return;
     }
-    const int start = x * CHANNELS * (int)sizeof(Sample), shift = (start & 3) * 8,
-              in_word = 4 / sizeof(Sample);
-    const global uint* words = (const global uint*)line + (start >> 2);
+    const int in_word = 4 / sizeof(Sample);
     UNROLL
     for (int i = 0; i < BLOCK * CHANNELS; ++i) {
-        const uint word = words[i / in_word] >> shift | words[i / in_word + 1] << 1 << (31 - shift);
+        const uint word = word_at(line, x, i / in_word);
         block[i] = in_word == 4 ? (Sample)byte_of(word, i % 4) : (Sample)(word >> i % in_word * 16);
     }
 }
@@ -98,7 +118,10 @@ INLINE void slide_across(const global Sample* line, int x0, int width, int2 exte
     Total run[CHANNELS], block[BLOCK * CHANNELS];
     UNROLL
     for (int c = 0; c < CHANNELS; ++c) run[c] = NOTHING;
-    _Pragma("unroll 1") for (int k = BLOCK; k < extent.y; k += BLOCK) {
+    const int packed =
+        SUMS_BYTES && ALIGNED && left >= 0 && left <= width - extent.y - 4 ? extent.y / BLOCK - 1 : 0;
+    if (packed > 0) add_blocks(line, left + BLOCK, packed, run);
+    _Pragma("unroll 1") for (int k = BLOCK * (1 + packed); k < extent.y; k += BLOCK) {
         load_block(line, left + k, width, outside, block);
         UNROLL
         for (int i = 0; i < BLOCK * CHANNELS; ++i)

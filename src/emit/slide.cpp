@@ -50,6 +50,7 @@ private:
                                                              : kind == Combination::min ? HUGE_VAL
                                                                                         : -HUGE_VAL));
         code_.line("#define BORDER {}", out_.border_function(group_.anchor));
+        code_.line("#define SUMS_BYTES {:d}", kind == Combination::sum && out_.type_of(source_) == Type::u8);
         if (group_.serial) code_.line("#define SERIAL");
         if (kind == Combination::median) code_.line("#define MEDIAN");
         code_.line("enum {{ BLOCK = {}, CHANNELS = {}, ALIGNED = {:d}, LONGEST = {} }};", group_.block,
@@ -189,22 +190,26 @@ private:
         code_.line("const int top = y0 - extent.y;");
         code_.line("Total run[TILE];");
         code_.line("{} run[i] = NOTHING;", each_sample());
+        const bool has_blocks = group_.block > 1;
+        // Away from the edges nothing branches, so the loads of several rows can be under way at once.
         for (const bool is_inside : {true, false}) {
-            code_.open("{}", is_inside ? "if (top >= 0 && top + extent.w <= height)" : "else");
+            code_.open("{}", is_inside ? "if (top >= 0 && top + rows + extent.w <= height)" : "else");
             if (is_inside && !group_.serial) code_.line("#pragma unroll 8");
-            code_.line("for (int k = {}; k < extent.w; ++k)", group_.block > 1 ? "BLOCK" : "0");
+            code_.line("for (int k = {}; k < extent.w; ++k)", has_blocks ? "BLOCK" : "0");
             take_row("k", is_inside);
+            if (!has_blocks) write_running_sum(is_inside);
             code_.close();
         }
-        if (group_.block > 1) {
-            write_block();
-        } else {
-            code_.open("for (int y = y0; y < y1; ++y)");
-            finish_row("run[i]");
-            take_row("y - y0", false, "-");
-            take_row("y - y0 + extent.w");
-            code_.close();
-        }
+        if (has_blocks) write_block();
+        code_.close();
+    }
+
+    void write_running_sum(bool is_inside) {
+        if (is_inside && !group_.serial) code_.line("#pragma unroll 4");
+        code_.open("for (int y = y0; y < y1; ++y)");
+        finish_row("run[i]");
+        take_row("y - y0", is_inside, "-");
+        take_row("y - y0 + extent.w", is_inside);
         code_.close();
     }
 

@@ -26,6 +26,8 @@ struct Loop {
     std::set<int> written;
     /// Read at the position, from an earlier loop.
     std::set<int> read;
+    /// The border that its windows put at the ends of each value's lines, which have room for one.
+    std::map<int, Border> borders;
 };
 
 class Strip {
@@ -65,6 +67,11 @@ private:
         });
     }
 
+    static bool shares_border(const Loop& loop, int value, Border border) {
+        const auto taken = loop.borders.find(value);
+        return taken == loop.borders.end() || (taken->second == border && border != Border::constant);
+    }
+
     void place(const Step& step) {
         const graph::Call* call = step.kind == Step::Kind::compute ? &out_.graph.call(step.subject) : nullptr;
         int channels = call == nullptr ? out_.channels_of(step.subject)
@@ -75,12 +82,14 @@ private:
             !loops_.empty() && loops_.back().steps.front().reach == step.reach &&
             (loops_.back().run_channels == channels || (!wants_samples && !loops_.back().wants_samples));
         for_role(step, opdef::Role::window, [&](int, int value) {
-            joins = joins && !loops_.back().written.contains(value);
+            joins = joins && !loops_.back().written.contains(value) &&
+                    shares_border(loops_.back(), value, call->border());
             ringed_.insert(value);
         });
         if (!joins) loops_.emplace_back().run_channels = channels;
         Loop& loop = loops_.back();
         loop.steps.push_back(step);
+        for_role(step, opdef::Role::window, [&](int, int value) { loop.borders[value] = call->border(); });
         if (loop.run_channels != channels) loop.run_channels = 0;
         loop.wants_samples = loop.wants_samples || wants_samples;
         for_role(step, opdef::Role::point, [&](int, int value) {

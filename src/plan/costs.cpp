@@ -108,7 +108,9 @@ void choose_slide(Group& group, const graph::Call& call, const DeviceLimits& lim
     // A sum can drop the row that leaves it, so it needs no blocks.
     if (group.flat && call.slot(call.first_image()).combines == opdef::Combination::sum) group.block = 1;
     if (group.serial) {
-        group.tile_width = group.flat ? 1024 : widest_strip;
+        // Three lines across, or a block of rows down, should stay in the first cache.
+        const int bytes = pixel_bytes(call.operands[call.op->results.front()].format);
+        group.tile_width = (group.flat ? group.block > 1 : bytes > 2) ? widest_strip / 2 : widest_strip;
     } else {
         group.tile_width = call.slide == graph::Slide::median ? 64
                            : !group.flat                      ? group.block

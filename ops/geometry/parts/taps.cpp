@@ -69,10 +69,11 @@ Taps lanczos_taps(const Axis& axis) {
         const Between place = by_centres(axis, position);
         std::array<float, 8> weights{};
         for (int k = 0; k < taps.count; ++k) {
-            const double angle = (place.fraction + 3 - static_cast<float>(k)) * std::numbers::pi;
+            // Of sin(4a) * sin(a) / a^2, the first factor is the same for all taps but for its sign.
+            const double angle = (place.fraction + 3 - static_cast<float>(k)) * std::numbers::pi / 4;
             weights.at(k) =
-                angle == 0 ? 1
-                           : static_cast<float>(4 * std::sin(angle) * std::sin(angle / 4) / (angle * angle));
+                angle == 0 ? 1e30F
+                           : static_cast<float>((k % 2 == 0 ? 1 : -1) * std::sin(angle) / (angle * angle));
         }
         const float share = 1 / std::accumulate(weights.begin(), weights.end(), 0.0F);
         taps.first.numbers.push_back(place.pixel - 3);
