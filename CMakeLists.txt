@@ -104,6 +104,8 @@ if(CLOOM_PYTHON)
 endif()
 if(CLOOM_TESTS)
     enable_testing()
+    # From here on, the time to compile matters more than the time to run.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
     add_subdirectory(tests)
     add_subdirectory(examples)
 endif()

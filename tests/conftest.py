@@ -2,6 +2,7 @@ import os
 
 import cv2
 import pytest
+from samples import WIDE
 
 import cloom
 
@@ -17,21 +18,22 @@ def pytest_report_header():
 
 
 @pytest.fixture
-def force(monkeypatch):
+def force(monkeypatch, request):
     """Makes the planner use a schedule, whatever the device."""
 
     def use(schedule):
-        # PoCL takes up to 15 times as long to optimise a GPU's kernel as to build it plain.
-        plain = schedule == "patch" and cloom.Device().platform == "Portable Computing Language"
-        monkeypatch.setenv("CLOOM_DEBUG", f"{BASE_SWITCHES},{schedule}{',no_optimiser' * plain}")
+        # Optimising takes most of PoCL's time, and up to 15 times as long as a plain build for a GPU's kernel.
+        marks = {mark.name for mark in request.node.iter_markers()}
+        hurries = schedule == "patch" or ("parity" in marks and "optimised" not in marks and not WIDE)
+        plain = hurries and cloom.Device().platform == "Portable Computing Language"
+        monkeypatch.setenv("CLOOM_DEBUG", f"{BASE_SWITCHES},{schedule or ''}{',no_optimiser' * plain}")
 
     return use
 
 
 @pytest.fixture(autouse=True)
 def forced_schedule(schedule, force):
-    if schedule:
-        force(schedule)
+    force(schedule)
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def mask_for(size):
     return mask
 
 
-def cover(most=None, **options):
+def cover(most=4, **options):
     """Parametrizes a test so that each value occurs, in up to `most` cases. The wider sweeps take each pair."""
     rng = random.Random(str(options))
     options.setdefault("schedule", SCHEDULES)

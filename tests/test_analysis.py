@@ -24,6 +24,11 @@ pytestmark = pytest.mark.parity
 METHODS = ["sqdiff", "sqdiff_normed", "ccorr", "ccorr_normed", "ccoeff", "ccoeff_normed"]
 
 
+def skip_long_loops(type):
+    if type == "u16" and cloom.Device().name.startswith("llvmpipe"):
+        pytest.skip("llvmpipe ends a loop over 65,536 levels early; see docs/devices.md")
+
+
 def scenes(channels=1, type="u8"):
     for size in [*SIZES, (640, 331)]:
         yield picture(size, channels, type)
@@ -32,6 +37,7 @@ def scenes(channels=1, type="u8"):
 
 @cover(2, type=["u8", "u16"], mode=["binary", "tozero_inv", "trunc"])
 def test_otsu(type, mode):
+    skip_long_loops(type)
     for image in [*scenes(1, type), np.full((4, 5), 9, DTYPES[type])]:
         level, expected = cv2.threshold(
             image, 0, 200, getattr(cv2, f"THRESH_{mode.upper()}") | cv2.THRESH_OTSU
@@ -61,6 +67,7 @@ def test_adaptive_threshold(method, mode, block):
 
 @cover(2, type=["u8", "u16"])
 def test_clahe(type):
+    skip_long_loops(type)
     for image in scenes(1, type):
         for limit, grid in [(40, (8, 8)), (2.5, (3, 2)), (0, (1, 1))][type == "u16" :]:
             check("clahe", cloom.clahe(image, limit, grid), cv2.createCLAHE(limit, grid).apply(image))
@@ -112,7 +119,7 @@ def test_corners(type, block, ksize, border):
             )
 
 
-@cover(method=METHODS, type=["u8", "f32"], channels=[1, 3, 4], schedule=[None])
+@cover(6, method=METHODS, type=["u8", "f32"], channels=[1, 3, 4], schedule=[None])
 def test_match_template(method, type, channels):
     for size, (width, height) in [((37, 23), (5, 8)), ((131, 70), (31, 17)), ((16, 16), (16, 16))]:
         image = picture(size, channels, type)

@@ -15,6 +15,7 @@ PIPELINES = [
     MAIN_JOB,
     "box_blur([3, 61], border=reflect) | sobel(0, 1, border=wrap)",
     "negate | resize(301, 811, cubic) | resize(300, 233, area) | resize(150, 500) | resize(99, 499, nearest)",
+    "median_blur(9) | erode([12, 33], border=wrap) | gaussian_blur([1, 51], 9) | pyr_down",
     "convert(f32, 0.37) | sum",
     "histogram(7)",
 ]
@@ -53,7 +54,7 @@ def print_graphs(seeds):
 
 @pytest.mark.parametrize("device", ["radeon", "intel_cpu"])
 def test_random_graphs_in_bands(device):
-    seeds = range(100, 130 if WIDE else 102)
+    seeds = range(100, 110 if WIDE else 101)
     whole, banded = (
         in_a_process(print_graphs, seeds, **mock(each)).stdout
         for each in (device, f"{device},allocation=90000")

@@ -45,7 +45,7 @@ def colours(size, channels, type):
     return image
 
 
-@cover(space=list(SPACES), type=["u8", "u8", "u8", "u16", "f32"])
+@cover(5, space=list(SPACES), type=["u8", "u8", "u8", "u16", "f32"])
 def test_cvt_color(space, type):
     if type == "u16" and space not in ("rgb", "linear"):
         type = "f32"

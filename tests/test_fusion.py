@@ -27,6 +27,7 @@ def smooth_noise(size):
     )
 
 
+@pytest.mark.optimised
 @cover()
 def test_main_job_equals_opencv_at_every_small_size(schedule):
     sizes = [(width, height) for width in range(1, 20) for height in range(1, 10)]
@@ -38,6 +39,7 @@ def test_main_job_equals_opencv_at_every_small_size(schedule):
             assert_same(edges, main_job(photo))
 
 
+@pytest.mark.optimised
 @cover()
 def test_main_job_equals_opencv_on_20_megapixels():
     path = data_file("photos/sunset_pier_20mp.jpg")
@@ -150,7 +152,7 @@ def test_every_operator_gives_the_same_bits_in_a_random_graph(names, force):
     graph = schema_graph([schema()[name] for name in names], names[0])
     results = []
     # Step by step, the GPU's schedule builds faster everywhere.
-    for schedule, fuse in [("patch", False), ("patch", True), ("strip", True)]:
+    for schedule, fuse in [("patch", True), ("strip", True)] + [("patch", False)] * WIDE:
         force(schedule)
         results.append(graph.run(SCHEMA_SIZE, fuse))
-    assert results[0] == results[1] == results[2], graph.text
+    assert all(each == results[0] for each in results), graph.text

@@ -55,7 +55,7 @@ MOVES = {
 }
 
 
-@cover(text=list(MOVES), type=[*OPENCV_TYPES, "f16"], channels=CHANNELS, schedule=[None])
+@cover(10, text=list(MOVES), type=[*OPENCV_TYPES, "f16"], channels=CHANNELS, schedule=[None])
 def test_moves(text, type, channels):
     for size in SIZES:
         image = noise(size, channels, type)

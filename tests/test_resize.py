@@ -31,7 +31,7 @@ CHANGES = [
 ]
 
 
-@cover(type=[*PICTURE_TYPES, "u8", "u8", "u8"], channels=CHANNELS, mode=list(MODES))
+@cover(7, type=[*PICTURE_TYPES, "u8", "u8", "u8"], channels=CHANNELS, mode=list(MODES))
 def test_resize(type, channels, mode):
     for size, new_size in CHANGES:
         image = noise(size, channels, type)

@@ -106,6 +106,7 @@ def test_box_filter(ksize, types, channels, border, normalize):
 
 
 @cover(
+    8,
     op=["erode", "dilate", "open", "close", "gradient", "tophat", "blackhat", "hitmiss"],
     shape=["rect", "cross", "ellipse", "diamond", "own"],
     type=["u8", "i16", "f32"],

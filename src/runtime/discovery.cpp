@@ -66,7 +66,7 @@ DeviceInfo read_info(cl_platform_id platform, cl_device_id device) {
 }
 
 DeviceLimits read_limits(cl_device_id device, const DeviceInfo& info) {
-    return {.is_cpu = info.type == "cpu",
+    return {.is_cpu = info.type == "cpu" && !quirks_of(info).cuts_loops_short,
             .compute_units = std::max(info.compute_units, 1),
             .work_group_size = std::min(info.largest_work_group, info.largest_work_group_sides.at(0)),
             .argument_bytes = ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
