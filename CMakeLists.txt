@@ -33,9 +33,25 @@ function(cloom_sources variable)
     return(PROPAGATE ${variable})
 endfunction()
 
+# A file is far shorter than the headers that it includes, so those of one folder compile together. Clang's analyser
+# looks into included sources only under the name UnifiedSource.
+function(cloom_compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(files ${target} SOURCES)
+    foreach(file ${files})
+        if(file MATCHES "^(cli|ops|src)/")
+            cmake_path(GET file PARENT_PATH folder)
+            string(REGEX REPLACE "/parts$" "" folder ${folder})
+            string(MAKE_C_IDENTIFIER ${folder} folder)
+            set_source_files_properties(${file} PROPERTIES UNITY_GROUP UnifiedSource_${folder})
+        endif()
+    endforeach()
+endfunction()
+
 # The generator reads operator headers with the library's own parser.
 cloom_sources(schema_sources src/base/*.cpp src/opdef/*.cpp)
 add_library(cloom_schema OBJECT ${schema_sources})
+cloom_compile_by_folder(cloom_schema)
 target_include_directories(cloom_schema PUBLIC include src)
 target_link_libraries(cloom_schema PUBLIC fmt::fmt)
 add_executable(cloom_generate tools/generate.cpp)
@@ -51,16 +67,10 @@ add_custom_command(
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Reading the operators' headers")
 
-cloom_sources(composites ops/*/*.cpp ops/*/parts/*.cpp)
 cloom_sources(sources src/graph/*.cpp src/plan/*.cpp src/emit/*.cpp src/runtime/*.cpp src/exec/*.cpp
-              src/pipeline/*.cpp src/kernel/*.cpp)
-add_library(cloom ${sources} ${composites} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
-# A composite is far shorter than the headers that it includes, so those of one subject compile together.
-set_target_properties(cloom PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(file ${composites})
-    string(REGEX REPLACE "^ops/([a-z]+)/.*" "\\1" subject ${file})
-    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${subject})
-endforeach()
+              src/pipeline/*.cpp src/kernel/*.cpp ops/*/*.cpp ops/*/parts/*.cpp)
+add_library(cloom ${sources} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
+cloom_compile_by_folder(cloom)
 # The typed functions only pass arguments on.
 set_source_files_properties(${generated}/builtins.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
 add_library(cloom::cloom ALIAS cloom)
@@ -79,6 +89,7 @@ if(CLOOM_IO)
     cloom_sources(sources src/io/*.cpp)
     add_library(cloom_io ${sources})
     add_library(cloom::io ALIAS cloom_io)
+    cloom_compile_by_folder(cloom_io)
     set_target_properties(cloom_io PROPERTIES EXPORT_NAME io)
     target_include_directories(cloom_io PRIVATE src)
     target_link_libraries(cloom_io PUBLIC cloom PRIVATE fmt::fmt PNG::PNG JPEG::JPEG)
@@ -90,6 +101,7 @@ if(CLOOM_COMMAND)
     find_package(nlohmann_json REQUIRED)
     cloom_sources(sources cli/*.cpp cli/doctor/*.cpp)
     add_executable(cloom_command ${sources})
+    cloom_compile_by_folder(cloom_command)
     set_target_properties(cloom_command PROPERTIES OUTPUT_NAME cloom EXPORT_NAME command)
     # The doctor alone looks under the public headers.
     target_include_directories(cloom_command PRIVATE cli src)
