@@ -37,7 +37,9 @@ def build_seconds(text: str) -> float:
         builds[-1]["ts"] + builds[-1]["dur"],
         *(event["ts"] for event in events if event.get("cat") == "kernel"),
     ]
-    return (max(each["dur"] for each in builds) + max(b - a for a, b in itertools.pairwise(starts))) / 1e6
+    return (
+        float(max(each["dur"] for each in builds) + max(b - a for a, b in itertools.pairwise(starts))) / 1e6
+    )
 
 
 def main() -> None:

@@ -32,13 +32,13 @@ def main() -> None:
             times = compare(functools.partial(run, small, image), functools.partial(run, large, image))
             kernels = " + ".join(f"{each.microseconds:.0f}" for each in cloom.profile(large(image)))
             print(
-                f"{name:9} {channels} channels: size 7 {times.ours_us:7.0f} us, size 101 {times.theirs_us:7.0f} us ({kernels}) {times.ratio:5.2f} x"
+                f"{name:9} {channels} channels: size 7 {times.ours_us:7.0f} us, "
+                f"size 101 {times.theirs_us:7.0f} us ({kernels}) {times.ratio:5.2f} x"
             )
     gray = cloom.Image(numpy.ascontiguousarray(photo[..., 0]))
     for text in ("gaussian_blur(0, 50)", "median_blur(31)"):
-        print(
-            f"{text}, 1 channel, one run: {microseconds(functools.partial(run, cloom.Pipeline(text), gray)) / 1000:.1f} ms"
-        )
+        took = microseconds(functools.partial(run, cloom.Pipeline(text), gray))
+        print(f"{text}, 1 channel, one run: {took / 1000:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -79,7 +79,9 @@ void bind_images(nb::module_& module) {
             },
             "array"_a, "device"_a = nb::none())
         .def_prop_ro("shape", dims_of)
-        .def_prop_ro("dtype", [](const Image& image) { return dtype_of(image.type()); })
+        .def_prop_ro(
+            "dtype", [](const Image& image) { return dtype_of(image.type()); },
+            nb::sig("def dtype(self) -> numpy.dtype[numpy.generic]"))
         .def_prop_ro("device", &Image::device)
         .def(
             "to", [](const Image& image, const DeviceChoice& device) { return image.to(chosen(device)); },

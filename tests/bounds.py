@@ -46,7 +46,7 @@ def check(name, result, expected, scale=None, turn=None, **facts):
     beyond = np.count_nonzero(~(gap <= allowed))
     # A share is of pixels, so a small image may have one.
     assert beyond <= np.ceil(share * gap.size / 4) * 4, (
-        f"{name} {facts}, shape {gap.shape}: {beyond} samples differ by up to {gap.max():.3g}, past {allowed:.3g}"
+        f"{name} {facts} {gap.shape}: {beyond} differ by up to {gap.max():.3g}, past {allowed:.3g}"
     )
 
 

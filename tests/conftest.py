@@ -22,7 +22,7 @@ def force(monkeypatch, request):
     """Makes the planner use a schedule, whatever the device."""
 
     def use(schedule):
-        # Optimising takes most of PoCL's time, and up to 15 times as long as a plain build for a GPU's kernel.
+        # Optimising takes most of PoCL's time: for a GPU's kernel, up to 15 times a plain build.
         marks = {mark.name for mark in request.node.iter_markers()}
         hurries = schedule == "patch" or ("parity" in marks and "optimised" not in marks and not WIDE)
         plain = hurries and cloom.Device().platform == "Portable Computing Language"

@@ -71,7 +71,7 @@ def mask_for(size):
 
 
 def cover(most=4, **options):
-    """Parametrizes a test so that each value occurs, in up to `most` cases. The wider sweeps take each pair."""
+    """Parametrizes a test with up to `most` cases that differ, or in the wider sweeps with each pair."""
     rng = random.Random(str(options))
     options.setdefault("schedule", SCHEDULES)
     everything = list(itertools.product(*(range(len(values)) for values in options.values())))

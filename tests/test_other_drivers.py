@@ -54,7 +54,8 @@ def test_large_windows_and_scatters_under_oclgrind(oclgrind):
         "integral",
         "m = mean; in | subtract(m)",
     ]
-    code = f"import cloom, samples\nfor text in {texts}: cloom.evaluate(cloom.Pipeline(text)(samples.noise((61, 5), 3)))"
+    run = "cloom.evaluate(cloom.Pipeline(text)(samples.noise((61, 5), 3)))"
+    code = f"import cloom, samples\nfor text in {texts}: {run}"
     python(code, **oclgrind)
 
 

@@ -28,7 +28,8 @@ def fork_after_use():
             lambda: np.asarray(lazy),
             cloom.devices,
         ):
-            pytest.raises(cloom.Error, action).match("spawn")
+            with pytest.raises(cloom.Error, match="spawn"):
+                action()
         return
     assert os.wait()[1] == 0
     assert_same(lazy, 255 - SMALL)
@@ -81,7 +82,8 @@ def test_memory_levels_off(name, rounds):
 
 
 def built(cache, device="radeon", **variables):
-    code = "import cloom, numpy; assert numpy.asarray(cloom.negate(numpy.uint8([1]))) == 254; print(cloom.counters().programs_built)"
+    code = "import cloom, numpy; assert numpy.asarray(cloom.negate(numpy.uint8([1]))) == 254; "
+    code += "print(cloom.counters().programs_built)"
     return int(python(code, **mock(device), CLOOM_DEBUG="", CLOOM_CACHE_DIR=cache, **variables).stdout)
 
 

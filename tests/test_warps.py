@@ -7,6 +7,7 @@ from reference import (
     assert_same,
     border_type,
     outside,
+    pad,
 )
 from samples import (
     BORDERS,

@@ -137,12 +137,13 @@ def test_morphology_ex(op, shape, type, channels, border, way):
 
 @cover(3, type=["u8", "f32"], channels=[1, 3], border=BORDERS, d=[5, 3, 0, 9])
 def test_bilateral_filter(type, channels, border, d):
-    sigma = white(DTYPES[type]) * 0.2
+    reaches_out = border == "constant" and type == "f32"
+    sigma = 2 if reaches_out else white(DTYPES[type]) * 0.2
     for size in ARRAY_SIZES:
         image = picture(size, channels, type)
-        if border == "constant" and type == "f32":
+        if reaches_out:
             # OpenCV's table of weights spans the samples alone, so they must reach the constant.
-            image[0, 0], sigma = BORDER_VALUE, 2
+            image[0, 0] = BORDER_VALUE
         expected = windowed(
             lambda a, b: cv2.bilateralFilter(a, d, sigma, 2.2, borderType=b), image, 5, border
         )

@@ -28,7 +28,7 @@ def photo() -> cloom.Image:
 
 
 def tile(number: int, result: cloom.Image) -> NDArray[Any]:
-    pixels = numpy.atleast_3d(result)[:HEIGHT, :WIDTH]
+    pixels = numpy.atleast_3d(numpy.asarray(result))[:HEIGHT, :WIDTH]
     canvas = numpy.full((HEIGHT + 4, WIDTH + 4, 3), 255, numpy.uint8)
     canvas[: pixels.shape[0], : pixels.shape[1]] = pixels[..., ::-1]
     canvas[:18, :24] = 255

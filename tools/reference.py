@@ -17,9 +17,10 @@ SUBJECTS = {
 }
 INTRODUCTION = """# Operators
 
-`./dev docs` makes this page from the operators' headers. Each call is written as in a [pipeline](pipelines.md), where the
-first image comes from the left. A parameter in brackets may be left out. "Exact" is about integer results;
-[Accuracy](accuracy.md) explains the bounds, and gives those of floats. The [gallery](gallery.md) has pictures.
+`./dev docs` makes this page from the operators' headers. Each call is written as in a
+[pipeline](pipelines.md), where the first image comes from the left. A parameter in brackets may be left out.
+"Exact" is about integer results; [Accuracy](accuracy.md) explains the bounds, and gives those of floats.
+The [gallery](gallery.md) has pictures.
 """
 BORDER = ("border", "border_value")
 
