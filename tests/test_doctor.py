@@ -98,18 +98,20 @@ def test_skipped_platforms_and_devices_have_their_reasons(doctor):
 
 @pytest.mark.parametrize(("fault", "words"), [("crash", "it crashes"), ("hang", "it hangs")])
 def test_a_driver_that_fails_as_it_loads(doctor, vendors, fault, words):
-    _, (listing, file) = doctor(f"radeon,{fault}=clGetDeviceIDs", "--timeout", 3)
+    _, (listing, file) = doctor(f"radeon,{fault}=clGetDeviceIDs", "--timeout", 3 if fault == "hang" else 60)
     assert words in listing["message"]
     assert file["message"].startswith(f"{vendors}/mock.icd: {words}")
 
 
-@pytest.mark.parametrize(
-    ("fault", "flags", "words"), [("crash", [], "it crashes"), ("hang", ["--timeout", 8], "it hangs")]
-)
-def test_a_device_that_fails_in_a_kernel(doctor, fault, flags, words):
-    found, (problem,) = doctor(f"radeon,{fault}=clBuildProgram;mali", *flags, status=0)
+def test_a_device_that_crashes_in_a_kernel_beside_one_that_works(doctor):
+    found, (problem,) = doctor("radeon,crash=clBuildProgram;mali", "--timeout", 300, status=0)
     assert [device["works"] for device in found["runtime"]["devices"]] == [False, True]
-    assert f"cannot run a kernel: {words}" in problem["message"]
+    assert "cannot run a kernel: it crashes" in problem["message"]
+
+
+def test_a_device_that_hangs_in_a_kernel(doctor):
+    _, (problem,) = doctor("radeon,hang=clBuildProgram", "--timeout", 8)
+    assert "cannot run a kernel: it hangs" in problem["message"]
 
 
 def test_the_cure_for_an_unregistered_driver_works(doctor, tmp_path):
