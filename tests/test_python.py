@@ -49,7 +49,7 @@ def test_an_image_is_a_copy():
 def test_signatures_come_from_the_schema():
     assert (
         str(inspect.signature(cloom.gaussian_blur))
-        == "(src, ksize, sigma=0.0, *, border='reflect101', border_value=0.0)"
+        == "(src, ksize, sigma=0.0, sigma_y=0.0, *, border='reflect101', border_value=0.0)"
     )
     assert "Gaussian" in cloom.gaussian_blur.__doc__
 

@@ -78,7 +78,9 @@ std::map<int, Held> Slicer::hold(std::int64_t image, Rows slice) const {
         };
         if (lies_in_a_band(value, image, rows)) {
             const std::int64_t index = in_batch(rows.first) / bands.band_rows();
-            held[value] = {bands.band(index).handle(), index * bands.band_rows(), bands.band_rows()};
+            const std::int64_t first = index * bands.band_rows();
+            held[value] = {bands.band(index).handle(), first,
+                           std::min(bands.band_rows(), bands.rows() - first)};
             continue;
         }
         runtime::Buffer copy =

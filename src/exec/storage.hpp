@@ -23,6 +23,7 @@ public:
     bool is_aligned() const { return aligned_; }
 
     bool is_banded() const { return !further_.empty(); }
+    std::int64_t rows() const { return rows_; }
     /// The rows in each band but the last.
     std::int64_t band_rows() const { return band_rows_; }
     const runtime::Buffer& band(std::int64_t index = 0) const {

@@ -206,8 +206,8 @@ cl_int CL_API_CALL wait_for_events(cl_uint count, const cl_event* events) {
 
 void fill(cl_icd_dispatch& table) {
 #define FORWARD(function) \
-    name_of<&cl_icd_dispatch::function> = #function, table.function = forward<&cl_icd_dispatch::function>
-#define RELEASE(function) table.function = release<&cl_icd_dispatch::function>
+    (name_of<&cl_icd_dispatch::function> = #function, table.function = forward<&cl_icd_dispatch::function>)
+#define RELEASE(function) (table.function = release<&cl_icd_dispatch::function>)
     FORWARD(clBuildProgram);
     FORWARD(clCreateCommandQueue);
     FORWARD(clCreateImage);
