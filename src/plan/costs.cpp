@@ -100,22 +100,21 @@ int patch_width(const Group& group, const Graph& graph) {
 }
 
 void choose_slide(Group& group, const graph::Call& call, const DeviceLimits& limits) {
-    const Reach span = call.operands[call.first_image()].span;
+    const graph::Operand& window = call.operands[call.first_image()];
+    const bool is_sum = call.slot(call.first_image()).combines == opdef::Combination::sum;
     // Its long work-items keep whole lines, which no GPU has room for.
     group.serial = group.serial && limits.is_cpu;
     group.flat = call.slide == graph::Slide::down;
-    group.block = std::max(span.x, span.y) < graph::long_slide ? 8 : group.serial ? 32 : 16;
+    const bool has_room = group.serial || (is_sum && pixel_bytes(window.format) == 1);
+    group.block = std::max(window.span.x, window.span.y) < graph::long_slide ? 8 : has_room ? 32 : 16;
     // A sum can drop the row that leaves it, so it needs no blocks.
-    if (group.flat && call.slot(call.first_image()).combines == opdef::Combination::sum) group.block = 1;
+    if (group.flat && is_sum) group.block = 1;
     if (group.serial) {
         // Three lines across, or a block of rows down, should stay in the first cache.
         const int bytes = pixel_bytes(call.operands[call.op->results.front()].format);
         group.tile_width = (group.flat ? group.block > 1 : bytes > 2) ? widest_strip / 2 : widest_strip;
     } else {
-        group.tile_width = call.slide == graph::Slide::median ? 64
-                           : !group.flat                      ? group.block
-                           : group.block == 1                 ? 8
-                                                              : 4;
+        group.tile_width = call.slide == graph::Slide::median ? 64 : group.flat ? 4 : group.block;
     }
 }
 

@@ -18,7 +18,9 @@ std::int64_t tile_rows(const Group& group, const graph::Call& leader, std::int64
         return std::clamp<std::int64_t>(tile_rows_in_all / (8 * std::int64_t{limits.compute_units}),
                                         1 + 4 * reach, 16 + 24 * reach);
     }
-    if (group.flat) return std::min<std::int64_t>(2 + reach, 64);
+    if (group.flat)
+        return std::min<std::int64_t>(
+            std::max(tile_rows_in_all / (1280 * std::int64_t{limits.compute_units}), 2 + reach), 128);
     if (reach == 0) return 1;
     return std::clamp<std::int64_t>(tile_rows_in_all / (1024 * std::int64_t{limits.compute_units}), 2 + reach,
                                     32);
