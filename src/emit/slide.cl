@@ -46,7 +46,7 @@ INLINE void slide_median(const global Sample* const* lines, int rows, int x0, in
 #define LINE(name) Total name[(TILE + LONGEST) * CHANNELS + 128] __attribute__((aligned(64)))
 
 INLINE void load_line(const global Sample* line, int left, int pixels, int width, Sample outside,
-                      Total* restrict held) {
+                      Total* held) {
     const int first = line ? clamp(-left, 0, pixels) : pixels, last = clamp(width - left, first, pixels);
     for (int i = 0; i < first; ++i) load_pixel(line, left + i, width, outside, held + i * CHANNELS);
     for (int i = first * CHANNELS; i < last * CHANNELS; ++i) held[i] = line[left * CHANNELS + i];
@@ -55,7 +55,7 @@ INLINE void load_line(const global Sample* line, int left, int pixels, int width
 
 // Windows of 1, 2, 4, ... pixels come each from the one before, and the length's bits say which to take.
 INLINE void slide_across(const global Sample* line, int x0, int width, int2 extent, Sample outside,
-                         Total* restrict totals) {
+                         Total* totals) {
     LINE(buffers[2]);
     const int pixels = min(TILE, width - x0);
     int held = pixels + extent.y - 1;
