@@ -93,17 +93,18 @@ if(CLOOM_IO)
     set_target_properties(cloom_io PROPERTIES EXPORT_NAME io)
     target_include_directories(cloom_io PRIVATE src)
     target_link_libraries(cloom_io PUBLIC cloom PRIVATE fmt::fmt PNG::PNG JPEG::JPEG)
+    include(tools/codecs.cmake)
     list(APPEND installed cloom_io)
 endif()
 
 if(CLOOM_COMMAND)
     find_package(CLI11 REQUIRED)
     find_package(nlohmann_json REQUIRED)
-    cloom_sources(sources cli/*.cpp cli/doctor/*.cpp)
+    cloom_sources(sources cli/*.cpp cli/*/*.cpp)
     add_executable(cloom_command ${sources})
     cloom_compile_by_folder(cloom_command)
     set_target_properties(cloom_command PROPERTIES OUTPUT_NAME cloom EXPORT_NAME command)
-    # The doctor alone looks under the public headers.
+    # Pipelines run through the public headers. Files, streams and the doctor look under them.
     target_include_directories(cloom_command PRIVATE cli src)
     target_include_directories(cloom_command SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
     target_link_libraries(cloom_command PRIVATE cloom::io fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
@@ -116,6 +117,7 @@ if(CLOOM_PYTHON)
 endif()
 if(CLOOM_TESTS)
     enable_testing()
+    add_subdirectory(bench)
     # From here on, the time to compile matters more than the time to run.
     add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
     add_subdirectory(tests)

@@ -8,8 +8,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-COMMAND = ROOT / "build/bin/cloom"
+from timing import COMMAND, ROOT
+
 LARGE = [
     "gaussian_blur(0, 50)",
     "gaussian_blur(9)",

@@ -4,6 +4,10 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+COMMAND = ROOT / "build/bin/cloom"
 
 # Does the work, and returns when it is done.
 Work = Callable[[], object]
@@ -16,9 +20,10 @@ class Comparison:
     ratio: float
 
 
-def microseconds(work: Work) -> float:
+def microseconds(work: Work, wakes: bool = True) -> float:
     # The other side has just run. One call first wakes this side's threads, or its context on the GPU.
-    work()
+    if wakes:
+        work()
     start = time.perf_counter_ns()
     work()
     return (time.perf_counter_ns() - start) / 1000
@@ -30,8 +35,8 @@ def fastest(candidates: dict[str, Work]) -> str:
     )
 
 
-def compare(ours: Work, theirs: Work, pairs: int = 51) -> Comparison:
-    times = [(microseconds(ours), microseconds(theirs)) for _ in range(pairs)]
+def compare(ours: Work, theirs: Work, pairs: int = 51, wakes: bool = True) -> Comparison:
+    times = [(microseconds(ours, wakes), microseconds(theirs, wakes)) for _ in range(pairs)]
     return Comparison(
         statistics.median(mine for mine, _ in times),
         statistics.median(other for _, other in times),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cloom/io.hpp>
+
 #include <string>
 #include <vector>
 
@@ -16,8 +18,17 @@ struct Options {
     std::string device;
     std::string operator_name;
     std::string trace_file;
+    /// Of the files in a folder, or of the frames on a pipe.
+    std::string format;
+    /// What a raw stream cannot say for itself, or what overrules a video's own words.
+    std::string raw, size, rate = "25", matrix, range;
+    LoadOptions loading;
+    int quality = 0;
     int repeats = 30;
     double timeout_seconds = 30;
+    bool recursive = false;
+    bool overwrite = false;
+    bool skip_existing = false;
     bool check = false;
     bool watch = false;
     bool no_fuse = false;

@@ -23,34 +23,37 @@ void select_device(const Options& options) {
     if (!options.device.empty()) set_default_device(Device(options.device));
 }
 
+std::map<std::string, Image> Job::inputs_with(const Image& main) const {
+    std::map<std::string, Image> all = inputs;
+    all.insert_or_assign("in", main);
+    return all;
+}
+
+std::vector<std::string> inputs_in(const Options& options) {
+    if (!options.pipeline_file.empty()) return options.operands;
+    if (options.operands.empty()) throw UsageError("the pipeline is missing; give its text, or -f FILE");
+    return {options.operands.begin() + 1, options.operands.end()};
+}
+
 Job prepare_job(const Options& options) {
-    const std::size_t first_input = options.pipeline_file.empty() ? 1 : 0;
-    if (options.operands.size() < first_input)
-        throw UsageError("the pipeline is missing; give its text, or -f FILE");
-    if (options.operands.size() > first_input + 1) {
-        throw UsageError(
-            fmt::format("expected one input, but '{}' follows '{}'; quote the pipeline, and give further "
-                        "inputs with --with NAME=FILE",
-                        options.operands[first_input + 1], options.operands[first_input]));
-    }
+    const bool has_input = !inputs_in(options).empty();
     std::map<std::string, std::string> files;
-    if (options.operands.size() > first_input) files["in"] = options.operands.back();
     PipelineOptions parsing;
     for (const std::string& text : options.named_inputs) {
         const auto input = split_assignment(text);
         if (!input) throw UsageError(fmt::format("--with takes NAME=FILE, but got '{}'", text));
-        if (!files.emplace(input->name, input->file).second)
+        if (!files.emplace(input->name, input->file).second || (has_input && input->name == "in"))
             throw UsageError(fmt::format("two inputs are called '{}'", input->name));
         parsing.inputs.push_back(input->name);
     }
     for (const std::string& file : options.operator_files)
         parsing.operators.push_back(Operator::from_file(file));
-    Job job{first_input == 0 ? Pipeline::from_file(options.pipeline_file, parsing)
-                             : Pipeline(options.operands.front(), parsing),
+    Job job{!options.pipeline_file.empty() ? Pipeline::from_file(options.pipeline_file, parsing)
+                                           : Pipeline(options.operands.front(), parsing),
             {},
             {.fuse = !options.no_fuse, .check = options.check}};
     select_device(options);
-    for (const auto& [name, file] : files) job.inputs.emplace(name, load(file));
+    for (const auto& [name, file] : files) job.inputs.emplace(name, load(file, options.loading));
     return job;
 }
 

@@ -9,16 +9,19 @@
 
 namespace cloom::cli {
 
-/// A pipeline with its inputs on the device: what `run`, `explain` and `bench` start from.
+/// A pipeline with its named inputs on the device: what `run`, `explain` and `bench` start from.
 struct Job {
     Pipeline pipeline;
     std::map<std::string, Image> inputs;
     EvaluateOptions evaluation;
+
+    std::map<std::string, Image> inputs_with(const Image& main) const;
 };
 
 /// Finds mistakes in the pipeline before it opens a device or an image.
 Job prepare_job(const Options& options);
-
+/// The operands after the pipeline.
+std::vector<std::string> inputs_in(const Options& options);
 void select_device(const Options& options);
 
 struct Assignment {

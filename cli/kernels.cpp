@@ -1,13 +1,30 @@
 // `explain` and `bench`: the two reports on a pipeline's kernels.
+#include "base/fail.hpp"
 #include "job.hpp"
 #include "json.hpp"
 #include "samples.hpp"
+#include "video/video.hpp"
 
 #include <algorithm>
 #include <chrono>
 
 namespace cloom::cli {
 namespace {
+
+/// Of a video, it takes the first frame.
+Job job_on_one_image(const Options& options) {
+    const std::vector<std::string> inputs = inputs_in(options);
+    if (inputs.size() > 1)
+        refuse(
+            "expected one input, but '{}' follows '{}'; quote the pipeline, and give further inputs with "
+            "--with NAME=FILE",
+            inputs[1], inputs[0]);
+    Job job = prepare_job(options);
+    for (const std::string& input : inputs)
+        job.inputs = job.inputs_with(is_video(input, options) ? first_frame(input, options)
+                                                              : load(input, options.loading));
+    return job;
+}
 
 Json to_json(const KernelReport& kernel) {
     return {{"name", kernel.name},
@@ -68,7 +85,7 @@ double gigabytes_per_second(const KernelReport& kernel) {
 }  // namespace
 
 void explain(const Options& options) {
-    const Job job = prepare_job(options);
+    const Job job = job_on_one_image(options);
     const std::vector<KernelReport> kernels =
         cloom::explain(job.pipeline.apply(job.inputs).outputs, job.evaluation);
     if (options.json) {
@@ -89,7 +106,7 @@ void explain(const Options& options) {
 }
 
 void bench(const Options& options) {
-    const Job job = prepare_job(options);
+    const Job job = job_on_one_image(options);
     const auto compute = [&] { evaluate(job.pipeline.apply(job.inputs).outputs, job.evaluation); };
     const double cold_ms = median_microseconds(1, compute) / 1000;
     const Counters after_cold = counters();

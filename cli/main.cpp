@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "io/y4m.hpp"
 
 #include <cloom/cloom.hpp>
 
@@ -38,10 +39,30 @@ void add_operators(CLI::App* command, Options& options) {
         ->allow_extra_args(false);
 }
 
+void add_reading(CLI::App* command, Options& options) {
+    command->add_option("--max-pixels", options.loading.max_pixels, "Refuse a larger picture or frame")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+    command
+        ->add_option("--shrink-to", options.loading.shrink_to,
+                     "Decode a JPEG smaller, and faster, while its longer side keeps so many pixels")
+        ->check(CLI::PositiveNumber);
+    CLI::Option* raw = command->add_option("--raw", options.raw, "The input is frames with no header")
+                           ->check(CLI::IsMember(cloom::io::frame_format_names()));
+    command->add_option("--size", options.size, "Of raw frames")->type_name("WxH")->needs(raw);
+    command->add_option("--rate", options.rate, "Raw frames a second, such as 30000/1001")
+        ->capture_default_str()
+        ->needs(raw);
+    command->add_option("--matrix", options.matrix, "Of the frames, in place of what the video says")
+        ->check(CLI::IsMember({"bt601", "bt709"}));
+    command->add_option("--range", options.range, "Likewise")->check(CLI::IsMember({"limited", "full"}));
+}
+
 void add_job(CLI::App* command, Options& options) {
     command
-        ->add_option("pipeline-and-input", options.operands,
-                     "The pipeline's text, unless -f gives it, and a PNG, JPEG or .npy file")
+        ->add_option(
+            "pipeline-and-input", options.operands,
+            "The pipeline's text, unless -f gives it, then pictures, folders, a video, or - for a pipe")
         ->type_name("PIPELINE INPUT");
     command->add_option("-f,--file", options.pipeline_file, "Read the pipeline from a file")
         ->type_name("FILE");
@@ -55,6 +76,19 @@ void add_job(CLI::App* command, Options& options) {
     command->add_option("--trace", options.trace_file, "Write builds, transfers and kernels for Perfetto")
         ->type_name("FILE");
     add_device(command, options);
+    add_reading(command, options);
+}
+
+void add_writing(CLI::App* run, Options& options) {
+    run->add_option("--format", options.format,
+                    "Of the files in a folder, such as png; or of frames: y4m, or as for --raw")
+        ->type_name("FORMAT");
+    run->add_option("--quality", options.quality,
+                    "For JPEG and WebP; else JPEG takes 95 and WebP is lossless")
+        ->check(CLI::Range(1, 100));
+    run->add_flag("-r,--recursive", options.recursive, "Look in the folders within a folder too");
+    run->add_flag("--skip-existing", options.skip_existing, "Leave out what is done already")
+        ->excludes(run->add_flag("--overwrite", options.overwrite, "Replace files in a folder, and inputs"));
 }
 
 void describe(CLI::App& app, Options& options) {
@@ -66,10 +100,13 @@ void describe(CLI::App& app, Options& options) {
 
     CLI::App* run = add_command(app, "run", "Run a pipeline", cloom::cli::run, options);
     add_job(run, options);
-    run->add_option("-o,--output", options.outputs,
-                    "Where the output goes, or with NAME= a named result; a statistic is printed without it")
+    run->add_option(
+           "-o,--output", options.outputs,
+           "A file, a folder or -; with NAME=, for a named result. A statistic is printed without it")
         ->type_name("[NAME=]FILE")
         ->allow_extra_args(false);
+
+    add_writing(run, options);
 
     CLI::App* explain = add_command(app, "explain", "Show what fuses, and why the rest does not",
                                     cloom::cli::explain, options);
@@ -111,12 +148,26 @@ int complain(const char* message, int status) {
     return status;
 }
 
+/// In reverse, as CLI11 takes them. A file such as "-out.png", which `*` may give, must not pass for an
+/// option.
+std::vector<std::string> words_from(int argc, char** argv) {
+    std::vector<std::string> words;
+    for (int i = argc - 1; i > 0; --i) {
+        const std::string word = argv[i];
+        std::error_code absent;
+        const bool is_file = word.starts_with('-') && word.find('.') != std::string::npos &&
+                             std::filesystem::exists(word, absent);
+        words.push_back(is_file ? "./" + word : word);
+    }
+    return words;
+}
+
 int run_command(int argc, char** argv) {
     Options options;
     CLI::App app("Fused image and array pipelines on any OpenCL device.", "cloom");
     describe(app, options);
     try {
-        app.parse(argc, argv);
+        app.parse(words_from(argc, argv));
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {

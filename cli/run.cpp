@@ -1,90 +1,69 @@
-#include "job.hpp"
-#include "samples.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "progress.hpp"
+#include "results.hpp"
+#include "tasks.hpp"
+#include "video/video.hpp"
 
-#include <cloom/io.hpp>
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
+#include <atomic>
 
 namespace cloom::cli {
 namespace {
 
-struct Target {
-    Image image;
-    std::string file;
-};
-
-/// Several statistics, such as a minimum and a maximum, become the rows of one array.
-Image as_one(const std::vector<Image>& images, const EvaluateOptions& evaluation) {
-    const Image& first = images.front();
-    if (images.size() == 1) return first;
-    const auto stacks = [&](const Image& image) {
-        return image.type() == first.type() && image.shape() == first.shape() &&
-               image.shape().dims().size() == 1;
-    };
-    if (!std::ranges::all_of(images, stacks)) {
-        throw UsageError(fmt::format(
-            "the pipeline has {} results; name them, as in 'a, b = ...', and write each with -o NAME=FILE",
-            images.size()));
+/// Gives the text to print, if any.
+std::string do_task(const Task& task, const Job& job, const Options& options, bool makes_folders) {
+    std::optional<Photo> photo;
+    if (!task.input.empty()) photo = load_photo(task.input, options.loading);
+    const Pipeline::Results results = job.pipeline.apply(photo ? job.inputs_with(photo->image) : job.inputs);
+    if (task.outputs.empty()) return statistics_in(results, job);
+    for (const Assignment& output : task.outputs) {
+        const std::filesystem::path folder = std::filesystem::path(output.file).parent_path();
+        if (makes_folders && !folder.empty()) std::filesystem::create_directories(folder);
     }
-    evaluate(images, evaluation);
-    std::vector<std::byte> rows;
-    for (const Image& image : images) {
-        const HostImage row(image);
-        rows.insert(rows.end(), row.bytes.begin(), row.bytes.end());
-    }
-    return Image(ConstView{
-        rows.data(), first.type(), {first.shape().width, static_cast<std::int64_t>(images.size())}});
+    save_results(results, task.outputs, job, saving_for(options, photo ? photo->icc_profile : ""));
+    return "";
 }
 
-std::vector<Target> outputs_for(const Options& options, const Pipeline::Results& results,
-                                const EvaluateOptions& evaluation) {
-    std::vector<Target> outputs;
-    std::set<std::filesystem::path> taken;
-    for (const std::string& text : options.outputs) {
-        const auto named = split_assignment(text);
-        if (named && !results.named.contains(named->name)) {
-            throw UsageError(
-                fmt::format("the pipeline names no result '{}'; for a file called '{}', write './{}'",
-                            named->name, text, text));
-        }
-        outputs.push_back(named ? Target{results.named.at(named->name), named->file}
-                                : Target{as_one(results.outputs, evaluation), text});
-        if (!taken
-                 .insert(std::filesystem::absolute("." / std::filesystem::path(outputs.back().file))
-                             .lexically_normal())
-                 .second) {
-            throw UsageError(fmt::format("two outputs would be written to '{}'", outputs.back().file));
-        }
-    }
-    return outputs;
-}
-
-void print_statistics(const std::vector<Image>& images, const EvaluateOptions& evaluation) {
-    constexpr std::int64_t longest_printed = 65536;
-    for (const Image& image : images) {
-        const Shape& shape = image.shape();
-        if ((shape.kept_axes & Shape::row_axis) != 0 || shape.width > longest_printed)
-            throw UsageError("the result is an image; say where it goes with -o FILE");
-    }
-    evaluate(images, evaluation);
-    for (const Image& image : images) fmt::print("{}", to_text(HostImage(image)));
+/// Each core takes a file from end to end, so that one decodes or encodes while the device works for another.
+void do_batch(const std::vector<Task>& tasks, const Job& job, const Options& options) {
+    Progress progress(tasks.size(), "files");
+    std::atomic<std::size_t> next = 0, failures = 0, mistakes = 0;
+    // One more than the cores, since a thread that waits for the device leaves its core idle.
+    in_parallel(
+        std::min<std::size_t>(tasks.size(), std::thread::hardware_concurrency() + 1), [&](std::size_t) {
+            for (std::size_t i = 0; (i = next++) < tasks.size(); progress.advance()) {
+                std::string lines;
+                try {
+                    for (const std::string& line : split(do_task(tasks[i], job, options, true), '\n')) {
+                        if (!line.empty()) lines += fmt::format("{}: {}\n", tasks[i].input, line);
+                    }
+                } catch (const std::exception& error) {
+                    progress.print(stderr,
+                                   fmt::format("cloom: skipped '{}': {}\n", tasks[i].input, error.what()));
+                    ++failures;
+                    if (dynamic_cast<const UsageError*>(&error) != nullptr) ++mistakes;
+                }
+                if (!lines.empty()) progress.print(stdout, lines);
+            }
+        });
+    if (failures == 0) return;
+    if (mistakes == tasks.size()) refuse("the pipeline suits none of the {} files", tasks.size());
+    fail("{} of {} files were skipped", failures.load(), tasks.size());
 }
 
 }  // namespace
 
 void run(const Options& options) {
     const Job job = prepare_job(options);
-    const Pipeline::Results results = job.pipeline.apply(job.inputs);
-    if (options.outputs.empty()) return print_statistics(results.outputs, job.evaluation);
-    const std::vector<Target> outputs = outputs_for(options, results, job.evaluation);
-    std::vector<Image> images;
-    images.reserve(outputs.size());
-    for (const Target& output : outputs) images.push_back(output.image);
-    evaluate(images, job.evaluation);
-    for (const Target& output : outputs) save(output.image, output.file);
+    const std::vector<std::string> inputs = inputs_in(options);
+    if (inputs.size() == 1 && is_video(inputs.front(), options))
+        return run_video(job, inputs.front(), options);
+    if (!options.raw.empty()) refuse("--raw takes one file, or '-'");
+    const std::vector<Task> tasks = tasks_for(options);
+    if (is_batch(options)) return do_batch(tasks, job, options);
+    const bool into_folder = std::ranges::any_of(outputs_in(options), names_folder, &Assignment::file);
+    for (const Task& task : tasks) fmt::print("{}", do_task(task, job, options, into_folder));
 }
 
 }  // namespace cloom::cli

@@ -46,7 +46,7 @@ Type type_from(nb::handle dtype) {
                      "; use astype(numpy.uint8), float32, ...");
 }
 
-Image from_array(nb::handle data, const Device& device) {
+Image from_array(nb::handle data, const std::function<Image(const ConstView&)>& upload) {
     nb::object object = numpy().attr("asarray")(data);
     const Type type = type_from(object.attr("dtype"));
     const Shape shape = Shape::from_dims(nb::cast<std::vector<std::int64_t>>(object.attr("shape")));
@@ -60,15 +60,15 @@ Image from_array(nb::handle data, const Device& device) {
         view.row_stride = static_cast<std::size_t>(array.stride(array.ndim() == 4 ? 1 : 0)) * size_of(type);
     }
     const nb::gil_scoped_release unlocked;
-    return Image(view, device);
+    return upload(view);
 }
 
-nb::object to_array(const Image& image) {
+nb::object to_array(const Image& image, const std::function<void(const View&)>& read) {
     nb::object object = numpy().attr("empty")(image.shape().dims(), dtype_of(image.type()));
     void* data = nb::cast<nb::ndarray<>>(object).data();
     {
         const nb::gil_scoped_release unlocked;
-        image.read({data, image.type(), image.shape()});
+        read({data, image.type(), image.shape()});
     }
     return object;
 }

@@ -6,11 +6,11 @@
 
 namespace cloom::python {
 
-/// Copies anything that NumPy takes for an array to the device.
-Image from_array(nanobind::handle data, const Device& device);
+/// Lets `upload` take anything that NumPy takes for an array. It runs without the interpreter's lock.
+Image from_array(nanobind::handle data, const std::function<Image(const ConstView&)>& upload);
 
-/// Computes the image, and copies it to a new array.
-nanobind::object to_array(const Image& image);
+/// A new array of the image's type and shape, which `read` fills without the lock.
+nanobind::object to_array(const Image& image, const std::function<void(const View&)>& read);
 
 nanobind::object dtype_of(Type type);
 

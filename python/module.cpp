@@ -75,7 +75,9 @@ void bind_images(nb::module_& module) {
         .def(
             "__init__",
             [](Image* self, nb::handle array, const DeviceChoice& device) {
-                new (self) Image(from_array(array, chosen(device)));
+                const Device place = chosen(device);
+                new (self)
+                    Image(from_array(array, [&](const ConstView& view) { return Image(view, place); }));
             },
             "array"_a, "device"_a = nb::none())
         .def_prop_ro("shape", dims_of)
@@ -91,7 +93,7 @@ void bind_images(nb::module_& module) {
             [](const Image& image, nb::handle dtype, std::optional<bool> copy) {
                 if (copy == false)
                     throw nb::value_error("an image is on a device, so reading it takes a copy");
-                const nb::object array = to_array(image);
+                const nb::object array = to_array(image, [&](const View& target) { image.read(target); });
                 return dtype.is_none() ? array : array.attr("astype")(dtype, "copy"_a = false);
             },
             "dtype"_a = nb::none(), "copy"_a = nb::none())
@@ -100,14 +102,41 @@ void bind_images(nb::module_& module) {
         });
     module.def(
         "load",
-        [](const std::filesystem::path& path, const DeviceChoice& device) {
-            return load(path, chosen(device));
+        [](const std::filesystem::path& path, const DeviceChoice& device, std::int64_t max_pixels,
+           int shrink_to) {
+            const Photo photo = [&] {
+                const nb::gil_scoped_release unlocked;
+                return load_photo(path, {chosen(device), max_pixels, shrink_to});
+            }();
+            return std::pair(photo.image, nb::bytes(photo.icc_profile.data(), photo.icc_profile.size()));
         },
-        "path"_a, "device"_a = nb::none(), Unlocked(),
-        nb::sig("def load(path: str | os.PathLike[str], device: Device | str | None = None) -> Image"),
-        "Reads a PNG, JPEG, .npy or .cube file. Channels come in RGB(A) order.");
-    module.def("save", &save, Unlocked(),
-               nb::sig("def save(image: Image, path: str | os.PathLike[str], /) -> None"));
+        nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+        nb::sig("def load(path: str | os.PathLike[str], device: Device | str | None, max_pixels: int, "
+                "shrink_to: int, /) -> tuple[Image, bytes]"));
+    module.attr("MAX_PIXELS") = LoadOptions().max_pixels;
+    module.def(
+        "save",
+        [](const Image& image, const std::filesystem::path& path, std::optional<int> quality,
+           const nb::bytes& profile) {
+            const SaveOptions options{quality, {profile.c_str(), profile.size()}};
+            const nb::gil_scoped_release unlocked;
+            save(image, path, options);
+        },
+        nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+        nb::sig("def save(image: Image, path: str | os.PathLike[str], quality: int | None, icc_profile: "
+                "bytes, /) -> None"));
+    nb::class_<Stream>(module, "Stream")
+        .def(
+            "__init__", [](Stream* self, const DeviceChoice& device) { new (self) Stream(chosen(device)); },
+            nb::arg().none())
+        .def("upload",
+             [](Stream& stream, nb::handle array) {
+                 return from_array(array, [&](const ConstView& view) { return stream.upload(view); });
+             })
+        .def("push", &Stream::push, Unlocked())
+        .def("pop", [](Stream& stream, const Image& image) {
+            return to_array(image, [&](const View& target) { stream.pop(target); });
+        });
     module.def("type_name", [](nb::handle dtype) { return name_of(type_from(dtype)); });
 }
 
@@ -139,18 +168,19 @@ void bind_operators(nb::module_& module) {
             },
             Unlocked());
     module.def("operators", &operators);
+    nb::class_<Pipeline::Results>(module, "Results")
+        .def(nb::init<>())
+        .def_ro("outputs", &Pipeline::Results::outputs, nb::rv_policy::copy)
+        .def_ro("named", &Pipeline::Results::named, nb::rv_policy::copy);
     nb::class_<Pipeline>(module, "Pipeline")
         .def(
             "__init__",
             [](Pipeline* self, std::string_view text, std::vector<std::string> inputs,
                std::vector<Operator> own) { new (self) Pipeline(text, {std::move(inputs), std::move(own)}); })
-        .def(
-            "apply",
-            [](const Pipeline& pipeline, const std::map<std::string, Image>& inputs) {
-                Pipeline::Results results = pipeline.apply(inputs);
-                return std::pair(std::move(results.outputs), std::move(results.named));
-            },
-            Unlocked());
+        .def("apply",
+             nb::overload_cast<const std::map<std::string, Image>&, const Pipeline::Results&>(
+                 &Pipeline::apply, nb::const_),
+             Unlocked());
 }
 
 void bind_evaluation(nb::module_& module) {

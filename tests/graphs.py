@@ -75,6 +75,7 @@ TABLES = [
     [1, 0],
     [9.5, 4],
     [1, 2, -1],
+    [[1, 2, 9, 5], [20, -3, 30, 8]],
     [[0, 1, 1], [1, 1, 0]],
     [[0.9, 0.2, 1], [-0.1, 1.1, 0], [0.001, 0, 1]],
     [i * 7 % 256 for i in range(256)],
@@ -89,6 +90,7 @@ PREPARATIONS = [
     " | convert(u8) | reorder_channels([0, 0, 0, 0]) | add([0, 9, 70, 30])",
     " | convert(u8) | extract_channel(0)",
     " | convert(f32) | extract_channel(0)",
+    " | convert(u8) | extract_channel(0) | crop(0, 0, 36, 18)",
 ]
 SCHEMA_SIZE = (37, 23)
 

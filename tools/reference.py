@@ -14,6 +14,8 @@ SUBJECTS = {
     "filter": "Filters",
     "geometry": "Geometry",
     "analysis": "Analysis",
+    "camera": "Camera frames",
+    "tensor": "Tensors",
 }
 INTRODUCTION = """# Operators
 

@@ -8,4 +8,5 @@
 #include <cloom/operator.hpp>
 #include <cloom/ops.hpp>
 #include <cloom/pipeline.hpp>
+#include <cloom/stream.hpp>
 #include <cloom/types.hpp>

@@ -30,6 +30,8 @@ public:
         std::vector<Image> outputs;
         /// Every result that the text names.
         std::map<std::string, Image> named;
+        /// What `frame` stood for.
+        std::int64_t frame = 0;
     };
 
     /// Throws `UsageError`, with the line and a caret, for a mistake that shows without the inputs.
@@ -42,6 +44,11 @@ public:
 
     /// The lazy results for inputs given by name. The main input is called "in".
     Results apply(const std::map<std::string, Image>& inputs) const;
+    /// The same for the frame of a video that follows the one which gave `before`: `frame` is one more, and
+    /// `previous` is its output. An empty `before` starts the video.
+    Results apply(const std::map<std::string, Image>& inputs, const Results& before) const;
+    /// Whether the text does nothing but pass `in` on.
+    bool is_copy() const;
 
 private:
     std::shared_ptr<const pipeline::Program> program_;

@@ -59,6 +59,8 @@ struct Shape {
     std::int64_t batch = 1;
     /// The axes that `dims` lists even when their length is 1.
     unsigned kept_axes = row_axis | column_axis;
+    /// For an NCHW tensor, its C; otherwise 0. It lies in memory as a batch of N * C images of one channel.
+    int planes = 0;
 
     /// Reads a NumPy shape: (n), (h, w), (h, w, c) or (n, h, w, c).
     static Shape from_dims(std::span<const std::int64_t> dims);

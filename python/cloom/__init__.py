@@ -14,10 +14,9 @@ from ._core import (
     UsageError,
     counters,
     devices,
-    load,
     set_default_device,
 )
-from ._images import evaluate, explain, profile, save
+from ._images import Photo, evaluate, explain, load, load_photo, profile, save
 from ._kernel import InOut, Kernel, Local, Output
 from ._operator import Operator, operators
 from ._pipeline import Pipeline
@@ -34,6 +33,7 @@ __all__ = [
     "Local",
     "Operator",
     "Output",
+    "Photo",
     "Pipeline",
     "UsageError",
     "counters",
@@ -41,6 +41,7 @@ __all__ = [
     "evaluate",
     "explain",
     "load",
+    "load_photo",
     "operators",
     "profile",
     "save",

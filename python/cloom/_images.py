@@ -1,7 +1,8 @@
-"""Computing and saving images."""
+"""Loading, computing and saving images."""
 
 import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -39,6 +40,47 @@ def profile(*images: Image, fuse: bool = True) -> list[KernelReport]:
     return _core.profile(images, fuse)
 
 
-def save(image: Image | ArrayLike, path: str | os.PathLike[str]) -> None:
-    """Writes the format that the extension names. The file is replaced whole or left as it was."""
-    _core.save(as_image(image), path)
+class Photo(NamedTuple):
+    """An image, and the bytes of its colour profile; they are empty if it has none."""
+
+    image: Image
+    icc_profile: bytes
+
+
+def load_photo(
+    path: str | os.PathLike[str],
+    *,
+    device: Device | str | None = None,
+    max_pixels: int = _core.MAX_PIXELS,
+    shrink_to: int = 0,
+) -> Photo:
+    """As `load`, with the colour profile."""
+    return Photo(*_core.load(path, device, max_pixels, shrink_to))
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    device: Device | str | None = None,
+    max_pixels: int = _core.MAX_PIXELS,
+    shrink_to: int = 0,
+) -> Image:
+    """Reads a picture, or a .npy or .cube file: upright, at its own depth, in RGB(A) order.
+
+    With `shrink_to`, a JPEG comes at 1/2, 1/4 or 1/8 of its size, while its longer side keeps so many pixels.
+    """
+    return _core.load(path, device, max_pixels, shrink_to)[0]
+
+
+def save(
+    image: Image | ArrayLike,
+    path: str | os.PathLike[str],
+    *,
+    quality: int | None = None,
+    icc_profile: bytes = b"",
+) -> None:
+    """Writes the format that the extension names. The file is replaced whole or left as it was.
+
+    `quality` is 1 to 100, for JPEG and WebP. Without it, JPEG takes 95 and WebP is lossless.
+    """
+    _core.save(as_image(image), path, quality, icc_profile)

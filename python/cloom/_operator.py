@@ -13,7 +13,7 @@ from ._core import Device, Image, UsageError
 from ._images import as_image, device_among
 
 
-def one_or_several(images: list[Image]) -> Any:
+def one_or_several(images: list[Any]) -> Any:
     return images[0] if len(images) == 1 else tuple(images)
 
 

@@ -1,6 +1,7 @@
 """Pipeline text as a Python callable."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -9,6 +10,8 @@ from . import _core
 from ._core import Image
 from ._images import as_image, device_among
 from ._operator import Operator, one_or_several
+
+_FIRST_FRAME = _core.Results()
 
 
 class Pipeline:
@@ -27,19 +30,43 @@ class Pipeline:
 
     def __call__(self, image: Image | ArrayLike | None = None, /, **inputs: Image | ArrayLike) -> Any:
         """The lazy output, or a tuple if the last step has several results."""
-        return one_or_several(self._apply(image, inputs)[0])
+        return one_or_several(self._apply(image, inputs).outputs)
 
     def named(
         self, image: Image | ArrayLike | None = None, /, **inputs: Image | ArrayLike
     ) -> dict[str, Image]:
         """Every result that the text names, lazily."""
-        return self._apply(image, inputs)[1]
+        return self._apply(image, inputs).named
 
-    def _apply(
-        self, image: Image | ArrayLike | None, inputs: dict[str, Image | ArrayLike]
-    ) -> tuple[list[Image], dict[str, Image]]:
+    def stream(self, frames: Iterable[Image | ArrayLike], /, **inputs: Image | ArrayLike) -> Iterator[Any]:
+        """An array for each frame, or a tuple of them, with `frame` and `previous` kept from one to the next.
+
+        It takes two frames ahead, so that transfers and kernels overlap. A frame's array may be reused.
+        """
+        stream, named = None, {}
+        results = _FIRST_FRAME
+        waiting: deque[list[Image]] = deque()
+        for frame in frames:
+            if stream is None:
+                device = device_among([frame, *inputs.values()])
+                stream = _core.Stream(device)
+                named = {name: as_image(value, device) for name, value in inputs.items()}
+            image = frame if isinstance(frame, Image) else stream.upload(frame)
+            results = self._native.apply({**named, "in": image}, results)
+            waiting.append(results.outputs)
+            _core.evaluate(waiting[-1], True, False, False)
+            for output in waiting[-1]:
+                stream.push(output)
+            if len(waiting) > 2:
+                yield one_or_several([stream.pop(output) for output in waiting.popleft()])
+        while stream is not None and waiting:
+            yield one_or_several([stream.pop(output) for output in waiting.popleft()])
+
+    def _apply(self, image: Image | ArrayLike | None, inputs: dict[str, Image | ArrayLike]) -> _core.Results:
+        if isinstance(image, Image) and not inputs:
+            return self._native.apply({"in": image}, _FIRST_FRAME)
         given = inputs if image is None else {"in": image, **inputs}
-        if inputs or not isinstance(image, Image):
-            device = device_among(given.values())
-            return self._native.apply({name: as_image(value, device) for name, value in given.items()})
-        return self._native.apply({"in": image})
+        device = device_among(given.values())
+        return self._native.apply(
+            {name: as_image(value, device) for name, value in given.items()}, _FIRST_FRAME
+        )

@@ -2,6 +2,11 @@
 
 #include "base/fail.hpp"
 
+#include <fcntl.h>
+#ifdef O_TMPFILE
+#include <unistd.h>
+#endif
+
 #include <array>
 #include <cerrno>
 #include <random>
@@ -10,12 +15,24 @@ namespace cloom {
 namespace fs = std::filesystem;
 namespace {
 
-void write_all(File file, const fs::path& path, const std::function<void(std::FILE*)>& write) {
-    if (!file) fail("cannot write '{}': {}", path.string(), system_reason());
-    write(file.get());
-    if (std::ferror(file.get()) != 0 || std::fclose(file.release()) != 0) {
-        fail("cannot write '{}': {}", path.string(), system_reason());
-    }
+/// A file with no name in the folder, and its address. Null if the file system has no such files.
+File open_nameless([[maybe_unused]] const fs::path& folder, [[maybe_unused]] fs::path& address) {
+#ifdef O_TMPFILE
+    File file(fdopen(open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666), "wb"));
+    if (!file) return nullptr;
+    std::error_code error;
+    address = fs::canonical("/proc/self", error) / "fd" / std::to_string(fileno(file.get()));
+    if (!error) return file;
+#endif
+    return nullptr;
+}
+
+bool give_name([[maybe_unused]] const fs::path& address, [[maybe_unused]] const fs::path& name) {
+#ifdef O_TMPFILE
+    return linkat(AT_FDCWD, address.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+#else
+    return false;
+#endif
 }
 
 }  // namespace
@@ -38,39 +55,79 @@ File open_file(const fs::path& path) {
 
 std::string read_file(const fs::path& path, std::size_t limit) {
     const File file = open_file(path);
+    const auto check_length = [&](std::uintmax_t bytes) {
+        if (bytes > limit) fail("cannot read '{}': it is longer than {} bytes", path.string(), limit);
+    };
     std::string content;
+    std::error_code unknown;
+    if (const std::uintmax_t size = fs::file_size(path, unknown); !unknown) {
+        check_length(size);
+        content.reserve(static_cast<std::size_t>(size));
+    }
     std::array<char, 65536> chunk{};
     while (std::feof(file.get()) == 0) {
         content.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
         if (std::ferror(file.get()) != 0) fail("cannot read '{}': {}", path.string(), system_reason());
-        if (content.size() > limit)
-            fail("cannot read '{}': it is longer than {} bytes", path.string(), limit);
+        check_length(content.size());
     }
     return content;
 }
 
-void replace_file(const fs::path& path, const std::function<void(std::FILE*)>& write) {
+std::string start_of_file(const fs::path& path) {
+    std::error_code absent;
+    const File file(fs::is_regular_file(path, absent) ? std::fopen(path.string().c_str(), "rb") : nullptr);
+    std::string start(256, '\0');
+    start.resize(file ? std::fread(start.data(), 1, start.size(), file.get()) : 0);
+    return start;
+}
+
+Draft::Draft(fs::path path) : path_(std::move(path)), address_(path_) {
     std::error_code error;
-    const fs::file_status old = fs::status(path, error);
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
-        // A pipe or a device is written to, never replaced.
-        return write_all(File(std::fopen(path.string().c_str(), "wb")), path, write);
+    const fs::file_status old = fs::status(path_, error);
+    if (!fs::exists(old) || fs::is_regular_file(old)) {
+        // Renaming needs leave from the folder alone, so ask the file too.
+        if (fs::exists(old) && !File(std::fopen(path_.string().c_str(), "r+b")))
+            cannot_write(system_reason());
+        target_ = fs::exists(old) ? fs::canonical(path_) : path_;  // a link stays a link
+        hidden_name_ = target_.parent_path() / fmt::format(".cloom-{:08x}.tmp", std::random_device()());
+        file_ = open_nameless(target_.parent_path(), address_);
+        if (!file_) address_ = hidden_name_;
     }
-    // Renaming needs leave from the folder alone, so ask the file too.
-    if (fs::exists(old) && !File(std::fopen(path.string().c_str(), "r+b"))) {
-        fail("cannot write '{}': {}", path.string(), system_reason());
+    if (!file_) file_.reset(std::fopen(address_.string().c_str(), target_.empty() ? "wb" : "wbx"));
+    if (!file_) cannot_write(system_reason());
+    if (!target_.empty() && fs::exists(old)) fs::permissions(address_, old.permissions(), error);
+}
+
+Draft::~Draft() {
+    file_.reset();
+    std::error_code gone;
+    fs::remove(hidden_name_, gone);
+}
+
+void Draft::cannot_write(const std::string& reason) const {
+    fail("cannot write '{}': {}", path_.string(), reason);
+}
+
+void Draft::commit() {
+    if (std::fflush(file()) != 0 || std::ferror(file()) != 0) cannot_write(system_reason());
+    if (!target_.empty() && address_ != hidden_name_) {
+        if (give_name(address_, target_)) return;
+        if (!give_name(address_, hidden_name_)) cannot_write(system_reason());
     }
-    const fs::path target = fs::exists(old) ? fs::canonical(path) : path;  // a link stays a link
-    const fs::path draft = target.parent_path() / fmt::format(".cloom-{:08x}.tmp", std::random_device()());
-    try {
-        write_all(File(std::fopen(draft.string().c_str(), "wbx")), path, write);
-        if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
-        fs::rename(draft, target, error);
-        if (error) fail("cannot write '{}': {}", path.string(), error.message());
-    } catch (...) {
-        fs::remove(draft, error);
-        throw;
-    }
+    if (std::fclose(file_.release()) != 0) cannot_write(system_reason());
+    std::error_code error;
+    if (!target_.empty()) fs::rename(hidden_name_, target_, error);
+    if (error) cannot_write(error.message());
+}
+
+void write_bytes(std::FILE* file, std::string_view bytes) {
+    static_cast<void>(std::fwrite(bytes.data(), 1, bytes.size(), file));
+}
+
+void replace_file(const fs::path& path, const std::function<void(std::FILE*)>& write) {
+    Draft draft(path);
+    write(draft.file());
+    draft.commit();
 }
 
 }  // namespace cloom

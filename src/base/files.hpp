@@ -19,6 +19,38 @@ File open_file(const std::filesystem::path& path);
 /// The whole content. Throws for a file longer than `limit` bytes, without reading on.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
+/// Enough of a file to tell its format; empty if it cannot be read, or is a pipe, whose bytes would then be
+/// gone.
+std::string start_of_file(const std::filesystem::path& path);
+
+/// A new file, which takes the place of `path` only once it is whole. Where the system allows, it has no name
+/// until then, so that not even a kill leaves it behind. A pipe or a device is written to, never replaced.
+class Draft {
+public:
+    explicit Draft(std::filesystem::path path);
+    ~Draft();
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+
+    std::FILE* file() const { return file_.get(); }
+    /// A path at which another program can write it.
+    const std::filesystem::path& address() const { return address_; }
+    void commit();
+
+private:
+    [[noreturn]] void cannot_write(const std::string& reason) const;
+
+    std::filesystem::path path_;
+    /// Empty for a pipe or a device.
+    std::filesystem::path target_;
+    std::filesystem::path hidden_name_;
+    std::filesystem::path address_;
+    File file_;
+};
+
+/// A failure shows when the file is committed, with the system's reason.
+void write_bytes(std::FILE* file, std::string_view bytes);
+
 /// Lets `write` fill a new file, which takes the place of `path` only if all went well.
 void replace_file(const std::filesystem::path& path, const std::function<void(std::FILE*)>& write);
 

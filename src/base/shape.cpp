@@ -28,6 +28,7 @@ Shape Shape::from_dims(std::span<const std::int64_t> dims) {
 }
 
 std::vector<std::int64_t> Shape::dims() const {
+    if (planes > 0 && channels == 1 && batch % planes == 0) return {batch / planes, planes, height, width};
     std::vector<std::int64_t> result;
     const auto add = [&](std::int64_t length, bool kept) {
         if (length != 1 || kept) result.push_back(length);

@@ -121,9 +121,9 @@ private:
                         ? "width, height, x, y"
                         : fmt::format("{0}_width, {0}_height, 0, 0",
                                       out_.value_name(out_.graph.value_at(anchor_, slot)));
-                return fmt::format("&arguments, {}, {}, image, {:d}, {}", place, channel,
-                                   inside && call_.slot(slot).role == Role::window,
-                                   out_.outside_sample(anchor_));
+                return fmt::format(
+                    "&arguments, {}, {}, {}, {:d}, {}", place, channel, call_.shares_source ? "0" : "image",
+                    inside && call_.slot(slot).role == Role::window, out_.outside_sample(anchor_));
             };
             write_call(out_, anchor_, pixel.site);
         };

@@ -108,6 +108,10 @@ std::string row_pointer(const Writer& out, int value, std::string_view row) {
     return fmt::format("((global {}*)({}))", stored_type(out.type_of(value)), row_address(out, value, row));
 }
 
+std::string plane_row(int planes, int plane, std::string_view row) {
+    return fmt::format("(image * {} + {}) * height + {}", planes - 1, plane, row);
+}
+
 std::string load_sample(Type type, std::string_view pointer, std::string_view index) {
     return type == Type::f16 ? fmt::format("vload_half(0, {} + ({}))", pointer, index)
                              : fmt::format("{}[{}]", pointer, index);

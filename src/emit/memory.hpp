@@ -14,6 +14,9 @@ std::string row_address(const Writer& out, int value, std::string_view row);
 /// The same, as a pointer to samples.
 std::string row_pointer(const Writer& out, int value, std::string_view row);
 
+/// What `row_address` takes for a row of one plane, where each image of the batch has `planes`.
+std::string plane_row(int planes, int plane, std::string_view row);
+
 std::string load_sample(Type type, std::string_view pointer, std::string_view index);
 std::string store_sample(Type type, std::string_view pointer, std::string_view index,
                          std::string_view sample);

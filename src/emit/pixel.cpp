@@ -47,11 +47,15 @@ void PixelWriter::prepare(int stage) {
 
 void PixelWriter::store(int stage) {
     if (out_.graph.call(stage).op->reduces()) return;
-    out_.graph.for_results(stage, [&](int, int value) {
+    const graph::Call& call = out_.graph.call(stage);
+    out_.graph.for_results(stage, [&](int slot, int value) {
         if (std::ranges::count(out_.group.outputs, value) == 0) return;
-        for (int c = 0; c < out_.channels_of(value); ++c) {
-            out_.code.line("{}", store_sample(out_.type_of(value), row_pointer(out_, value, "y"),
-                                              sample_index(out_, value, c), site.sample(value, c)));
+        const int channels = call.operands[slot].channels;
+        for (int c = 0; c < channels; ++c) {
+            const std::string row = call.planar ? plane_row(channels, c, "y") : "y";
+            out_.code.line(
+                "{}", store_sample(out_.type_of(value), row_pointer(out_, value, row),
+                                   sample_index(out_, value, call.planar ? 0 : c), site.sample(value, c)));
         }
     });
 }

@@ -15,15 +15,6 @@ Image image_of(Type type, const Shape& shape, runtime::Context& context, exec::S
     return Handles::image(std::move(node), 0);
 }
 
-ConstView checked(const ConstView& view) {
-    check_shape(view.shape);
-    if (view.data == nullptr) refuse("the view has no data");
-    if (view.pitch() < view.row_bytes())
-        refuse("the row stride is {} bytes, but a row has {}; give it in bytes", view.row_stride,
-               view.row_bytes());
-    return view;
-}
-
 /// Gives `use` the samples of an image that is computed or blank: in place where the host can reach them as
 /// one block, and else by way of a copy.
 void access(const Image& image, runtime::Access how, const std::function<void(const View&)>& use) {
@@ -49,6 +40,15 @@ void compute(const Image& image) {
 
 }  // namespace
 
+ConstView exec::checked(const ConstView& view) {
+    check_shape(view.shape);
+    if (view.data == nullptr) refuse("the view has no data");
+    if (view.pitch() < view.row_bytes())
+        refuse("the row stride is {} bytes, but a row has {}; give it in bytes", view.row_stride,
+               view.row_bytes());
+    return view;
+}
+
 Image exec::blank_image(Type type, const Shape& shape, const Device& device) {
     check_shape(shape);
     runtime::Context& context = runtime::Context::of(device);
@@ -56,7 +56,7 @@ Image exec::blank_image(Type type, const Shape& shape, const Device& device) {
 }
 
 Image::Image(const ConstView& view, const Device& device)
-    : Image(exec::blank_image(view.type, checked(view).shape, device)) {
+    : Image(exec::blank_image(view.type, exec::checked(view).shape, device)) {
     Handles::result(*this).storage.upload(*node_->context, view);
 }
 
@@ -69,7 +69,7 @@ Image Image::fill(Type type, const Shape& shape, const std::function<void(const 
 
 Image Image::share(const ConstView& view, const std::shared_ptr<const void>& owner, const Device& device) {
     runtime::Context& context = runtime::Context::of(device);
-    return image_of(view.type, view.shape, context, {context, checked(view), owner});
+    return image_of(view.type, view.shape, context, {context, exec::checked(view), owner});
 }
 
 Type Image::type() const {
@@ -95,12 +95,16 @@ void Image::view(const std::function<void(const ConstView&)>& look) const {
     access(*this, runtime::Access::read, look);
 }
 
-void Image::read(const View& target) const {
-    if (target.type != type() || target.shape != shape()) {
-        refuse("cannot read an image of {}, {} into memory of {}, {}", describe(shape()), name_of(type()),
-               describe(target.shape), name_of(target.type));
+void exec::check_target(const Image& image, const View& target) {
+    if (target.type != image.type() || target.shape != image.shape()) {
+        refuse("cannot read an image of {}, {} into memory of {}, {}", describe(image.shape()),
+               name_of(image.type()), describe(target.shape), name_of(target.type));
     }
     checked(target);
+}
+
+void Image::read(const View& target) const {
+    exec::check_target(*this, target);
     compute(*this);
     Handles::result(*this).storage.download(*node_->context, target);
 }

@@ -47,6 +47,11 @@ struct Handles {
     static const opdef::Definition& definition(const Operator& op) { return *op.definition_; }
 };
 
+/// Throws for a view that cannot be right.
+ConstView checked(const ConstView& view);
+/// The same, and for one that does not fit the image.
+void check_target(const Image& image, const View& target);
+
 /// An image with a buffer that nothing has written yet.
 Image blank_image(Type type, const Shape& shape, const Device& device);
 

@@ -107,7 +107,7 @@ void append_value(std::string& key, const Value& value, const Expansion& expansi
         const Shape& shape = image->shape();
         append_bytes(key, expansion.index_of(*image),
                      reinterpret_cast<std::uintptr_t>(Handles::node(*image).context), image->type(),
-                     shape.width, shape.height, shape.channels, shape.batch, shape.kept_axes);
+                     shape.width, shape.height, shape.channels, shape.batch, shape.kept_axes, shape.planes);
     }
 }
 

@@ -13,11 +13,14 @@ Slicer::Slicer(const plan::Group& group, const Work& work, runtime::Context& con
     : group_(group), work_(work), context_(context) {
     const graph::Graph& graph = work.graph;
     for (const int value : group.inputs)
-        (plan::is_table(group, graph, value) ? whole_ : sliced_).push_back(value);
+        (plan::is_needed_whole(group, graph, value) ? whole_ : sliced_).push_back(value);
     for (const int value : group.outputs)
-        (graph.call(graph.values[value].stage).op->reduces() ? whole_ : sliced_).push_back(value);
+        (graph.call(graph.values[value].stage).op->reduces() || graph.call(graph.values[value].stage).planar
+             ? whole_
+             : sliced_)
+            .push_back(value);
     if (std::ranges::any_of(whole_, [&](int value) { return storage(value).is_banded(); }))
-        refuse_step("a table or a statistic");
+        refuse_step("a table, a statistic, a tensor or the source of a batch");
 }
 
 void Slicer::refuse_step(std::string_view reason) const {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cloom::graph {
 namespace {
@@ -195,6 +196,8 @@ private:
             const bool fits = images >= 1 && images <= INT32_MAX;
             if (!fits) refuse("the result would be a batch of {}", images);
             domain.batch = static_cast<std::int64_t>(images);
+            call_.shares_source = model >= 0 && op_.slots[model].role == Role::sampler &&
+                                  format(model).shape.batch == 1 && images > 1;
         }
         if (first_ >= 0) domain.kept_axes |= format(first_).shape.kept_axes & Shape::batch_axis;
         check_shape(domain);
@@ -210,7 +213,12 @@ private:
             refuse_argument(name(i), "the images must have one size, but the first is {} and {} is {}",
                             describe(call_.domain), name(i), describe(shape));
         }
-        if (shape.batch != call_.domain.batch && !(role == Role::table && shape.batch == 1)) {
+        const bool is_shared =
+            shape.batch == 1 && (role == Role::table || (role == Role::sampler && call_.shares_source));
+        if (call_.shares_source && role == Role::sampler && !is_shared)
+            refuse_argument(name(i), "{} must be one image, as the first is, but is a batch of {}", name(i),
+                            shape.batch);
+        if (shape.batch != call_.domain.batch && !is_shared) {
             refuse_argument(name(i), "{} must be a batch of {}, but is a batch of {}", name(i),
                             call_.domain.batch, shape.batch);
         }
@@ -257,6 +265,13 @@ private:
                                                                                                : Slide::none;
     }
 
+    void lay_out_tensor(Shape& shape) {
+        call_.planar = evaluate(op_.planar).x != 0;
+        shape.kept_axes = Shape::batch_axis | Shape::row_axis | Shape::column_axis | Shape::channel_axis;
+        shape.planes = call_.planar ? std::exchange(shape.channels, 1) : 0;
+        if (call_.planar) shape.batch *= shape.planes;
+    }
+
     void describe_result(int i) {
         const Slot& slot = op_.slots[i];
         Operand& result = call_.operands[i];
@@ -265,6 +280,7 @@ private:
         if (slot.reduction == Reduction::none) {
             result.format.shape = domain;
             result.format.shape.channels = result.channels;
+            if (!op_.planar.empty()) lay_out_tensor(result.format.shape);
             if (op_.keeps_alpha && format(first_).shape.channels == 4 && result.channels == 4 &&
                 result.type != format(first_).type) {
                 refuse("'@alpha keep' needs a result of the input's type");

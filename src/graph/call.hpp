@@ -69,6 +69,10 @@ struct Call {
     /// Every window is small enough for its radius to be compiled in.
     bool small_windows = true;
     Slide slide = Slide::none;
+    /// Its result is stored channel by channel.
+    bool planar = false;
+    /// All images of its batch sample one image.
+    bool shares_source = false;
     /// What `Fine` stands for.
     Type fine = Type::f32;
 

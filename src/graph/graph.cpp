@@ -34,7 +34,8 @@ void append_topology(std::string& key, const Graph& graph) {
         const Call& call = graph.call(stage);
         int first_of_its_size = 0;
         while (!same_extent(graph.call(first_of_its_size).domain, call.domain)) ++first_of_its_size;
-        append_bytes(key, call.op->id, call.form, call.small_windows, first_of_its_size);
+        append_bytes(key, call.op->id, call.form, call.small_windows, call.planar, call.shares_source,
+                     first_of_its_size);
         for (const Type type : call.variables) append_bytes(key, type);
         for (int slot = 0; slot < call.slot_count(); ++slot) {
             append_bytes(key, graph.value_at(stage, slot));

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cloom/types.hpp>
+#include <cloom/io.hpp>
 
+#include <algorithm>
 #include <csetjmp>
 #include <cstdio>
 #include <functional>
@@ -10,23 +11,60 @@
 // Codecs work on host memory. Their messages give the cause alone; the caller adds the file's name.
 namespace cloom::io {
 
-/// Provides memory for an image, and has `write` fill it.
-using Sink =
-    std::function<void(Type type, const Shape& shape, const std::function<void(const View&)>& write)>;
+/// Where a decoder puts its image.
+struct Sink {
+    /// Provides memory, and has `write` fill it.
+    std::function<void(Type type, const Shape& shape, const std::function<void(const View&)>& write)> provide;
+    LoadOptions options = {};
+
+    /// Throws for a picture past the limit.
+    void admit(const Shape& shape) const;
+    void operator()(Type type, const Shape& shape, const std::function<void(const View&)>& write) const {
+        admit(shape);
+        provide(type, shape, write);
+    }
+};
+
+/// What a file holds beside its pixels.
+struct Metadata {
+    std::string icc_profile = {};
+    /// As in EXIF: 1 is upright, and 2 to 8 are mirrored or turned.
+    int orientation = 1;
+};
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
+inline constexpr std::string_view exif_magic{"Exif\0\0", 6};
 
-void decode_png(std::string_view file, const Sink& sink);
-void decode_jpeg(std::string_view file, const Sink& sink);
-void decode_npy(std::string_view file, const Sink& sink);
-
+Metadata decode_png(std::string_view file, const Sink& sink);
+Metadata decode_jpeg(std::string_view file, const Sink& sink);
+Metadata decode_tiff(std::string_view file, const Sink& sink);
+Metadata decode_webp(std::string_view file, const Sink& sink);
+Metadata decode_bmp(std::string_view file, const Sink& sink);
+Metadata decode_pnm(std::string_view file, const Sink& sink);
+Metadata decode_npy(std::string_view file, const Sink& sink);
 /// A 3-D colour table. It is text, with no magic number.
 bool is_cube(std::string_view file);
-void decode_cube(std::string_view file, const Sink& sink);
+Metadata decode_cube(std::string_view file, const Sink& sink);
 
-void encode_png(const ConstView& image, std::FILE* file);
-void encode_jpeg(const ConstView& image, std::FILE* file);
-void encode_npy(const ConstView& image, std::FILE* file);
+/// The orientation in a block of EXIF data, with or without `exif_magic`.
+int exif_orientation(std::string_view block);
+
+void encode_png(const ConstView& image, const SaveOptions& options, std::FILE* file);
+void encode_jpeg(const ConstView& image, const SaveOptions& options, std::FILE* file);
+void encode_tiff(const ConstView& image, const SaveOptions& options, std::FILE* file);
+void encode_webp(const ConstView& image, const SaveOptions& options, std::FILE* file);
+void encode_bmp(const ConstView& image, const SaveOptions& options, std::FILE* file);
+void encode_pnm(const ConstView& image, const SaveOptions& options, std::FILE* file);
+void encode_npy(const ConstView& image, const SaveOptions& options, std::FILE* file);
+
+/// Turns each sample of `size` bytes around.
+inline void swap_bytes(unsigned char* samples, std::size_t bytes, std::size_t size) {
+    for (std::size_t i = 0; i < bytes; i += size) std::reverse(samples + i, samples + i + size);
+}
+
+inline std::string_view bytes_at(const void* data, std::size_t size) {
+    return {static_cast<const char*>(data), size};
+}
 
 template <class Void>
 auto* row_of(const BasicView<Void>& view, std::int64_t row) {

@@ -71,7 +71,7 @@ bool is_cube(std::string_view file) {
            head.find("LUT_1D_SIZE") != std::string_view::npos;
 }
 
-void decode_cube(std::string_view file, const Sink& sink) {
+Metadata decode_cube(std::string_view file, const Sink& sink) {
     const std::string text = normalize_text(file);
     Cube cube;
     for (std::size_t start = 0, end = 0, number = 1; start < text.size(); start = end + 1, ++number) {
@@ -91,6 +91,7 @@ void decode_cube(std::string_view file, const Sink& sink) {
             std::memcpy(row_of(view, row), &cube.samples[static_cast<std::size_t>(row * cube.side * 3)],
                         view.row_bytes());
     });
+    return {};
 }
 
 }  // namespace cloom::io

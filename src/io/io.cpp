@@ -1,59 +1,30 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/shape.hpp"
-#include "base/text.hpp"
-#include "io/codecs.hpp"
+#include "io/formats.hpp"
 
-#include <cloom/io.hpp>
-
-#include <algorithm>
-#include <array>
-#include <optional>
+#include <cloom/ops.hpp>
 
 namespace cloom {
 namespace {
 
 constexpr std::size_t longest_file = std::size_t{1} << 31U;
-constexpr std::int64_t most_pixels = std::int64_t{1} << 30;
 
-struct Codec {
-    std::string_view name;
-    std::string_view magic;
-    std::vector<std::string_view> extensions;
-    /// Empty for a format that holds any array.
-    std::vector<Type> types;
-    bool holds_alpha;
-    void (*decode)(std::string_view, const io::Sink&);
-    void (*encode)(const ConstView&, std::FILE*);
-};
-
-const std::array<Codec, 3>& codecs() {
-    static const std::array<Codec, 3> all{{
-        {"PNG", "\x89PNG", {".png"}, {Type::u8, Type::u16}, true, io::decode_png, io::encode_png},
-        {"JPEG", "\xff\xd8\xff", {".jpg", ".jpeg"}, {Type::u8}, false, io::decode_jpeg, io::encode_jpeg},
-        {".npy", io::npy_magic, {".npy"}, {}, true, io::decode_npy, io::encode_npy},
-    }};
-    return all;
-}
-
-const Codec& codec_for(const Image& image, const std::filesystem::path& path) {
-    const std::string extension = lower_case(path.extension().string());
-    const auto* const codec = std::ranges::find_if(
-        codecs(), [&](const Codec& each) { return std::ranges::count(each.extensions, extension) != 0; });
-    const auto cannot = [&](const std::string& reason) {
-        refuse("cannot write '{}': {}", path.string(), reason);
+void check_fit(const Image& image, const io::FileFormat& format, const std::filesystem::path& path) {
+    const auto cannot_hold = [&](std::string_view what, std::string_view cure) {
+        refuse("cannot write '{}': {} cannot hold {}; {}", path.string(), format.name, what, cure);
     };
-    if (codec == codecs().end()) cannot("its name must end in .png, .jpg, .jpeg or .npy");
-    if (codec->types.empty()) return *codec;
+    if (format.types.empty()) return;
     const Shape& shape = image.shape();
-    if (shape.batch != 1 || shape.channels == 2)
-        cannot(fmt::format("{} cannot hold {}; write .npy", codec->name, describe(shape)));
-    if (std::ranges::count(codec->types, image.type()) == 0)
-        cannot(fmt::format("{} cannot hold {}; end with convert(u8), with a scale if need be, or write .npy",
-                           codec->name, name_of(image.type())));
-    if (shape.channels == 4 && !codec->holds_alpha)
-        cannot(fmt::format("{} cannot hold alpha; write .png", codec->name));
-    return *codec;
+    const bool holds_channels = std::ranges::count(format.channels, shape.channels) != 0;
+    if (shape.batch != 1 || (shape.channels == 2 && !holds_channels))
+        cannot_hold(describe(shape), "write .npy");
+    if (std::ranges::count(format.types, image.type()) == 0)
+        cannot_hold(name_of(image.type()),
+                    fmt::format("end with convert({}), with a scale if need be, or write .npy",
+                                name_of(format.types.front())));
+    if (!holds_channels)
+        cannot_hold(shape.channels == 4 ? "alpha" : shape.channels == 3 ? "colour" : "gray", "write .png");
 }
 
 /// Runs a codec, and puts the file's name before what it has to say.
@@ -66,32 +37,68 @@ void naming(std::string_view verb, const std::filesystem::path& path, const Acti
     }
 }
 
-}  // namespace
-
-Image load(const std::filesystem::path& path, const Device& device) {
-    const std::string file = read_file(path, longest_file);
-    std::optional<Image> image;
-    naming("read", path, [&] {
-        const auto* const codec =
-            std::ranges::find_if(codecs(), [&](const Codec& each) { return file.starts_with(each.magic); });
-        const bool is_known = codec != codecs().end();
-        if (!is_known && !io::is_cube(file))
-            fail("{}", file.empty() ? "it is empty" : "it is not a PNG, JPEG, .npy or .cube file");
-        (is_known ? codec->decode : io::decode_cube)(
-            file, [&](Type type, const Shape& shape, const auto& write) {
-                if (is_known && !codec->types.empty() && shape.width * shape.height > most_pixels)
-                    fail("a picture may have {} pixels, but this one is {}", most_pixels, describe(shape));
-                image = Image::fill(type, shape, write, device);
-            });
-    });
-    return std::move(image).value();
+Image upright(const Image& stored, int orientation) {
+    switch (orientation) {
+        case 2: return flip(stored, 1);
+        case 3: return flip(stored, -1);
+        case 4: return flip(stored, 0);
+        case 5: return transpose(stored);
+        case 6: return rotate(stored, Rotation::clockwise);
+        case 7: return flip(transpose(stored), -1);
+        case 8: return rotate(stored, Rotation::counterclockwise);
+        default: return stored;
+    }
 }
 
-void save(const Image& image, const std::filesystem::path& path) {
-    const Codec& codec = codec_for(image, path);
+bool suits(std::string_view icc_profile, const Shape& shape) {
+    return io::has_magic(icc_profile, std::string(16, '?') + (shape.channels < 3 ? "GRAY" : "RGB "));
+}
+
+}  // namespace
+
+void io::Sink::admit(const Shape& shape) const {
+    if (shape.height > 0 && shape.width > options.max_pixels / shape.height)
+        fail(
+            "a picture may have {} pixels, but this one is {}x{}; --max-pixels, or max_pixels, raises the "
+            "limit",
+            options.max_pixels, shape.width, shape.height);
+}
+
+Photo load_photo(const std::filesystem::path& path, const LoadOptions& options) {
+    const std::string file = read_file(path, longest_file);
+    std::optional<Image> image;
+    io::Metadata metadata;
+    naming("read", path, [&] {
+        const io::FileFormat* format = io::format_of_content(file);
+        if (format == nullptr && !io::is_cube(file))
+            fail("{}", file.empty() ? "it is empty"
+                                    : "it is not a PNG, JPEG, TIFF, WebP, BMP, PNM, .npy or .cube file");
+        io::Sink sink{[&](Type type, const Shape& shape, const auto& write) {
+                          image =
+                              Image::fill(type, shape, write, options.device ? *options.device : Device());
+                      },
+                      options};
+        // An array is as large as its file, so it can spring no surprise.
+        if (format == nullptr || format->types.empty()) sink.options.max_pixels = INT64_MAX;
+        metadata = (format != nullptr ? format->decode : io::decode_cube)(file, sink);
+    });
+    return {upright(image.value(), metadata.orientation), std::move(metadata.icc_profile)};
+}
+
+Image load(const std::filesystem::path& path, const LoadOptions& options) {
+    return load_photo(path, options).image;
+}
+
+void save(const Image& image, const std::filesystem::path& path, const SaveOptions& options) {
+    const io::FileFormat& format = io::format_to_write(path);
+    check_fit(image, format, path);
+    if (options.quality && (*options.quality < 1 || *options.quality > 100))
+        refuse("quality must be 1 to 100, but is {}", *options.quality);
+    const SaveOptions kept{options.quality,
+                           suits(options.icc_profile, image.shape()) ? options.icc_profile : ""};
     image.view([&](const ConstView& view) {
-        replace_file(path,
-                     [&](std::FILE* file) { naming("write", path, [&] { codec.encode(view, file); }); });
+        replace_file(
+            path, [&](std::FILE* file) { naming("write", path, [&] { format.encode(view, kept, file); }); });
     });
 }
 

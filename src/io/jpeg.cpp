@@ -13,7 +13,7 @@
 namespace cloom::io {
 namespace {
 
-constexpr int quality = 95;
+constexpr int default_quality = 95;
 
 /// libjpeg's state for one direction, with its errors turned into exceptions.
 template <class State>
@@ -29,7 +29,8 @@ public:
         errors_.emit_message = [](j_common_ptr common, int level) {
             const int code = common->err->msg_code;
             const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR ||
-                                  code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
+                                  code == JWRN_ADOBE_XFORM || code == JWRN_BOGUS_ICC ||
+                                  code == JWRN_NOT_SEQUENTIAL;
             if (level < 0 && !harmless) common->err->error_exit(common);
         };
     }
@@ -54,6 +55,20 @@ private:
     std::jmp_buf landing_{};
 };
 
+Metadata metadata_in(Jpeg<jpeg_decompress_struct>& jpeg) {
+    JOCTET* profile = nullptr;
+    unsigned size = 0;
+    jpeg.run([&] { jpeg_read_icc_profile(&jpeg.state, &profile, &size); });
+    const std::unique_ptr<JOCTET, decltype(&std::free)> owner(profile, std::free);
+    Metadata metadata{std::string(bytes_at(profile, size))};
+    for (const auto* marker = jpeg.state.marker_list; marker != nullptr; marker = marker->next) {
+        const std::string_view block = bytes_at(marker->data, marker->data_length);
+        if (block.starts_with(exif_magic) && metadata.orientation == 1)
+            metadata.orientation = exif_orientation(block);
+    }
+    return metadata;
+}
+
 /// Adobe's files, which are nearly all there are, store the inks inverted.
 void inks_to_rgb(const std::vector<unsigned char>& inks, unsigned char* rgb) {
     for (std::size_t i = 0; i < inks.size(); i += 4) {
@@ -65,21 +80,30 @@ void inks_to_rgb(const std::vector<unsigned char>& inks, unsigned char* rgb) {
 
 }  // namespace
 
-void decode_jpeg(std::string_view file, const Sink& sink) {
+Metadata decode_jpeg(std::string_view file, const Sink& sink) {
     Jpeg<jpeg_decompress_struct> jpeg;
     auto* const state = &jpeg.state;
     jpeg.run([&] {
         jpeg_create_decompress(state);
         jpeg_mem_src(state, reinterpret_cast<const unsigned char*>(file.data()),
                      static_cast<unsigned long>(file.size()));
+        jpeg_save_markers(state, JPEG_APP0 + 1, 0xffff);
+        jpeg_save_markers(state, JPEG_APP0 + 2, 0xffff);
         jpeg_read_header(state, TRUE);
     });
+    Metadata metadata = metadata_in(jpeg);
     if (state->out_color_space == JCS_UNKNOWN)
         fail("the JPEG has {} components in no known colour space", state->num_components);
-    sink(Type::u8, {state->image_width, state->image_height, state->num_components == 1 ? 1 : 3},
+    sink.admit({state->image_width, state->image_height});
+    const std::int64_t side = std::max(state->image_width, state->image_height);
+    while (sink.options.shrink_to > 0 && state->scale_denom < 8 &&
+           side / (2 * state->scale_denom) >= sink.options.shrink_to)
+        state->scale_denom *= 2;
+    jpeg.run([&] { jpeg_calc_output_dimensions(state); });
+    sink(Type::u8, {state->output_width, state->output_height, state->num_components == 1 ? 1 : 3},
          [&](const View& image) {
              std::vector<unsigned char> inks(
-                 state->out_color_space == JCS_CMYK ? std::size_t{4} * state->image_width : 0);
+                 state->out_color_space == JCS_CMYK ? std::size_t{4} * state->output_width : 0);
              jpeg.run([&] {
                  jpeg_start_decompress(state);
                  for (std::int64_t y = 0; y < image.shape.height; ++y) {
@@ -90,9 +114,10 @@ void decode_jpeg(std::string_view file, const Sink& sink) {
                  jpeg_finish_decompress(state);
              });
          });
+    return metadata;
 }
 
-void encode_jpeg(const ConstView& image, std::FILE* file) {
+void encode_jpeg(const ConstView& image, const SaveOptions& options, std::FILE* file) {
     Jpeg<jpeg_compress_struct> jpeg;
     auto* const state = &jpeg.state;
     jpeg.run([&] {
@@ -103,8 +128,11 @@ void encode_jpeg(const ConstView& image, std::FILE* file) {
         state->input_components = image.shape.channels;
         state->in_color_space = image.shape.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
         jpeg_set_defaults(state);
-        jpeg_set_quality(state, quality, TRUE);
+        jpeg_set_quality(state, options.quality.value_or(default_quality), TRUE);
         jpeg_start_compress(state, TRUE);
+        if (!options.icc_profile.empty())
+            jpeg_write_icc_profile(state, reinterpret_cast<const JOCTET*>(options.icc_profile.data()),
+                                   static_cast<unsigned>(options.icc_profile.size()));
         for (std::int64_t y = 0; y < image.shape.height; ++y) {
             auto* row = const_cast<unsigned char*>(row_of(image, y));
             jpeg_write_scanlines(state, &row, 1);

@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "base/samples.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
@@ -86,7 +87,7 @@ void copy_transposed(std::string_view samples, const View& image) {
 
 }  // namespace
 
-void decode_npy(std::string_view file, const Sink& sink) {
+Metadata decode_npy(std::string_view file, const Sink& sink) {
     const std::string_view header = take_header(file);
     const std::string_view descr = after_key(header, "descr");
     const Type type = read_type(descr);
@@ -104,13 +105,13 @@ void decode_npy(std::string_view file, const Sink& sink) {
             if (!transposed)
                 std::memcpy(row, file.data() + static_cast<std::size_t>(y) * image.row_bytes(),
                             image.row_bytes());
-            for (std::size_t i = 0; descr[1] == '>' && i < image.row_bytes(); i += size)
-                std::reverse(row + i, row + i + size);
+            if (descr[1] == '>') swap_bytes(row, image.row_bytes(), size);
         }
     });
+    return {};
 }
 
-void encode_npy(const ConstView& image, std::FILE* file) {
+void encode_npy(const ConstView& image, const SaveOptions&, std::FILE* file) {
     constexpr std::size_t preamble = 10;
     const std::vector<std::int64_t> dims = image.shape.dims();
     std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
@@ -120,10 +121,9 @@ void encode_npy(const ConstView& image, std::FILE* file) {
     header.back() = '\n';
     header = fmt::format("{}\x01{}{}{}{}", npy_magic, '\0', static_cast<char>(header.size() % 256),
                          static_cast<char>(header.size() / 256), header);
-    // A failure shows when the file is closed, with the system's reason.
-    static_cast<void>(std::fwrite(header.data(), 1, header.size(), file));
+    write_bytes(file, header);
     for (std::int64_t y = 0; y < image.shape.height * image.shape.batch; ++y)
-        static_cast<void>(std::fwrite(row_of(image, y), 1, image.row_bytes(), file));
+        write_bytes(file, bytes_at(row_of(image, y), image.row_bytes()));
 }
 
 }  // namespace cloom::io

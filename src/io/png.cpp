@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "io/codecs.hpp"
 
 #include <png.h>
@@ -50,9 +51,21 @@ void read_bytes(png_structp png, png_bytep target, std::size_t count) {
     rest.remove_prefix(rest.copy(reinterpret_cast<char*>(target), count));
 }
 
-/// A failure shows when the file is closed, with the system's reason.
-void write_bytes(png_structp png, png_bytep bytes, std::size_t count) {
-    static_cast<void>(std::fwrite(bytes, 1, count, static_cast<std::FILE*>(png_get_io_ptr(png))));
+void put_bytes(png_structp png, png_bytep bytes, std::size_t count) {
+    write_bytes(static_cast<std::FILE*>(png_get_io_ptr(png)), bytes_at(bytes, count));
+}
+
+Metadata metadata_of(png_structp png, png_infop info) {
+    Metadata metadata;
+    png_charp name = nullptr;
+    png_bytep bytes = nullptr;
+    png_uint_32 size = 0;
+    int compression = 0;
+    if (png_get_iCCP(png, info, &name, &compression, &bytes, &size) != 0)
+        metadata.icc_profile = bytes_at(bytes, size);
+    if (png_get_eXIf_1(png, info, &size, &bytes) != 0)
+        metadata.orientation = exif_orientation(bytes_at(bytes, size));
+    return metadata;
 }
 
 void use_host_byte_order(png_structp png) {
@@ -61,7 +74,7 @@ void use_host_byte_order(png_structp png) {
 
 }  // namespace
 
-void decode_png(std::string_view file, const Sink& sink) {
+Metadata decode_png(std::string_view file, const Sink& sink) {
     Png state(true);
     png_structp png = state.png;
     png_infop info = state.info;
@@ -88,12 +101,13 @@ void decode_png(std::string_view file, const Sink& sink) {
                 png_error(png, "its header contradicts itself");
             for (std::int64_t i = 0; i < passes * shape.height; ++i)
                 png_read_row(png, row_of(image, i % shape.height), nullptr);
-            png_read_end(png, nullptr);
+            png_read_end(png, info);
         });
     });
+    return metadata_of(png, info);
 }
 
-void encode_png(const ConstView& image, std::FILE* file) {
+void encode_png(const ConstView& image, const SaveOptions& options, std::FILE* file) {
     const Shape& shape = image.shape;
     const int colour = shape.channels == 1   ? PNG_COLOR_TYPE_GRAY
                        : shape.channels == 3 ? PNG_COLOR_TYPE_RGB
@@ -101,12 +115,19 @@ void encode_png(const ConstView& image, std::FILE* file) {
     Png state(false);
     state.run([&] {
         png_structp png = state.png;
-        png_set_write_fn(png, file, write_bytes, [](png_structp) {});
+        png_set_write_fn(png, file, put_bytes, [](png_structp) {});
         png_set_IHDR(png, state.info, static_cast<png_uint_32>(shape.width),
                      static_cast<png_uint_32>(shape.height), 8 * static_cast<int>(size_of(image.type)),
                      colour, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         // The default level takes several times as long, for a file a few percent smaller.
         png_set_compression_level(png, 2);
+        // libpng finds fault with profiles that are in wide use.
+        png_set_benign_errors(png, 1);
+        png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
+        if (!options.icc_profile.empty())
+            png_set_iCCP(png, state.info, "ICC profile", PNG_COMPRESSION_TYPE_BASE,
+                         reinterpret_cast<png_const_bytep>(options.icc_profile.data()),
+                         static_cast<png_uint_32>(options.icc_profile.size()));
         png_write_info(png, state.info);
         use_host_byte_order(png);
         for (std::int64_t row = 0; row < shape.height; ++row) png_write_row(png, row_of(image, row));

@@ -174,6 +174,9 @@ struct Definition {
     /// Likewise the results' channels, and the images in their batch.
     Expression gives;
     Expression batch;
+    /// If it is not 0, each channel of the result is stored as an image of its own. For built-in samplers
+    /// alone.
+    Expression planar;
 
     /// What callers pass, in their order, then the position and the results.
     std::vector<Slot> slots;

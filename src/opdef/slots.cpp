@@ -213,6 +213,10 @@ DeclaredSlot read_slot(const SourceFile& file, const Definition& definition, con
         slot.role = stem == "Window" ? Role::window : stem == "Sampler" ? Role::sampler : Role::table;
         read_reader(file, definition, declaration, entry, slot);
         declared.lanes = lanes;
+        if (entry != nullptr && has_flag(file, *entry, "channels", "any")) {
+            if (lanes != 4) file.refuse((*entry)["channels"], "channels=any is for a Sampler4");
+            slot.channels = Channels::any;
+        }
     } else if (declaration.type == "Position") {
         expect_key("");
         slot.role = Role::position;

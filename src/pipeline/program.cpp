@@ -26,6 +26,7 @@ public:
             if (held.source != added.source)
                 refuse("two operators are called '{}', in {} and in {}", added.name, held.file, added.file);
         }
+        if (!own_.contains(std::string(previous_result))) names_.emplace(previous_result);
     }
 
     void add(Chain chain) {
@@ -123,7 +124,7 @@ private:
         }
     }
 
-    /// Leaves `is_word` set only for the name of an image.
+    /// Leaves `is_word` set only for the name of an image, or of the frame's number.
     static void check_value(const opdef::Slot& slot, WrittenArgument& argument) {
         const auto* word = std::get_if<std::string>(&argument.value);
         if (argument.is_word && slot.is_flag && (*word == "true" || *word == "false")) {
@@ -132,7 +133,8 @@ private:
             argument.value = HUGE_VAL;
         }
         argument.is_word = argument.is_word && std::holds_alternative<std::string>(argument.value) &&
-                           (opdef::is_image(slot.role) || slot.role == Role::table);
+                           (opdef::is_image(slot.role) || slot.role == Role::table ||
+                            (opdef::is_numeric(slot.role) && *word == frame_number));
         if (!argument.is_word) graph::read_argument(slot, exec::to_given(argument.value));
     }
 

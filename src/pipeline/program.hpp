@@ -7,6 +7,8 @@
 namespace cloom::pipeline {
 
 inline constexpr std::string_view main_input = "in";
+inline constexpr std::string_view frame_number = "frame";
+inline constexpr std::string_view previous_result = "previous";
 
 /// A term that calls an operator.
 struct Step {

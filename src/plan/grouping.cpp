@@ -104,6 +104,7 @@ private:
         if (pattern_of(stage) == Pattern::reduction)
             reason = "a reduction must end before its result is read";
         if (read_as(stage, index, Role::table)) reason = "a table must be whole before it is read";
+        if (graph_.call(stage).planar) reason = "its channels become planes";
         if (!reason.empty()) return reason;
         if (std::ranges::any_of(uses_[stage], [&](const Use& use) { return samples(use, index); }))
             group.sampled.push_back(stage);

@@ -54,8 +54,8 @@ Rows rows_read(const Group& group, const Graph& graph, int input, Rows slice) {
     return rows.count() < height ? rows : Rows{0, height};
 }
 
-bool is_table(const Group& group, const Graph& graph, int input) {
-    bool found = false;
+bool is_needed_whole(const Group& group, const Graph& graph, int input) {
+    bool found = graph.call(group.leader()).shares_source;
     for (const int stage : group.stages)
         graph.for_inputs(stage, [&](int slot, int value) {
             found = found || (value == input && graph.call(stage).slot(slot).role == Role::table);

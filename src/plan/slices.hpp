@@ -16,6 +16,7 @@ struct Rows {
 /// on from the other, only for a wrapped border.
 Rows rows_read(const Group& group, const Graph& graph, int input, Rows slice);
 
-bool is_table(const Group& group, const Graph& graph, int input);
+/// Whether the input is read anywhere, and must lie in one buffer.
+bool is_needed_whole(const Group& group, const Graph& graph, int input);
 
 }  // namespace cloom::plan

@@ -20,11 +20,13 @@ namespace cloom::runtime {
     X(CreateKernel)               \
     X(CreateProgramWithBinary)    \
     X(CreateProgramWithSource)    \
+    X(EnqueueBarrierWithWaitList) \
     X(EnqueueCopyBufferRect)      \
     X(EnqueueCopyBufferToImage)   \
     X(EnqueueCopyImageToBuffer)   \
     X(EnqueueFillBuffer)          \
     X(EnqueueMapBuffer)           \
+    X(EnqueueMarkerWithWaitList)  \
     X(EnqueueNDRangeKernel)       \
     X(EnqueueReadBuffer)          \
     X(EnqueueReadBufferRect)      \

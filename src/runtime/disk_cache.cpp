@@ -79,9 +79,7 @@ void store_cached(std::string_view key, std::string_view content) {
     fs::create_directories(folder(), error);
     try {
         const std::string file = fmt::format("{}{}{}", key, digest(content), content);
-        replace_file(path_for(key), [&](std::FILE* out) {
-            static_cast<void>(std::fwrite(file.data(), 1, file.size(), out));
-        });
+        replace_file(path_for(key), [&](std::FILE* out) { write_bytes(out, file); });
     } catch (const std::runtime_error&) {
         // Also when another process removed the old entry while this one replaced it.
         return;

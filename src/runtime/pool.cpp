@@ -53,6 +53,8 @@ void GiveBack::operator()(Memory* memory) const noexcept {
 }
 
 Buffer Pool::hand_out(std::unique_ptr<Memory> memory) {
+    const std::scoped_lock lock(mutex_);
+    most_in_use_ = std::max(most_in_use_, in_use_ += memory->capacity);
     Buffer buffer;
     buffer.memory_.reset(memory.release());
     ++counts.buffers_in_use;
@@ -103,9 +105,13 @@ bool Pool::give_back() {
 
 void Pool::keep(std::unique_ptr<Memory> memory) noexcept {
     const std::scoped_lock lock(mutex_);
+    in_use_ -= memory->capacity;
     idle_bytes_ += memory->capacity;
     idle_.push_back(std::move(memory));
-    while (idle_.size() > most_idle || idle_bytes_ > most_idle_bytes(context_.hardware().info)) {
+    // Photos of many sizes would otherwise fill the pool with buffers that nothing fits.
+    const std::uint64_t most_bytes = std::min(most_idle_bytes(context_.hardware().info),
+                                              std::max<std::uint64_t>(3 * most_in_use_, 16U << 20U));
+    while (idle_.size() > most_idle || idle_bytes_ > most_bytes) {
         idle_bytes_ -= idle_.front()->capacity;
         idle_.erase(idle_.begin());
     }

@@ -60,13 +60,15 @@ private:
 
     std::unique_ptr<Memory> take_idle(std::size_t bytes);
     void keep(std::unique_ptr<Memory> memory) noexcept;
-    static Buffer hand_out(std::unique_ptr<Memory> memory);
+    Buffer hand_out(std::unique_ptr<Memory> memory);
 
     Context& context_;
     std::mutex mutex_;
     /// The one that has waited longest comes first.
     std::vector<std::unique_ptr<Memory>> idle_;
     std::uint64_t idle_bytes_ = 0;
+    std::uint64_t in_use_ = 0;
+    std::uint64_t most_in_use_ = 0;
 };
 
 }  // namespace cloom::runtime

@@ -2,13 +2,31 @@
 
 #include "runtime/api.hpp"
 
+#include <deque>
 #include <functional>
 #include <mutex>
-#include <vector>
 
 namespace cloom::runtime {
 
 class Context;
+
+/// Host memory that the bus can reach directly. No command may be using it when it is destroyed.
+class Pinned {
+public:
+    Pinned(Context& context, std::size_t bytes);
+    ~Pinned();
+    Pinned(const Pinned&) = delete;
+    Pinned& operator=(const Pinned&) = delete;
+
+    void* data() const { return data_; }
+    std::size_t size() const { return size_; }
+
+private:
+    cl_command_queue queue_;
+    Owned<cl_mem> buffer_;
+    void* data_ = nullptr;
+    std::size_t size_;
+};
 
 /// Pinned host memory, through which large transfers to and from a discrete GPU go. The bus is several times
 /// faster than one core's copy, so a few threads each move a piece at a time.
@@ -19,22 +37,17 @@ public:
 
     static constexpr std::size_t piece_bytes = std::size_t{2} << 20U;
 
+    static std::size_t most_lanes();
+
     explicit Staging(Context& context) : context_(context) {}
 
     /// Calls `move` for each piece of `bytes`, and returns when all are done.
     void in_pieces(std::size_t bytes, const Move& move);
 
 private:
-    struct Lane {
-        Owned<cl_mem> buffer;
-        void* pinned;
-    };
-
-    void add_lane();
-
     Context& context_;
     std::mutex mutex_;
-    std::vector<Lane> lanes_;
+    std::deque<Pinned> lanes_;
 };
 
 }  // namespace cloom::runtime

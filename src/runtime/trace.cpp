@@ -80,12 +80,13 @@ Command::~Command() {
     if (event_ != nullptr) Release()(event_);
 }
 
-void Command::note(std::string_view category, std::string_view name, std::uint64_t bytes) {
+void Command::note(std::string_view category, std::string_view name, std::uint64_t bytes, bool is_aside) {
     if (event_ == nullptr) return;
     const std::scoped_lock lock(trace_mutex);
     if (Trace* trace = running) {
         TraceEvent event{
             std::string(category), std::string(name), context_->hardware().info.name, 0, 0, bytes};
+        if (is_aside) event.device += fmt::format(", {}s", name);
         trace->commands.emplace_back(std::move(event), std::move(*this));
     }
 }

@@ -26,8 +26,8 @@ public:
     /// The last argument of the call that queues it.
     cl_event* event() { return timed_ ? &event_ : nullptr; }
 
-    /// Adds it to the trace, if there is one.
-    void note(std::string_view category, std::string_view name, std::uint64_t bytes);
+    /// Adds it to the trace, if there is one. A command of a side queue gets a track of its own.
+    void note(std::string_view category, std::string_view name, std::uint64_t bytes, bool is_aside = false);
 
     /// Waits for it, and gives the time that it took on the device.
     double microseconds();

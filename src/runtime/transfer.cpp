@@ -1,6 +1,7 @@
 #include "runtime/transfer.hpp"
 
 #include "base/environment.hpp"
+#include "base/parallel.hpp"
 #include "runtime/trace.hpp"
 
 #include <algorithm>
@@ -113,6 +114,17 @@ void download(Context& context, const Buffer& source, std::size_t pitch, const V
     Transfer(context, source, pitch, target).run();
 }
 
+void copy_view(const ConstView& source, const View& target) {
+    const auto rows = static_cast<std::size_t>(source.shape.height * source.shape.batch);
+    const std::size_t parts =
+        std::clamp<std::size_t>(rows * source.row_bytes() / Staging::piece_bytes, 1, Staging::most_lanes());
+    in_parallel(parts, [&](std::size_t part) {
+        for (std::size_t row = rows * part / parts; row < rows * (part + 1) / parts; ++row)
+            std::memcpy(static_cast<char*>(target.data) + row * target.pitch(),
+                        static_cast<const char*>(source.data) + row * source.pitch(), source.row_bytes());
+    });
+}
+
 void copy_rows(Context& context, Rows source, Rows target, std::size_t row_bytes, std::size_t rows) {
     const std::array<std::size_t, 3> region{row_bytes, rows, 1};
     const std::array<std::size_t, 3> from{0, source.first, 0};
@@ -127,21 +139,22 @@ void copy_rows(Context& context, Rows source, Rows target, std::size_t row_bytes
 }
 
 void with_mapped(Context& context, const Buffer& buffer, std::size_t bytes, Access access,
-                 const std::function<void(void*)>& use) {
+                 const std::function<void(void*)>& use, cl_command_queue side_queue) {
+    cl_command_queue queue = side_queue != nullptr ? side_queue : context.queue();
     void* data = buffer.host();
     if (data != nullptr) {
-        context.finish();
+        check(cl().Finish(queue), "run a kernel");
         return use(data);
     }
     context.insist("map memory", [&] {
         cl_int status = CL_SUCCESS;
-        data = cl().EnqueueMapBuffer(context.queue(), buffer.handle(), CL_TRUE,
+        data = cl().EnqueueMapBuffer(queue, buffer.handle(), CL_TRUE,
                                      access == Access::read ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION, 0,
                                      bytes, 0, nullptr, nullptr, &status);
         return status;
     });
     const auto unmap = [&] {
-        return cl().EnqueueUnmapMemObject(context.queue(), buffer.handle(), data, 0, nullptr, nullptr);
+        return cl().EnqueueUnmapMemObject(queue, buffer.handle(), data, 0, nullptr, nullptr);
     };
     try {
         use(data);

@@ -13,6 +13,9 @@ namespace cloom::runtime {
 void upload(Context& context, const ConstView& source, const Buffer& target, std::size_t pitch);
 void download(Context& context, const Buffer& source, std::size_t pitch, const View& target);
 
+/// Copies between two views of one shape, on several cores if they are large.
+void copy_view(const ConstView& source, const View& target);
+
 /// The rows of a buffer, from `first` on.
 struct Rows {
     const Buffer& buffer;
@@ -26,9 +29,9 @@ void copy_rows(Context& context, Rows source, Rows target, std::size_t row_bytes
 enum class Access { read, write };
 
 /// Lets `use` read or fill the first `bytes` of a buffer in place. It is for devices that share the host's
-/// memory.
+/// memory. It waits for the device's queue, or for a side queue.
 void with_mapped(Context& context, const Buffer& buffer, std::size_t bytes, Access access,
-                 const std::function<void(void*)>& use);
+                 const std::function<void(void*)>& use, cl_command_queue side_queue = nullptr);
 
 /// Queues the clearing of a buffer's first `bytes`, which are a multiple of 4.
 void clear(Context& context, const Buffer& target, std::size_t bytes);

@@ -214,11 +214,13 @@ void fill(cl_icd_dispatch& table) {
     FORWARD(clCreateKernel);
     FORWARD(clCreateProgramWithBinary);
     FORWARD(clCreateProgramWithSource);
+    FORWARD(clEnqueueBarrierWithWaitList);
     FORWARD(clEnqueueCopyBufferRect);
     FORWARD(clEnqueueCopyBufferToImage);
     FORWARD(clEnqueueCopyImageToBuffer);
     FORWARD(clEnqueueFillBuffer);
     FORWARD(clEnqueueMapBuffer);
+    FORWARD(clEnqueueMarkerWithWaitList);
     FORWARD(clEnqueueNDRangeKernel);
     FORWARD(clEnqueueReadBuffer);
     FORWARD(clEnqueueReadBufferRect);

@@ -4,10 +4,11 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
-    cloom::io::decode_cube({data, size}, [](cloom::Type type, const cloom::Shape& shape, const auto& write) {
+    const auto provide = [](cloom::Type type, const cloom::Shape& shape, const auto& write) {
         std::vector<std::byte> samples(static_cast<std::size_t>(shape.samples()) * size_of(type));
         write({samples.data(), type, shape});
-    });
+    };
+    cloom::io::DECODE({data, size}, {provide, {.max_pixels = 1 << 20}});
     return 0;
 } catch (const cloom::Error&) {
     return 0;

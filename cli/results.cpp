@@ -1,0 +1,77 @@
+#include "results.hpp"
+
+#include "base/fail.hpp"
+#include "samples.hpp"
+
+#include <algorithm>
+
+namespace cloom::cli {
+namespace {
+
+/// Several statistics, such as a minimum and a maximum, become the rows of one array.
+Image as_one(const std::vector<Image>& images, const EvaluateOptions& evaluation) {
+    const Image& first = images.front();
+    if (images.size() == 1) return first;
+    const auto stacks = [&](const Image& image) {
+        return image.type() == first.type() && image.shape() == first.shape() &&
+               image.shape().dims().size() == 1;
+    };
+    if (!std::ranges::all_of(images, stacks)) {
+        throw UsageError(fmt::format(
+            "the pipeline has {} results; name them, as in 'a, b = ...', and write each with -o NAME=FILE",
+            images.size()));
+    }
+    evaluate(images, evaluation);
+    std::vector<std::byte> rows;
+    for (const Image& image : images) {
+        const HostImage row(image);
+        rows.insert(rows.end(), row.bytes.begin(), row.bytes.end());
+    }
+    return Image(ConstView{
+        rows.data(), first.type(), {first.shape().width, static_cast<std::int64_t>(images.size())}});
+}
+
+}  // namespace
+
+std::vector<Assignment> outputs_in(const Options& options) {
+    std::vector<Assignment> outputs;
+    for (const std::string& text : options.outputs)
+        outputs.push_back(split_assignment(text).value_or(Assignment{"", text}));
+    return outputs;
+}
+
+Image result_for(const Assignment& output, const Pipeline::Results& results,
+                 const EvaluateOptions& evaluation) {
+    if (output.name.empty()) return as_one(results.outputs, evaluation);
+    if (!results.named.contains(output.name))
+        refuse("the pipeline names no result '{0}'; for a file called '{0}={1}', write './{0}={1}'",
+               output.name, output.file);
+    return results.named.at(output.name);
+}
+
+void save_results(const Pipeline::Results& results, const std::vector<Assignment>& outputs, const Job& job,
+                  const SaveOptions& saving) {
+    std::vector<Image> images;
+    for (const Assignment& output : outputs) images.push_back(result_for(output, results, job.evaluation));
+    evaluate(images, job.evaluation);
+    for (std::size_t i = 0; i < images.size(); ++i) save(images[i], outputs[i].file, saving);
+}
+
+std::string statistics_in(const Pipeline::Results& results, const Job& job) {
+    constexpr std::int64_t longest_printed = 65536;
+    for (const Image& image : results.outputs) {
+        const Shape& shape = image.shape();
+        if ((shape.kept_axes & Shape::row_axis) != 0 || shape.width > longest_printed)
+            refuse("the result is an image; say where it goes with -o FILE");
+    }
+    evaluate(results.outputs, job.evaluation);
+    std::string text;
+    for (const Image& image : results.outputs) text += to_text(HostImage(image));
+    return text;
+}
+
+SaveOptions saving_for(const Options& options, std::string icc_profile) {
+    return {options.quality > 0 ? std::optional(options.quality) : std::nullopt, std::move(icc_profile)};
+}
+
+}  // namespace cloom::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "job.hpp"
+
+namespace cloom::cli {
+
+/// What one -o asks for. The name is empty for the pipeline's output.
+std::vector<Assignment> outputs_in(const Options& options);
+
+/// The result that goes to an output.
+Image result_for(const Assignment& output, const Pipeline::Results& results,
+                 const EvaluateOptions& evaluation);
+
+/// Computes the results together, and writes each to its file.
+void save_results(const Pipeline::Results& results, const std::vector<Assignment>& outputs, const Job& job,
+                  const SaveOptions& saving);
+
+/// The numbers of results that have no output. Throws if they are images.
+std::string statistics_in(const Pipeline::Results& results, const Job& job);
+
+SaveOptions saving_for(const Options& options, std::string icc_profile = "");
+
+}  // namespace cloom::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "job.hpp"
+
+// Which files are read and written. All of it is settled before the first is touched.
+
+namespace cloom::cli {
+
+struct Task {
+    /// Empty for a pipeline that reads no input.
+    std::string input;
+    std::vector<Assignment> outputs;
+};
+
+/// Whether there are several inputs, or a folder of them.
+bool is_batch(const Options& options);
+bool names_folder(const std::string& output);
+
+/// A task for each picture, but for those that --skip-existing leaves out. Throws if an output would replace
+/// what it may not.
+std::vector<Task> tasks_for(const Options& options);
+
+/// The same check for outputs that go by their own names. False if --skip-existing leaves nothing to do.
+bool admit(const Task& task, const Options& options);
+
+/// The extension that --format asks for, with its dot; `otherwise` if it is not given.
+std::string picture_extension(const Options& options, const std::string& otherwise);
+
+}  // namespace cloom::cli

@@ -1,0 +1,19 @@
+/// One plane of a frame, with each sample repeated `1 << shift` times. `per_line` of the plane's rows share a
+/// line of src, `stride` samples apart; in an array of one line, they all do.
+/// @internal
+/// @size size
+/// @table src type=uchar
+/// @param size
+/// @param first_row
+/// @param per_line fixed=yes  1 or 2, or 0 for all.
+/// @param stride
+/// @param start
+/// @param offset fixed=yes
+/// @param step fixed=yes
+/// @param shift fixed=yes
+OP uchar plane(Table src, Size size, int first_row, int per_line, int stride, int start, int offset, int step,
+               Size shift, Position p) {
+    const int row = first_row + (p.y >> shift.height);
+    return at(src, start + (row & (per_line - 1)) * stride + (p.x >> shift.width) * step + offset,
+              per_line ? row >> (per_line - 1) : 0);
+}

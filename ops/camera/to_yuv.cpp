@@ -1,0 +1,23 @@
+#include "camera/parts/yuv.hpp"
+
+namespace cloom::composite {
+
+/// RGB or gray as a frame in the shape that from_yuv takes. Alpha is dropped.
+/// @opencv cvtColor
+/// @bound format=yuyv,uyvy within=1  For these, OpenCV has shorter weights.
+/// @types T = u8
+/// @channels 1 3 4
+/// @param format default=i420 values=nv12,nv21,i420,yv12,i422,i444,yuyv,uyvy  How its samples lie.
+/// @param matrix default=bt601 values=bt601,bt709  The weights of the colours in luma.
+/// @param range default=limited values=limited,full  Luma spans 16 to 235, as in video, or 0 to 255, as in JPEG and Android's camera.
+OP Image to_yuv(const Image& src, YuvFormat format, YuvMatrix matrix, YuvRange range) {
+    const YuvLayout layout(format);
+    const Size frame = extent_of(src);
+    const Shape array = layout.array_shape(frame);
+    const auto [y, u, v] = cloom::to_yuv_planes(src, format, matrix, range);
+    return primitive::pack_yuv(y, layout.v_first ? v : u, layout.v_first ? u : v,
+                               {frame.width, static_cast<int>(array.height)}, frame.height,
+                               layout.chroma_size(frame), layout.planes, layout.luma_second, array.channels);
+}
+
+}  // namespace cloom::composite

@@ -1,0 +1,21 @@
+#include "camera/parts/yuv.hpp"
+
+namespace cloom::composite {
+
+/// RGB or gray as three planes, of any size. Alpha is dropped.
+/// @results y u v
+/// @types T = u8
+/// @channels 1 3 4
+/// @param format default=i420 values=nv12,nv21,i420,yv12,i422,i444,yuyv,uyvy  A format with the subsampling to use.
+/// @param matrix default=bt601 values=bt601,bt709  The weights of the colours in luma.
+/// @param range default=limited values=limited,full  Luma spans 16 to 235, as in video, or 0 to 255, as in JPEG and Android's camera.
+OP Images to_yuv_planes(const Image& src, YuvFormat format, YuvMatrix matrix, YuvRange range) {
+    const YuvLayout layout(format);
+    const auto [y, u, v] = yuv_of(src, matrix, range);
+    if (layout.shift.width == 0) return {y, u, v};
+    const Size frame = extent_of(src);
+    const auto [thin_u, thin_v] = primitive::thin_chroma(u, v, layout.chroma_size(frame), layout.shift);
+    return {y, thin_u, thin_v};
+}
+
+}  // namespace cloom::composite
