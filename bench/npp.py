@@ -11,12 +11,18 @@ MASK_5X5 = 201
 BORDER_REPLICATE = 2
 NORM_L1 = 1
 GREATER = 4
+LINEAR = 2
+SOBEL = 0
 
 
 class Pair(ctypes.Structure):
     """An NppiSize or an NppiPoint."""
 
     _fields_ = (("x", ctypes.c_int), ("y", ctypes.c_int))
+
+
+class Rect(ctypes.Structure):
+    _fields_ = tuple((name, ctypes.c_int) for name in ("x", "y", "width", "height"))
 
 
 class StreamContext(ctypes.Structure):
@@ -58,18 +64,24 @@ def bind(library: str, name: str, *arguments: Any) -> Callable[[], None]:
     flat.append(_stream_context())
 
     def call(held: object = arguments) -> None:
-        if (status := function(*flat)) != 0:
+        if (status := function(*flat)) < 0:
             raise RuntimeError(f"nppi{name} gave status {status}")
 
     return call
 
 
-def sequence(*calls: Callable[[], None]) -> Callable[[], None]:
-    """Queues the calls, and waits once."""
+def address(array: Any) -> ctypes.c_void_p:
+    """A pointer with no step, which keeps its array alive."""
+    pointer = ctypes.c_void_p(array.data.ptr)
+    vars(pointer)["array"] = array
+    return pointer
 
-    def work() -> None:
-        for call in calls:
-            call()
-        cupy.cuda.runtime.deviceSynchronize()
 
-    return work
+def scratch(name: str, *arguments: Any, after: tuple[int, ...] = ()) -> ctypes.c_void_p:
+    """The buffer that a filter's size function asks for."""
+    size, library = ctypes.c_size_t(), ctypes.CDLL("libnppif.so")
+    if hasattr(library, f"nppi{name}_Ctx"):
+        bind("f", name, *arguments, ctypes.byref(size), *after)()
+    else:
+        getattr(library, f"nppi{name}")(*arguments, ctypes.byref(size), *after)
+    return address(cupy.empty(size.value + 1, "u1"))

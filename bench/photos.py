@@ -60,7 +60,6 @@ def main() -> None:
             lambda: subprocess.run([str(word) for word in words], check=True),
             lambda: with_libvips(source, theirs),
             pairs=30,
-            wakes=False,
         )
         likeness = cv2.PSNR(*(numpy.asarray(cloom.load(folder / "0.jpg")) for folder in (ours, theirs)))
     print(f"{COUNT} photos of {photo.shape[1]}x{photo.shape[0]} to {SIDE} wide, on {photo.device.name}")

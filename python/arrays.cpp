@@ -31,6 +31,12 @@ bool is_pitched(const nb::ndarray<nb::ro>& array) {
     return true;
 }
 
+std::size_t row_stride_of(const nb::ndarray<nb::ro>& array) {
+    return array.ndim() == 1
+               ? 0
+               : static_cast<std::size_t>(array.stride(array.ndim() == 4 ? 1 : 0)) * array.itemsize();
+}
+
 }  // namespace
 
 nb::object dtype_of(Type type) {
@@ -56,11 +62,33 @@ Image from_array(nb::handle data, const std::function<Image(const ConstView&)>& 
     if (!is_pitched(array)) {
         array = nb::cast<nb::ndarray<nb::ro>>(numpy().attr("ascontiguousarray")(object));
         view.data = array.data();
-    } else if (array.ndim() > 1) {
-        view.row_stride = static_cast<std::size_t>(array.stride(array.ndim() == 4 ? 1 : 0)) * size_of(type);
+    } else {
+        view.row_stride = row_stride_of(array);
     }
     const nb::gil_scoped_release unlocked;
     return upload(view);
+}
+
+void read_into(const Image& image, nb::handle out) {
+    const nb::object shape = nb::tuple(nb::cast(image.shape().dims()));
+    if (!nb::isinstance(out, numpy().attr("ndarray"))) throw nb::type_error("out must be a NumPy array");
+    if (!out.attr("dtype").equal(dtype_of(image.type())) || !out.attr("shape").equal(shape))
+        throw UsageError(nb::str("out must be {} of {}, but is {} of {}")
+                             .format(shape, dtype_of(image.type()), out.attr("shape"), out.attr("dtype"))
+                             .c_str());
+    if (!nb::cast<bool>(out.attr("flags").attr("writeable"))) throw UsageError("out is read-only");
+    const auto flag = [&](const char* name) { return nb::cast<bool>(out.attr("flags").attr(name)); };
+    nb::ndarray<nb::ro> array;
+    const bool in_place = flag("aligned") && nb::try_cast(out, array, false) &&
+                          (flag("c_contiguous") || (image.shape().planes == 0 && is_pitched(array)));
+    if (!in_place) {
+        numpy().attr("copyto")(out, to_array(image, [&](const View& view) { image.read(view); }));
+        return;
+    }
+    const View view{const_cast<void*>(array.data()), image.type(), image.shape(),
+                    flag("c_contiguous") ? 0 : row_stride_of(array)};
+    const nb::gil_scoped_release unlocked;
+    image.read(view);
 }
 
 nb::object to_array(const Image& image, const std::function<void(const View&)>& read) {

@@ -12,6 +12,9 @@ Image from_array(nanobind::handle data, const std::function<Image(const ConstVie
 /// A new array of the image's type and shape, which `read` fills without the lock.
 nanobind::object to_array(const Image& image, const std::function<void(const View&)>& read);
 
+/// Fills an array of the image's type and shape, whatever its strides.
+void read_into(const Image& image, nanobind::handle out);
+
 nanobind::object dtype_of(Type type);
 
 /// The type that a NumPy dtype stands for.

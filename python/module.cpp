@@ -137,6 +137,7 @@ void bind_images(nb::module_& module) {
         .def("pop", [](Stream& stream, const Image& image) {
             return to_array(image, [&](const View& target) { stream.pop(target); });
         });
+    module.def("read_into", &read_into);
     module.def("type_name", [](nb::handle dtype) { return name_of(type_from(dtype)); });
 }
 

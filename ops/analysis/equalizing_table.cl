@@ -1,11 +1,11 @@
 /// The table that spreads a histogram of bytes evenly.
 /// @internal
 /// @size [256, 1]
-/// @table counts type=int
-OP uchar equalizing_table(Table counts, Position p) {
+/// @sampler counts type=int border=replicate
+OP uchar equalizing_table(Sampler counts, Position p) {
     int darkest = 0, brighter = 0, up_to_here = 0;
-    for (int level = 0; level < 256; ++level) {
-        const int count = at(counts, level);
+    _Pragma("unroll 16") for (int level = 0; level < 256; ++level) {
+        const int count = at(counts, level, 0);
         if (darkest > 0) brighter += count;
         if (darkest > 0 && level <= p.x) up_to_here += count;
         if (darkest == 0) darkest = count;

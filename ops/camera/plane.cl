@@ -2,7 +2,8 @@
 /// line of src, `stride` samples apart; in an array of one line, they all do.
 /// @internal
 /// @size size
-/// @table src type=uchar
+/// @repeats shift
+/// @table src type=uchar inside=yes
 /// @param size
 /// @param first_row
 /// @param per_line fixed=yes  1 or 2, or 0 for all.

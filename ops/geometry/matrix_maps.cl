@@ -14,7 +14,7 @@ INLINE float coordinate(Table m, int row, Position p, bool projects, int steps) 
 /// @types R = f32 f64
 /// @size size
 /// @batch images
-/// @table m type=R
+/// @table m type=R inside=yes
 /// @param projects fixed=yes
 /// @param steps fixed=yes
 /// @param size

@@ -4,18 +4,23 @@
 /// @types T = u8 i8 u16 i16 f16 f32 f64
 /// @size size
 /// @sampler src radius=5 border=replicate
-/// @table columns type=int
-/// @table across type=Real
-/// @table rows type=int
-/// @table down type=Real
-/// @param taps
+/// @table columns type=int inside=yes
+/// @table across type=Real inside=yes
+/// @table rows type=int inside=yes
+/// @table down type=Real inside=yes
+/// @param any_taps
+/// @param few_taps fixed=yes  The same if they are few enough to compile in; else 0.
 /// @param size
-OP T resample(Sampler src, Table columns, Table across, Table rows, Table down, Size taps, Size size,
-              Position p) {
+OP T resample(Sampler src, Table columns, Table across, Table rows, Table down, Size any_taps, Size few_taps,
+              Size size, Position p) {
+    const Size taps = {few_taps.width ? few_taps.width : any_taps.width,
+                       few_taps.height ? few_taps.height : any_taps.height};
     const int left = at(columns, p.x), top = at(rows, p.y);
     Real sum = 0;
+    UNROLL
     for (int y = 0; y < taps.height; ++y) {
         Real row = 0;
+        UNROLL
         for (int x = 0; x < taps.width; ++x) {
             const Real weight = at(across, p.x * taps.width + x);
             // An infinity under a weight of zero must not spoil the sum.

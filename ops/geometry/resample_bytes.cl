@@ -3,10 +3,10 @@
 /// @types T = u8
 /// @size size
 /// @sampler src radius=2 border=replicate
-/// @table columns type=int
-/// @table across type=short
-/// @table rows type=int
-/// @table down type=short
+/// @table columns type=int inside=yes
+/// @table across type=short inside=yes
+/// @table rows type=int inside=yes
+/// @table down type=short inside=yes
 /// @param size
 OP T resample_bytes(Sampler src, Table columns, Table across, Table rows, Table down, Size size, Position p) {
     const int left = at(columns, p.x), top = at(rows, p.y);

@@ -3,10 +3,10 @@
 /// @types T = u8
 /// @size size
 /// @sampler src radius=5 border=replicate
-/// @table columns type=int
-/// @table across type=short
-/// @table rows type=int
-/// @table down type=short
+/// @table columns type=int inside=yes
+/// @table across type=short inside=yes
+/// @table rows type=int inside=yes
+/// @table down type=short inside=yes
 /// @param taps fixed=yes
 /// @param bits fixed=yes  Those after the point, of both weights together.
 /// @param size

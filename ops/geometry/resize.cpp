@@ -23,7 +23,9 @@ Image by_blocks(const Image& src, Size block) {
 }
 
 Image by_taps(const Image& src, const Taps& x, const Taps& y, Size size) {
-    return primitive::resample(src, x.first, x.weights, y.first, y.weights, {x.count, y.count}, size);
+    const Size taps{x.count, y.count};
+    return primitive::resample(src, x.first, x.weights, y.first, y.weights, taps,
+                               std::max(x.count, y.count) <= 4 ? taps : 0, size);
 }
 
 // For bytes, OpenCV rounds the weights to so many bits after the point.

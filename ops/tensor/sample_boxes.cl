@@ -23,8 +23,8 @@ INLINE float taps_at(Table places, int row, int position, int* first, int* secon
 /// @gives channels
 /// @planar planar
 /// @sampler src border=constant channels=any
-/// @table places type=float  For each image and axis: a box's start and length, the same in the result, and their ratio.
-/// @table levels type=float  Four gains, then four offsets.
+/// @table places type=float inside=yes  For each image and axis: a box's start and length, the same in the result, and their ratio.
+/// @table levels type=float inside=yes  Four gains, then four offsets.
 /// @param size
 /// @param images
 /// @param channels fixed=yes

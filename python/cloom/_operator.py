@@ -17,6 +17,19 @@ def one_or_several(images: list[Any]) -> Any:
     return images[0] if len(images) == 1 else tuple(images)
 
 
+def delivered(images: list[Image], out: Any) -> Any:
+    """The lazy results or, if `out` is given, its arrays with the results in them."""
+    if out is None:
+        return one_or_several(images)
+    arrays = list(out) if isinstance(out, tuple) else [out]
+    if len(arrays) != len(images):
+        raise UsageError(f"out must have an array for each of {len(images)} results, but has {len(arrays)}")
+    _core.evaluate(images, True, False, False)
+    for image, array in zip(images, arrays, strict=True):
+        _core.read_into(image, array)
+    return out
+
+
 def _python_parameter(parameter: _core.ParameterInfo, needed: bool) -> inspect.Parameter:
     kind = inspect.Parameter
     # A name that Python reserves, such as `in`, can only be given in order.
@@ -68,11 +81,14 @@ class Operator:
         return f"<cloom.Operator {self.__name__}{self.__signature__}>"
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        out = None if "out" in self._kinds else kwargs.pop("out", None)
         device = device_among([*args, *kwargs.values()])
         in_order = zip_longest(args, list(self._kinds)[: len(args)], fillvalue="")
         arguments = [("", self._value(name, value, device)) for value, name in in_order]
         arguments += [(name, self._value(name, value, device)) for name, value in kwargs.items()]
         results = self._native.apply(arguments)
+        if out is not None:
+            return delivered(results, out)
         return results[0] if self._has_one_result else tuple(results)
 
     def _value(self, name: str, value: Any, device: Device | None) -> Any:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._core import Image
 from ._images import as_image, device_among
-from ._operator import Operator, one_or_several
+from ._operator import Operator, delivered, one_or_several
 
 _FIRST_FRAME = _core.Results()
 
@@ -28,9 +28,11 @@ class Pipeline:
     def __repr__(self) -> str:
         return f"cloom.Pipeline({self._text!r})"
 
-    def __call__(self, image: Image | ArrayLike | None = None, /, **inputs: Image | ArrayLike) -> Any:
-        """The lazy output, or a tuple if the last step has several results."""
-        return one_or_several(self._apply(image, inputs).outputs)
+    def __call__(
+        self, image: Image | ArrayLike | None = None, /, *, out: Any = None, **inputs: Image | ArrayLike
+    ) -> Any:
+        """The lazy output, or a tuple if the last step has several results. Arrays in `out` get them."""
+        return delivered(self._apply(image, inputs).outputs, out)
 
     def named(
         self, image: Image | ArrayLike | None = None, /, **inputs: Image | ArrayLike

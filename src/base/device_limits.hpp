@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/tuning.hpp"
+
 namespace cloom {
 
 /// All that the planner knows of a device, so that a plan can be made and tested without one.
@@ -15,6 +17,9 @@ struct DeviceLimits {
     std::uint64_t largest_allocation = std::uint64_t{1} << 30U;
     bool has_f64 = false;
     bool has_i64 = true;
+    /// NVIDIA's major compute capability; 0 for any other device.
+    int nvidia_generation = 0;
+    Tuning tuning = {};
 };
 
 }  // namespace cloom

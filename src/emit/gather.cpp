@@ -22,11 +22,19 @@ public:
         code_.close(" KernelArguments;");
         write_operators(out_, [&](int, int slot) { return reader(slot); });
         out_.open_kernel("gather");
-        out_.write_tile();
+        const int stack = out_.group.stack;
+        if (stack == 1) out_.write_tile();
+        if (stack > 1) {
+            code_.line("const uint place = (uint)item / {};", stack);
+            out_.write_tile(
+                fmt::format("(int2)(place % width, place / width * rows * {0} + item % {0})", stack));
+        }
         code_.line("const KernelArguments arguments = {{{}}};",
                    list_of(static_cast<int>(out_.arguments().size()),
                            [&](int i) { return out_.arguments()[i].name; }));
-        code_.open("for (int y = y0; y < y1; ++y) for (int x = x0; x < min(x0 + TILE, width); ++x)");
+        code_.open("for (int y = y0; y < y1; y += {})", stack);
+        if (runs_in_lanes()) code_.line("IN_LANES({})", out_.limits.tuning.gather_lanes);
+        code_.open("for (int x = x0; x < {}; ++x)", out_.group.serial ? "min(x0 + TILE, width)" : "x0 + 1");
         PixelWriter pixel(out_);
         for (const int stage : out_.group.stages) {
             if (stage == anchor_) {
@@ -37,9 +45,19 @@ public:
         }
         code_.close();
         code_.close();
+        code_.close();
     }
 
 private:
+    /// No read branches with these borders.
+    bool clamps() const { return call_.border() == Border::replicate || call_.border() == Border::constant; }
+
+    /// LLVM would leave the loop scalar for its scattered loads, although the arithmetic outweighs them.
+    bool runs_in_lanes() const {
+        return out_.group.serial && out_.limits.is_cpu && !out_.group.checked &&
+               out_.limits.tuning.gather_lanes > 1 && clamps() && !call_.op->has(Role::window);
+    }
+
     bool is_sampled(int stage) const { return std::ranges::count(out_.group.sampled, stage) != 0; }
 
     /// The stages that a sampled value comes from, in order.
@@ -66,7 +84,7 @@ private:
         }
         PixelWriter pixel(out_);
         for (const int stage : stages_behind(value)) pixel.compute(stage);
-        pixel.load(value);
+        pixel.load(value, true);
         for (int c = 0; c < out_.channels_of(value); ++c)
             code_.line("pixel[{}] = {};", c, pixel.site.sample(value, c));
         code_.close();
@@ -92,12 +110,17 @@ private:
                     slot));
             lines.emplace_back("x = w.x + within(x, radius.x), y = w.y + within(y, radius.y);");
         }
+        const bool is_constant = call_.border() == Border::constant;
+        if (is_constant)
+            lines.emplace_back(
+                "const bool is_outside = !w.inside & ((uint)x >= w.width | (uint)y >= w.height);");
         lines.push_back(fmt::format("if (!w.inside) x = {0}(x, w.width), y = {0}(y, w.height);",
-                                    out_.border_function(anchor_)));
-        lines.push_back(fmt::format("{} pixel[4] = {{w.outside, w.outside, w.outside, w.outside}};", type));
-        lines.push_back(
-            fmt::format("{}{}(w.arguments, x, y, w.image, w.width, w.height, pixel);",
-                        call_.border() == Border::constant ? "if (w.inside || (x | y) >= 0) " : "", fetch));
+                                    is_constant ? "border_replicate" : out_.border_function(anchor_)));
+        lines.push_back(fmt::format("{} pixel[4] = {{0}};", type));
+        lines.push_back(fmt::format("{}(w.arguments, x, y, w.image, w.width, w.height, pixel);", fetch));
+        if (is_constant)
+            lines.emplace_back(
+                "UNROLL for (int c = 0; c < 4; ++c) pixel[c] = is_outside ? w.outside : pixel[c];");
         return reader;
     }
 

@@ -39,22 +39,27 @@ std::string unpack(const Run& run, std::string_view words, int skipped) {
                                  : fmt::format("({}){}", name, bits);
 }
 
-/// Word `i` of the samples from `source[first]` on.
-std::string pack(const Run& run, std::string_view source, int first) {
-    if (run.size == 8)
-        return fmt::format("i % 2 ? as_uint2({0}[{1}]).y : as_uint2({0}[{1}]).x", source,
-                           plus("i / 2", first));
-    if (run.size == 4) return fmt::format("as_uint({}[{}])", source, plus("i", first));
+/// Word `i` of the samples in `source`.
+std::string pack(const Run& run, std::string_view source) {
+    if (run.size == 8) return fmt::format("i % 2 ? as_uint2({0}[i / 2]).y : as_uint2({0}[i / 2]).x", source);
+    if (run.size == 4) return fmt::format("as_uint({}[i])", source);
     std::string word;
     for (int k = 0; k < 4 / run.size; ++k) {
         const std::string sample =
-            fmt::format("{}[{}]", source, plus(fmt::format("{} * i", 4 / run.size), first + k));
+            fmt::format("{}[{}]", source, plus(fmt::format("{} * i", 4 / run.size), k));
         const std::string_view to_bits = run.type == Type::f16 ? "half_bits"
                                          : run.size == 2       ? "(ushort)"
                                                                : "(uchar)";
         word += fmt::format("{}(uint){}({}) << {}", k > 0 ? " | " : "", to_bits, sample, 8 * run.size * k);
     }
     return word;
+}
+
+std::string row_offset(const Writer& out, int value, std::string_view row) {
+    if (out.group.banded)
+        return fmt::format("row_in_band(image * height + {1}, {0}_band, height) * {0}_pitch",
+                           out.value_name(value), row);
+    return fmt::format("(image * height + {1}) * {0}_pitch", out.value_name(value), row);
 }
 
 int samples_in_run(const Writer& out, int value, int reach) {
@@ -75,7 +80,7 @@ void fetch_aligned(Writer& out, int value, std::string_view row, int reach) {
     const int halo = run.halo(reach);
     const std::string name = out.value_name(value);
     const std::string start = fmt::format("x0 * {}", run.pixel_bytes);
-    out.code.line("const global uchar* line = {} + {};", row_address(out, value, row), start);
+    out.code.line("const global uchar* line = {};", run_address(out, value, row));
     for (int word = -halo, count = 1; word < run.words + halo; word += count) {
         count = run.words_at_once;
         while (word % count != 0 || word + count > run.words + halo) count /= 2;
@@ -98,10 +103,15 @@ std::string_view stored_type(Type type) {
 }
 
 std::string row_address(const Writer& out, int value, std::string_view row) {
-    if (out.group.banded)
-        return fmt::format("{0}_data + row_in_band(image * height + {1}, {0}_band, height) * {0}_pitch",
-                           out.value_name(value), row);
-    return fmt::format("{0}_data + (image * height + {1}) * {0}_pitch", out.value_name(value), row);
+    return fmt::format("{}_data + {}", out.value_name(value), row_offset(out, value, row));
+}
+
+std::string load_pixel_word(const Writer& out, int value) {
+    if (out.channels_of(value) == 4)
+        return fmt::format("*(const global uint*)({}_data + (uint)({} + 4 * x))", out.value_name(value),
+                           row_offset(out, value, "y"));
+    return fmt::format("word_at({}_data, {}, x, {})", out.value_name(value), row_offset(out, value, "y"),
+                       out.channels_of(value));
 }
 
 std::string row_pointer(const Writer& out, int value, std::string_view row) {
@@ -145,13 +155,27 @@ void unpack_run(Writer& out, int value, int reach, std::string_view target) {
                                         : words + "[i]");
 }
 
-void store_run(Writer& out, int value, std::string_view row, std::string_view source, int first) {
+bool pair_run(Writer& out, int value, int reach, std::string_view target) {
+    const Run run(out, value);
+    if (!out.graph.values[value].aligned || run.size != 1) return false;
+    const int skipped = 4 * run.halo(reach) - reach * run.pixel_bytes;
+    const int apart = 2 * run.words;
+    out.code.line("UNROLL for (int i = 0; i < {}; ++i) {}[i] = pair_of_bytes({}_run, i + {}, i + {});",
+                  samples_in_run(out, value, reach) - apart, target, out.value_name(value), skipped,
+                  skipped + apart);
+    return true;
+}
+
+std::string run_address(const Writer& out, int value, std::string_view row) {
+    return fmt::format("{} + x0 * {}", row_address(out, value, row), Run(out, value).pixel_bytes);
+}
+
+void store_run(Writer& out, int value, std::string_view row, std::string_view source) {
     const Run run(out, value);
     const std::string type = vector_type(Type::u32, run.words_at_once);
-    out.code.line("global {0}* line = (global {0}*)({1} + x0 * {2});", type, row_address(out, value, row),
-                  run.pixel_bytes);
+    out.code.line("global {0}* line = (global {0}*)({1});", type, run_address(out, value, row));
     out.code.line("uint words[{}];", run.words);
-    out.code.line("UNROLL for (int i = 0; i < {}; ++i) words[i] = {};", run.words, pack(run, source, first));
+    out.code.line("UNROLL for (int i = 0; i < {}; ++i) words[i] = {};", run.words, pack(run, source));
     for (int word = 0; word < run.words; word += run.words_at_once) {
         const std::string guard = word == 0 ? ""
                                             : fmt::format("if (x0 * {} + {} < {}_pitch) ", run.pixel_bytes,

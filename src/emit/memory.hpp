@@ -17,6 +17,9 @@ std::string row_pointer(const Writer& out, int value, std::string_view row);
 /// What `row_address` takes for a row of one plane, where each image of the batch has `planes`.
 std::string plane_row(int planes, int plane, std::string_view row);
 
+/// The pixel (`x`, `y`) of an aligned image of bytes, in the low bytes of a word.
+std::string load_pixel_word(const Writer& out, int value);
+
 std::string load_sample(Type type, std::string_view pointer, std::string_view index);
 std::string store_sample(Type type, std::string_view pointer, std::string_view index,
                          std::string_view sample);
@@ -30,7 +33,13 @@ void fetch_run(Writer& out, int value, std::string_view row, int reach);
 /// Fills `target` from the run fetched last. What lies outside the row is left unspecified.
 void unpack_run(Writer& out, int value, int reach, std::string_view target);
 
-/// Stores the tile's part of a row, which starts at `source[first]`.
-void store_run(Writer& out, int value, std::string_view row, std::string_view source, int first);
+/// The same into pairs, if the samples are bytes in words; else it writes nothing, and says so.
+bool pair_run(Writer& out, int value, int reach, std::string_view target);
+
+/// A pointer to the first byte of the tile's part of a row.
+std::string run_address(const Writer& out, int value, std::string_view row);
+
+/// Stores the tile's part of a row.
+void store_run(Writer& out, int value, std::string_view row, std::string_view source);
 
 }  // namespace cloom::emit

@@ -2,6 +2,7 @@
 // registers. Each turn of the loop shifts them up and computes one new row of each.
 #include "base/samples.hpp"
 #include "emit/memory.hpp"
+#include "emit/pairs.hpp"
 #include "emit/schedules.hpp"
 #include "emit/stages.hpp"
 
@@ -18,19 +19,26 @@ public:
     void run() {
         const plan::Group& group = out_.group;
         const int lead = group.reach().y;
-        if (has_windows()) code_.verbatim(fixed_source("patch.cl"));
+        const bool has_pairs = std::ranges::any_of(group.steps, &Step::paired);
+        if (has_windows() || has_pairs) code_.verbatim(fixed_source("patch.cl"));
+        if (has_pairs) {
+            code_.line("#define NVIDIA_GENERATION {}", out_.limits.nvidia_generation);
+            code_.verbatim(fixed_source("pairs.cl"));
+        }
         write_operators(out_, [&](int stage, int slot) { return reader(out_.graph.value_at(stage, slot)); });
         out_.open_kernel("patch");
         out_.write_tile(
             has_windows() ? fmt::format("place_patch(item, items, width, {}, rows)", group.reach().x) : "");
         for (const Step& step : group.steps) {
             for_written(step, [&](int value) {
-                code_.line("{} {}[{}] = {{0}};", held_type(value), out_.value_name(value),
-                           region(value).depth * samples(value));
+                code_.line("{} {}[{}] = {{0}};", ring_type(value), out_.value_name(value),
+                           region(value).depth * registers(value));
             });
             if (step.kind != Step::Kind::load) continue;
             declare_run(out_, step.subject, step.reach.x);
-            if (lead > 0) fetch(step, plus("y0", -step.reach.y));
+            if (lead == 0) continue;
+            fetch(step, plus("y0", -step.reach.y));
+            for (int k = 1; k <= rows_ahead(); ++k) announce(step, plus("y0", k - step.reach.y));
         }
         if (group.rows_at_once > 1) code_.line("#pragma unroll {}", group.rows_at_once);
         code_.open("for (int y = {}; y < y1; ++y)", plus("y0", -2 * lead));
@@ -57,12 +65,23 @@ private:
     int columns(const graph::Reach& reach) const { return out_.group.tile_width + 2 * reach.x; }
     int samples(int value) const { return columns(region(value).reach) * out_.channels_of(value); }
 
+    /// The same in a row of pairs.
+    int pairs(int value, const graph::Reach& reach) const {
+        return (out_.group.tile_width / 2 + 2 * reach.x) * out_.channels_of(value);
+    }
+    int apart(int value) const { return out_.group.tile_width / 2 * out_.channels_of(value); }
+    int registers(int value) const {
+        return region(value).paired ? pairs(value, region(value).reach) : samples(value);
+    }
+    std::string_view ring_type(int value) const { return region(value).paired ? "uint" : held_type(value); }
+    int rows_ahead() const { return out_.limits.tuning.rows_ahead; }
+
     /// The row of the value that a step works on, and the index of the step's first sample.
     int row_in(int value, const Step& step) const {
         return region(value).depth - 1 - (region(value).reach.y - step.reach.y);
     }
     int start_in(int value, const Step& step) const {
-        return row_in(value, step) * samples(value) +
+        return row_in(value, step) * registers(value) +
                (region(value).reach.x - step.reach.x) * out_.channels_of(value);
     }
 
@@ -91,25 +110,73 @@ private:
         fetch_run(out_, step.subject, fmt::format("clamp({}, 0, height - 1)", row), step.reach.x);
     }
 
+    void announce(const Step& step, const std::string& row) {
+        code_.line("look_ahead({});",
+                   run_address(out_, step.subject, fmt::format("clamp({}, 0, height - 1)", row)));
+    }
+
+    std::string start(int value, const Step& step) const {
+        return fmt::format("({})", plus(out_.value_name(value), start_in(value, step)));
+    }
+
+    void to_singles(int value, const graph::Reach& reach, std::string_view paired, std::string_view singles) {
+        code_.line("UNROLL for (int i = 0; i < {}; ++i) {}[i] = sample_of({}, i, {}, {});",
+                   columns(reach) * out_.channels_of(value), singles, paired, pairs(value, reach),
+                   apart(value));
+    }
+
+    void to_pairs(int value, const graph::Reach& reach, std::string_view singles, std::string_view paired) {
+        code_.line("UNROLL for (int i = 0; i < {0}; ++i) {1}[i] = pair_of({2}[i], {2}[i + {3}]);",
+                   pairs(value, reach), paired, singles, apart(value));
+    }
+
+    /// Where a step finds, or puts, its row of a value as single samples.
+    std::string singles(int value, const Step& step) const {
+        return region(value).paired ? out_.value_name(value) + "_singles" : start(value, step);
+    }
+
+    void declare_singles(int value, const Step& step, bool is_read) {
+        if (!region(value).paired) return;
+        code_.line("int {}[{}];", singles(value, step), columns(step.reach) * out_.channels_of(value));
+        if (is_read) to_singles(value, step.reach, start(value, step), singles(value, step));
+    }
+
+    void keep_singles(int value, const Step& step) {
+        if (region(value).paired) to_pairs(value, step.reach, singles(value, step), start(value, step));
+    }
+
     /// A patch of several rows asks for the next row before it works on this one.
     void load(const Step& step) {
+        const int value = step.subject;
         const bool looks_ahead = out_.group.reach().y > 0;
-        if (!looks_ahead) fetch_run(out_, step.subject, "y", step.reach.x);
-        unpack_run(out_, step.subject, step.reach.x,
-                   fmt::format("({})", plus(out_.value_name(step.subject), start_in(step.subject, step))));
-        if (looks_ahead) fetch(step, plus("y", step.reach.y + 1));
+        if (!looks_ahead) fetch_run(out_, value, "y", step.reach.x);
+        if (!region(value).paired || !pair_run(out_, value, step.reach.x, start(value, step))) {
+            declare_singles(value, step, false);
+            unpack_run(out_, value, step.reach.x, singles(value, step));
+            keep_singles(value, step);
+        }
+        if (!looks_ahead) return;
+        fetch(step, plus("y", step.reach.y + 1));
+        if (rows_ahead() > 0) announce(step, plus("y", step.reach.y + 1 + rows_ahead()));
     }
 
     void write_step(const Step& step) {
+        code_.open("");
         for_written(step, [&](int value) {
             if (region(value).depth == 1) return;
             code_.line("UNROLL for (int i = 0; i < {0}; ++i) {1}[i] = {1}[i + {2}];",
-                       (region(value).depth - 1) * samples(value), out_.value_name(value), samples(value));
+                       (region(value).depth - 1) * registers(value), out_.value_name(value),
+                       registers(value));
         });
-        if (step.kind == Step::Kind::compute) return compute(step);
-        if (step.kind == Step::Kind::load) return load(step);
-        code_.open("");
-        store_run(out_, step.subject, "y", out_.value_name(step.subject), start_in(step.subject, step));
+        if (step.kind == Step::Kind::load) load(step);
+        if (step.kind == Step::Kind::compute) {
+            out_.graph.for_inputs(step.subject, [&](int slot, int value) { mend(step, slot, value); });
+            step.paired ? compute_pairs(step) : compute(step);
+        }
+        if (step.kind == Step::Kind::store) {
+            declare_singles(step.subject, step, true);
+            store_run(out_, step.subject, "y", singles(step.subject, step));
+        }
         code_.close();
     }
 
@@ -118,36 +185,66 @@ private:
     void mend(const Step& step, int slot, int value) {
         const graph::Reach radius = out_.graph.call(step.subject).operands[slot].radius;
         if (radius == graph::Reach()) return;
-        const int reach = region(value).reach.x;
+        const graph::Reach reach = region(value).reach;
+        const bool is_paired = region(value).paired;
+        const int rows = 2 * radius.y + 1;
         const std::string window =
-            fmt::format("{}, ({}), {}", held_type(value),
-                        plus(out_.value_name(value), (row_in(value, step) - radius.y) * samples(value)),
-                        2 * radius.y + 1);
-        const std::string border =
-            fmt::format("{}, {}", out_.border_function(step.subject), out_.outside_sample(step.subject));
+            plus(out_.value_name(value), (row_in(value, step) - radius.y) * registers(value));
+        const std::string border = out_.border_function(step.subject);
+        const std::string outside = out_.outside_sample(step.subject);
         if (radius.x > 0) {
-            code_.line("if (x0 < {0} || x0 + TILE + {0} > width)", reach);
-            code_.line("    MEND_COLUMNS({}, {}, {}, x0 - {}, {}, {})", window, columns(region(value).reach),
-                       out_.channels_of(value), reach, radius.x, border);
+            const auto single_row = [&](int r) { return fmt::format("(singles + {})", r * samples(value)); };
+            const auto paired_row = [&](int r) {
+                return fmt::format("({} + {})", window, r * registers(value));
+            };
+            code_.open("if (x0 < {0} || x0 + TILE + {0} > width)", reach.x);
+            if (is_paired) code_.line("int singles[{}];", rows * samples(value));
+            for (int r = 0; r < rows && is_paired; ++r)
+                to_singles(value, reach, paired_row(r), single_row(r));
+            code_.line("MEND_COLUMNS({}, ({}), {}, {}, {}, x0 - {}, {}, {}, {})",
+                       is_paired ? "int" : held_type(value), is_paired ? "singles" : window, rows,
+                       columns(reach), out_.channels_of(value), reach.x, radius.x, border, outside);
+            for (int r = 0; r < rows && is_paired; ++r) to_pairs(value, reach, single_row(r), paired_row(r));
+            code_.close();
         }
         if (radius.y > 0) {
             const std::string first = plus("y", step.reach.y - radius.y);
             code_.line("if ({} < 0 || y + {} >= height)", first, step.reach.y + radius.y);
-            code_.line("    MEND_ROWS({}, {}, {}, {})", window, samples(value), first, border);
+            code_.line("    MEND_ROWS({}, ({}), {}, {}, {}, {}, {}{})", ring_type(value), window, rows,
+                       registers(value), first, border, outside, is_paired ? " * 0x10001u" : "");
         }
+    }
+
+    void compute_pairs(const Step& step) {
+        const graph::Call& call = out_.graph.call(step.subject);
+        const int source = out_.graph.value_at(step.subject, call.first_image());
+        const int result = out_.graph.value_at(step.subject, call.op->results.front());
+        const int count = pairs(result, step.reach);
+        const auto input = [&](int right, int down) {
+            return fmt::format("{}[{}]", out_.value_name(source),
+                               start_in(source, step) + down * registers(source) + right);
+        };
+        code_.line("uint totals[{}];", count);
+        write_paired(out_, step.subject, {count, input, [](int i) { return fmt::format("totals[{}]", i); }});
+        if (!region(result).paired) return to_singles(result, step.reach, "totals", start(result, step));
+        code_.line("UNROLL for (int i = 0; i < {}; ++i) {}[i] = totals[i];", count, start(result, step));
     }
 
     void compute(const Step& step) {
         const int stage = step.subject;
-        out_.graph.for_inputs(stage, [&](int slot, int value) { mend(step, slot, value); });
+        std::set<int> read;
+        out_.graph.for_inputs(stage, [&](int slot, int value) {
+            if (out_.graph.call(stage).slot(slot).role == opdef::Role::point) read.insert(value);
+        });
+        for (const int value : read) declare_singles(value, step, true);
+        for_written(step, [&](int value) { declare_singles(value, step, false); });
         Site site;
         site.x = plus("x0 + i", -step.reach.x);
         site.y = plus("y", step.reach.y);
         site.sample = [&](int value, int channel) {
             const int channels = out_.channels_of(value);
-            return fmt::format(
-                "{}[{}]", out_.value_name(value),
-                plus(channels == 1 ? "i" : fmt::format("i * {}", channels), start_in(value, step) + channel));
+            return fmt::format("{}[{}]", singles(value, step),
+                               plus(channels == 1 ? "i" : fmt::format("i * {}", channels), channel));
         };
         site.reader = [&](int slot, int channel) {
             return "&" + site.sample(out_.graph.value_at(stage, slot), channel);
@@ -155,6 +252,7 @@ private:
         code_.open("UNROLL for (int i = 0; i < {}; ++i)", columns(step.reach));
         write_call(out_, stage, site);
         code_.close();
+        for_written(step, [&](int value) { keep_singles(value, step); });
     }
 
     Writer& out_;

@@ -21,10 +21,24 @@ PixelWriter::PixelWriter(Writer& out) : out_(out) {
     };
 }
 
-void PixelWriter::load(int value) {
+void PixelWriter::take(int value, std::string_view array) {
+    at_hand_.insert(value);
+    out_.code.line("const {}* {} = {} + i * {};", out_.c_type(value), out_.value_name(value), array,
+                   out_.channels_of(value));
+}
+
+void PixelWriter::load(int value, bool scattered) {
     if (!at_hand_.insert(value).second) return;
     const std::string name = out_.value_name(value);
     const Type type = out_.type_of(value);
+    const int channels = out_.channels_of(value);
+    if (scattered && size_of(type) == 1 && out_.graph.values[value].aligned && channels > 1 &&
+        (out_.limits.is_cpu || channels == 4)) {
+        out_.code.line("const uint {}_word = {};", name, load_pixel_word(out_, value));
+        out_.code.line("const {} {}[] = {{{}}};", out_.c_type(value), name,
+                       list_of(channels, [&](int c) { return fmt::format("{}_word >> {}", name, 8 * c); }));
+        return;
+    }
     out_.code.line("const global {}* {}_memory = {};", stored_type(type), name,
                    row_pointer(out_, value, "y"));
     out_.code.line("const {} {}[] = {{{}}};", out_.c_type(value), name,

@@ -12,8 +12,10 @@ class PixelWriter {
 public:
     explicit PixelWriter(Writer& out);
 
-    /// Loads the value, unless it is at hand.
-    void load(int value);
+    /// Loads the value, unless it is at hand. It is `scattered` if the next pixel to load may lie anywhere.
+    void load(int value, bool scattered = false);
+    /// Takes the value's pixel `i` from an array.
+    void take(int value, std::string_view array);
     /// Loads the stage's inputs and declares its results.
     void prepare(int stage);
     /// Stores the stage's results, if the group must.

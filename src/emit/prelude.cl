@@ -23,7 +23,10 @@
 #ifdef __clang__
 // A plain "unroll" would unroll in part, before inlining shows the count.
 #define UNROLL _Pragma("clang loop unroll(full)")
+#define PRAGMA(text) _Pragma(#text)
+#define IN_LANES(count) PRAGMA(clang loop vectorize_width(count) interleave_count(1))
 #else
+#define IN_LANES(count)
 #define UNROLL _Pragma("unroll")
 #endif
 
@@ -37,7 +40,8 @@ typedef struct {
 
 // Each gives the coordinate inside [0, n) whose sample stands at i, or -1 for the constant.
 INLINE int border_replicate(int i, int n) {
-    return i < 0 ? 0 : i < n ? i : n - 1;
+    i = i < n - 1 ? i : n - 1;
+    return i > 0 ? i : 0;
 }
 
 INLINE int border_constant(int i, int n) {
@@ -89,6 +93,14 @@ INLINE int round_within(int v, int low, int high) {
 INLINE uchar byte_of(uint word, int index) {
     const uchar4 bytes = as_uchar4(word);
     return index == 0 ? bytes.s0 : index == 1 ? bytes.s1 : index == 2 ? bytes.s2 : bytes.s3;
+}
+
+// The bytes of pixel x, of two to four, in one load that stays inside a row of at least four bytes. Only a
+// CPU loads a word at any address.
+INLINE uint word_at(const global uchar* data, int row, int x, int bytes) {
+    typedef uint __attribute__((aligned(1))) Word;
+    const int back = bytes < 4 && x * bytes >= 4 - bytes ? 4 - bytes : 0;
+    return *(const global Word*)(data + (uint)(row + x * bytes - back)) >> 8 * back;
 }
 
 INLINE ushort half_bits(float v) {

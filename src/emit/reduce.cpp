@@ -34,8 +34,29 @@ void write_walk(Writer& out, const std::function<void()>& tile_start, const std:
     out.code.line("const int x0 = tile % tiles * TILE, x1 = min(x0 + TILE, width), y = tile / tiles{};",
                   banded ? " + slice.x" : "");
     tile_start();
-    out.code.open("for (int x = x0; x < x1; ++x)");
+    std::set<int> runs;
+    for (const int stage : out.group.stages) {
+        out.graph.for_inputs(stage, [&](int slot, int value) {
+            if (!out.group.serial && out.graph.call(stage).slot(slot).role == opdef::Role::point &&
+                std::ranges::count(out.group.inputs, value) != 0)
+                runs.insert(value);
+        });
+    }
+    for (const int value : runs) {
+        declare_run(out, value, 0);
+        fetch_run(out, value, "y", 0);
+        out.code.line("{} {}_tile[TILE * {}];", out.c_type(value), out.value_name(value),
+                      out.channels_of(value));
+        unpack_run(out, value, 0, out.value_name(value) + "_tile");
+    }
+    out.code.open(
+        "{}", out.group.serial ? "for (int x = x0; x < x1; ++x)" : "UNROLL for (int i = 0; i < TILE; ++i)");
+    if (!out.group.serial) {
+        out.code.line("const int x = x0 + i;");
+        out.code.line("if (x >= x1) continue;");
+    }
     PixelWriter pixel(out);
+    for (const int value : runs) pixel.take(value, out.value_name(value) + "_tile");
     for (const int stage : out.group.stages) pixel.compute(stage);
     position();
     out.code.close();

@@ -96,7 +96,7 @@ private:
         if (group_.serial) return;
         for (const int value : group_.outputs) {
             code_.open("");
-            store_run(out_, value, "y", out_.value_name(value) + "_row", 0);
+            store_run(out_, value, "y", out_.value_name(value) + "_row");
             code_.close();
         }
     }

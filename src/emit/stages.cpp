@@ -42,9 +42,12 @@ std::string table_entry(Writer& out, const graph::Operand& table) {
 void write_table(Writer& out, int stage, int slot) {
     const graph::Operand& table = out.graph.call(stage).operands[slot];
     const std::string name = reader_type(out, stage, slot, 1);
-    Reader reader{"const global uchar* data; int pitch, width, height, size;",
-                  {"x = border_replicate(x, w.width), y = border_replicate(y, w.height);"},
-                  {}};
+    Reader reader{"const global uchar* data; int pitch, width, height, size;", {}, {}};
+    // A patch computes at positions outside the image too.
+    const graph::Call& call = out.graph.call(stage);
+    if (!call.slot(slot).read_inside || out.group.checked ||
+        (out.group.schedule == plan::Schedule::patch && call.op->has(Role::position)))
+        reader.preamble.emplace_back("x = border_replicate(x, w.width), y = border_replicate(y, w.height);");
     std::string entry = table_entry(out, table);
     if (!table.constants.empty()) {
         out.code.line("constant {} {}_numbers[] = {{{}}};", opdef::c_name(table.type), name,

@@ -23,6 +23,8 @@ struct Loop {
     int run_channels = 0;
     /// It has a window that would be read with a stride if a position were a pixel.
     bool wants_samples = false;
+    /// A position stands for so many columns, which all have its value.
+    int repeats = 1;
     std::set<int> written;
     /// Read at the position, from an earlier loop.
     std::set<int> read;
@@ -78,8 +80,10 @@ private:
                                        : call->operands[call->op->results.front()].channels;
         if (call != nullptr && !call->works_on_samples()) channels = 0;
         const bool wants_samples = call != nullptr && channels > 1 && call->op->has(opdef::Role::window);
+        const int repeats = call != nullptr ? call->repeats : 1;
         bool joins =
-            !loops_.empty() && loops_.back().steps.front().reach == step.reach &&
+            !loops_.empty() && loops_.back().repeats == repeats &&
+            loops_.back().steps.front().reach == step.reach &&
             (loops_.back().run_channels == channels || (!wants_samples && !loops_.back().wants_samples));
         for_role(step, opdef::Role::window, [&](int, int value) {
             joins = joins && !loops_.back().written.contains(value) &&
@@ -88,6 +92,7 @@ private:
         });
         if (!joins) loops_.emplace_back().run_channels = channels;
         Loop& loop = loops_.back();
+        loop.repeats = repeats;
         loop.steps.push_back(step);
         for_role(step, opdef::Role::window, [&](int, int value) { loop.borders[value] = call->border(); });
         if (loop.run_channels != channels) loop.run_channels = 0;
@@ -196,7 +201,9 @@ private:
         prepare(loop);
         code_.line("const int first = -min(x0, {0}) * {1}, last = min(width - x0, TILE + {0}) * {1};",
                    reach.x, scale);
-        code_.open("for (int i = first; i < last; ++i)");
+        if (loop.repeats == 1) code_.open("for (int i = first; i < last; ++i)");
+        if (loop.repeats > 1)
+            code_.open("for (int i = (first & -{0}) / {0}; i < (last + {0} - 1) / {0}; ++i)", loop.repeats);
         write_position(loop);
         code_.close();
         code_.close();
@@ -204,14 +211,16 @@ private:
 
     void write_position(const Loop& loop) {
         const bool single = loop.run_channels > 0;
-        const auto lanes = [&](int value) { return single ? 1 : out_.channels_of(value); };
+        const auto lanes = [&](int value) { return single ? 1 : out_.channels_of(value) * loop.repeats; };
         const auto index = [&](int value, int channel) {
             return lanes(value) == 1 ? std::string("i") : plus(fmt::format("i * {}", lanes(value)), channel);
         };
         const auto in_ring = [&](int value, int channel) {
             return fmt::format("{}_line[{}]", out_.value_name(value), index(value, channel));
         };
-        Site site{.x = "x0 + i", .y = "row", .single_sample = single};
+        Site site{.x = loop.repeats == 1 ? "x0 + i" : fmt::format("(x0 / {0} + i) * {0}", loop.repeats),
+                  .y = "row",
+                  .single_sample = single};
         site.sample = [&](int value, int channel) {
             return loop.written.contains(value) ? fmt::format("{}[{}]", out_.value_name(value), channel)
                                                 : in_ring(value, channel);
@@ -245,7 +254,7 @@ private:
         }
         for (const int value : loop.written) {
             for (int c = 0; c < lanes(value) && ringed_.contains(value); ++c)
-                code_.line("{} = {};", in_ring(value, c), site.sample(value, c));
+                code_.line("{} = {};", in_ring(value, c), site.sample(value, c / loop.repeats));
         }
     }
 

@@ -107,8 +107,9 @@ void Writer::write_tile(std::string_view corner) {
     if (corner.empty()) code.line("const uint tiles = (uint)(width - 1) / TILE + 1;");
     code.line("const int2 corner = {};",
               corner.empty() ? "(int2)(item % tiles * TILE, item / tiles * rows)" : corner);
-    code.line("const int x0 = corner.x, y0 = corner.y{}, y1 = min(y0 + rows, {});",
-              group.banded ? " + slice.x" : "", group.banded ? "slice.y" : "height");
+    code.line("const int x0 = corner.x, y0 = corner.y{}, y1 = min(y0 + rows{}, {});",
+              group.banded ? " + slice.x" : "", group.stack > 1 ? fmt::format(" * {}", group.stack) : "",
+              group.banded ? "slice.y" : "height");
 }
 
 Kernel Writer::finish() {

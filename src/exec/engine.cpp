@@ -38,7 +38,7 @@ std::shared_ptr<Engine::Plan> Engine::plan_work(const EvaluateOptions& options) 
                                             needs_bands(result->format, limits);
                                  })};
     key_.clear();
-    append_bytes(key_, planning.fuse, planning.serial, planning.check, planning.banded);
+    append_bytes(key_, planning.fuse, planning.serial, planning.check, planning.banded, limits.tuning);
     append_topology(key_, work_.graph);
     return plans_.get(key_, [&] {
         auto made = std::make_shared<Plan>();

@@ -21,11 +21,12 @@ void access(const Image& image, runtime::Access how, const std::function<void(co
     runtime::Context& context = *Handles::node(image).context;
     const exec::Storage& storage = Handles::result(image).storage;
     View view{nullptr, image.type(), image.shape()};
-    if (context.hardware().info.shares_host_memory && !storage.is_banded()) {
-        const std::size_t bytes = storage.bytes() - storage.pitch() + view.row_bytes();
-        return runtime::with_mapped(context, storage.band(), bytes, how,
-                                    [&](void* data) { use({data, view.type, view.shape, storage.pitch()}); });
-    }
+    const std::size_t bytes = storage.bytes() - storage.pitch() + view.row_bytes();
+    const auto use_rows = [&](void* data) { use({data, view.type, view.shape, storage.pitch()}); };
+    if (context.hardware().info.shares_host_memory && !storage.is_banded())
+        return runtime::with_mapped(context, storage.band(), bytes, how, use_rows);
+    if (bytes <= runtime::Staging::largest_block && !storage.is_banded())
+        return runtime::with_pinned(context, storage.band(), bytes, how, use_rows);
     const auto samples = std::make_unique_for_overwrite<std::byte[]>(
         static_cast<std::size_t>(view.shape.samples()) * size_of(view.type));
     view.data = samples.get();

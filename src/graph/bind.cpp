@@ -36,6 +36,7 @@ public:
         if (op_.composite) return;
         choose_form();
         find_domain();
+        if (!op_.repeats.empty()) call_.repeats = 1 << static_cast<int>(evaluate(op_.repeats).x);
         for (int i = 0; i < count(); ++i) {
             if (!op_.slots[i].before.empty()) find_radius(i);
         }
@@ -325,6 +326,14 @@ Type Call::resolve(const TypeName& name) const {
     }
     return std::ranges::any_of(variables, [](Type type) { return size_of(type) == 8; }) ? Type::f64
                                                                                         : Type::f32;
+}
+
+std::vector<double> Call::known_weights() const {
+    const Reach span = operands[first_image()].span;
+    const int table = slot(first_image()).weights;
+    const auto taps = static_cast<std::size_t>(span.x) * static_cast<std::size_t>(span.y);
+    if (table < 0) return std::vector(taps, 1.0);
+    return operands[table].constants.size() == taps ? operands[table].constants : std::vector<double>();
 }
 
 bool Call::works_on_samples() const {

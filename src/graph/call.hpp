@@ -71,6 +71,8 @@ struct Call {
     Slide slide = Slide::none;
     /// Its result is stored channel by channel.
     bool planar = false;
+    /// Its result is the same in each run of so many columns.
+    int repeats = 1;
     /// All images of its batch sample one image.
     bool shares_source = false;
     /// What `Fine` stands for.
@@ -108,6 +110,9 @@ struct Call {
     /// Whether it treats all channels alike, so that a row is just a run of samples to it.
     bool works_on_samples() const;
 
+    /// For a window whose header says what it gives: each sample's weight, row by row. Empty if the weights
+    /// are not compiled in.
+    std::vector<double> known_weights() const;
     /// The type that a name in the operator's signature stands for.
     Type resolve(const opdef::TypeName& name) const;
 };

@@ -312,6 +312,8 @@ private:
             if (entry.key == "batch") op_.batch = read_expression(entry.rest, false);
             if (entry.key == "planar" && !op_.builtin) refuse("@planar is for built-ins; end with to_tensor");
             if (entry.key == "planar") op_.planar = read_expression(entry.rest, false);
+            if (entry.key == "repeats" && !op_.builtin) refuse("@repeats is for built-ins");
+            if (entry.key == "repeats") op_.repeats = read_expression(entry.rest, false);
             if (!names_a_slot(entry)) return;
             Slot& slot = op_.slots[known_slot(entry.subject)];
             if ((entry.key == "reduce") != (slot.role == Role::result))

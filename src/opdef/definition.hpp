@@ -107,6 +107,8 @@ struct Slot {
     bool left_open = false;
     /// It takes an array of any type.
     bool converts = false;
+    /// A built-in promises that, at positions inside the image, it reads nothing outside this table.
+    bool read_inside = false;
     /// What numbers or a statistic become, for an input that takes them in place of an image.
     std::optional<TypeName> numbers = {};
     Channels channels = Channels::declared;
@@ -177,6 +179,8 @@ struct Definition {
     /// If it is not 0, each channel of the result is stored as an image of its own. For built-in samplers
     /// alone.
     Expression planar;
+    /// A built-in's one channel is the same in each run of `1 << repeats` columns.
+    Expression repeats;
 
     /// What callers pass, in their order, then the position and the results.
     std::vector<Slot> slots;

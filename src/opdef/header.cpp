@@ -16,6 +16,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"batch", {}},
         {"gives", {}},
         {"planar", {}},
+        {"repeats", {}},
         {"opencv", {}},
         {"results", {}},
         {"bound", {"within", "relative", "share"}},
@@ -23,7 +24,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"param", {"default", "range", "values", "parity", "round", "binds", "fixed"}},
         {"reduce", {"by", "bins", "type"}},
         {"sampler", {"radius", "border", "type", "channels"}},
-        {"table", {"type", "fixed", "converts"}},
+        {"table", {"type", "fixed", "converts", "inside"}},
         {"window", {"radius", "before", "after", "is", "weights", "border", "type"}},
     };
     return keys;

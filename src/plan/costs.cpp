@@ -12,11 +12,10 @@ constexpr std::size_t most_stages = 48;
 constexpr int most_unrolled_taps = 3000;
 /// Past these a patch spills, or computes more halo than pixels.
 constexpr int most_registers = 170;
-constexpr int registers_for_wide_patch = 120;
+
 constexpr int longest_patch_reach = 8;
 constexpr int longest_strip_reach = 32;
-/// A strip's rings should stay in the first cache, and must fit a thread's stack.
-constexpr int cached_ring_bytes = 32 * 1024;
+/// A strip's rings must fit a thread's stack.
 constexpr int most_ring_bytes = 256 * 1024;
 constexpr int narrowest_strip = 256;
 constexpr int widest_strip = 2048;
@@ -31,8 +30,8 @@ int registers(const Group& group, const Graph& graph, int width) {
     int passing = 0;
     for (const auto& [value, region] : group.regions) {
         const graph::Format& format = graph.values[value].format;
-        const int row =
-            (width + 2 * region.reach.x) * format.shape.channels * (size_of(format.type) == 8 ? 2 : 1);
+        const int row = ((region.paired ? width / 2 : width) + 2 * region.reach.x) * format.shape.channels *
+                        (size_of(format.type) == 8 ? 2 : 1);
         carried += row * (region.depth - 1);
         passing = std::max(passing, row);
     }
@@ -78,8 +77,8 @@ std::size_t argument_bytes(const Group& group, const Graph& graph) {
     return 8 * (arguments + 2 * buffers.size() + (group.banded ? 4 + buffers.size() : 0));
 }
 
-bool is_light(const Group& group, const Graph& graph, int width) {
-    return registers(group, graph, width) <= registers_for_wide_patch &&
+bool is_light(const Group& group, const Graph& graph, int width, const Tuning& tuning) {
+    return registers(group, graph, width) <= tuning.patch_registers &&
            unrolled_taps(group, graph, width) <= most_unrolled_taps / 4;
 }
 
@@ -87,16 +86,29 @@ auto values_with_rows(const Group& group) {
     return std::ranges::count_if(group.regions, [](const auto& entry) { return entry.second.depth > 1; });
 }
 
-int patch_width(const Group& group, const Graph& graph) {
-    if (group.reach() != Reach()) return is_light(group, graph, 8) ? 8 : 4;
-    // 16 bytes a work-item reach the speed of a copy.
-    int widest = 1;
+/// 16 bytes a work-item reach the speed of a copy.
+int width_for_pixels_of(int bytes) {
+    return bytes == 1 ? 16 : bytes < 4 ? 8 : 4;
+}
+
+int patch_width(const Group& group, const Graph& graph, const Tuning& tuning) {
+    int loaded = 1;
+    int stored = 1;
     for (const Step& step : group.steps) {
-        if (step.kind != Step::Kind::compute)
-            widest = std::max(widest, pixel_bytes(graph.values[step.subject].format));
+        if (step.kind == Step::Kind::compute) continue;
+        int& widest = step.kind == Step::Kind::load ? loaded : stored;
+        widest = std::max(widest, pixel_bytes(graph.values[step.subject].format));
     }
-    if (widest == 1) return 16;
-    return widest < 4 ? 8 : 4;
+    if (group.reach() == Reach()) return width_for_pixels_of(std::max(loaded, stored));
+    int width = std::min(tuning.widest_patch, width_for_pixels_of(stored));
+    while (width > 4 && !is_light(group, graph, width, tuning)) width /= 2;
+    return width;
+}
+
+int reduction_width(const Group& group, const Graph& graph) {
+    int widest = 1;
+    for (const int value : group.inputs) widest = std::max(widest, pixel_bytes(graph.values[value].format));
+    return graph.call(group.anchor).op->counts() ? width_for_pixels_of(widest) : 4;
 }
 
 void choose_slide(Group& group, const graph::Call& call, const DeviceLimits& limits) {
@@ -121,26 +133,29 @@ void choose_slide(Group& group, const graph::Call& call, const DeviceLimits& lim
 }  // namespace
 
 void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
+    const Tuning& tuning = limits.tuning;
     if (group.schedule == Schedule::patch) {
-        group.tile_width = patch_width(group, graph);
-        // Two rows a turn halve the moves that shift them. That pays in a chain of windows, while it builds
-        // fast.
-        if (values_with_rows(group) > 1 && is_light(group, graph, group.tile_width)) group.rows_at_once = 2;
+        group.tile_width = patch_width(group, graph, tuning);
+        // Several rows a turn save moves that shift them. That pays while it builds fast.
+        const bool is_paired = std::ranges::any_of(group.steps, &Step::paired);
+        if (values_with_rows(group) > (is_paired ? 0 : 1) && is_light(group, graph, group.tile_width, tuning))
+            group.rows_at_once = tuning.rows_at_once;
     } else if (group.schedule == Schedule::slide) {
         choose_slide(group, graph.call(group.anchor), limits);
     } else if (group.schedule == Schedule::reduce) {
         // The tile fixes the order of a float sum, so nothing but the kind of device may choose it.
         group.serial = limits.is_cpu;
-        group.tile_width = limits.is_cpu ? widest_strip : 4;
+        group.tile_width = limits.is_cpu ? widest_strip : reduction_width(group, graph);
     } else if (!limits.is_cpu) {
         // A GPU sets private memory aside for every thread that it could run.
         group.tile_width = group.serial ? 32 : 1;
     } else if (group.serial) {
         group.tile_width = widest_strip;
         while (group.tile_width > narrowest_strip &&
-               ring_bytes(group, graph, group.tile_width) > cached_ring_bytes)
+               ring_bytes(group, graph, group.tile_width) > tuning.ring_kilobytes * 1024)
             group.tile_width /= 2;
     }
+    if (group.schedule == Schedule::gather && !group.serial) group.stack = tuning.gather_stack;
 }
 
 std::string_view broken_budget(Group group, const Graph& graph, const DeviceLimits& limits) {

@@ -7,23 +7,24 @@
 namespace cloom::plan {
 namespace {
 
-constexpr std::size_t parallel_group_size = 128;
-
 /// Tall tiles repeat less of their halo; short ones keep every compute unit busy.
 std::int64_t tile_rows(const Group& group, const graph::Call& leader, std::int64_t tile_rows_in_all,
                        const DeviceLimits& limits) {
+    const Tuning& tuning = limits.tuning;
+    const std::int64_t units = limits.compute_units;
     if (group.flat && group.block > 1) return group.block;
     const std::int64_t reach = group.flat ? leader.operands[leader.first_image()].radius.y : group.reach().y;
     if (group.serial) {
-        return std::clamp<std::int64_t>(tile_rows_in_all / (8 * std::int64_t{limits.compute_units}),
-                                        1 + 4 * reach, 16 + 24 * reach);
+        return std::clamp<std::int64_t>(tile_rows_in_all / (tuning.strips_per_unit * units), 1 + 4 * reach,
+                                        16 + 24 * reach);
     }
     if (group.flat)
-        return std::min<std::int64_t>(
-            std::max(tile_rows_in_all / (1280 * std::int64_t{limits.compute_units}), 2 + reach), 128);
-    if (reach == 0) return 1;
-    return std::clamp<std::int64_t>(tile_rows_in_all / (1024 * std::int64_t{limits.compute_units}), 2 + reach,
-                                    32);
+        return std::min<std::int64_t>(std::max(tile_rows_in_all / (1280 * units), 2 + reach), 128);
+    const std::int64_t busy = tile_rows_in_all / (tuning.patches_per_unit * units);
+    // What a gather reads for a column serves all its rows.
+    if (group.schedule == Schedule::gather && leader.op->has(opdef::Role::sampler))
+        return std::clamp<std::int64_t>(busy / 2, 1, tuning.gather_rows);
+    return reach == 0 ? 1 : std::clamp<std::int64_t>(busy, 2 + reach, tuning.tallest_patch);
 }
 
 /// About a quarter of a second on a phone's compute unit. Windows resets a GPU after two.
@@ -55,9 +56,15 @@ Launches plan_reduction(const Group& group, const graph::Call& call, std::int64_
                         std::size_t group_size) {
     constexpr int last_fold = 256;
     const Shape& domain = call.domain;
-    const std::int64_t most_items = group.serial ? 64 : last_fold * last_fold;
+    // Work-items that leave no partial results may be more.
+    const std::int64_t most_items = group.serial ? 64
+                                                 : std::int64_t{call.op->writes()   ? 64
+                                                                : call.op->counts() ? 2
+                                                                                    : 1} *
+                                                       last_fold * last_fold;
     const auto items = static_cast<int>(
-        std::min(divide_up<std::int64_t>(tiles * domain.height, group.serial || call.op->writes() ? 1 : 16),
+        std::min(divide_up<std::int64_t>(tiles * domain.height,
+                                         group.serial || call.op->writes() ? 1 : 64 / group.tile_width),
                  most_items));
     Launches launches{{Launch{0, items, 1, group_size}}, 1};
     if (call.op->scatters()) return launches;
@@ -78,15 +85,19 @@ Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimit
     const Shape& domain = call.domain;
     const std::int64_t height = slice_rows > 0 ? slice_rows : domain.height;
     const auto tiles = divide_up<std::int64_t>(group.columns_of(domain), group.tile_width);
-    const std::size_t group_size = group.serial ? 1 : std::min(parallel_group_size, limits.work_group_size);
+    const std::size_t group_size =
+        group.serial ? 1
+                     : std::min(static_cast<std::size_t>(limits.tuning.group_size), limits.work_group_size);
     const std::int64_t rows =
         tile_rows(group, call, tiles * height * (slice_rows > 0 ? 1 : domain.batch), limits);
     // A reduction's work-items never depend on the slice, so that a float sum keeps its order.
-    Launches launches = group.schedule == Schedule::reduce
-                            ? plan_reduction(group, call, tiles, group_size)
-                            : Launches{{Launch{0, static_cast<int>(tiles * divide_up(height, rows)),
-                                               static_cast<int>(rows), group_size}},
-                                       1};
+    Launches launches =
+        group.schedule == Schedule::reduce
+            ? plan_reduction(group, call, tiles, group_size)
+            : Launches{
+                  {Launch{0, static_cast<int>(tiles * divide_up(height, rows * group.stack) * group.stack),
+                          static_cast<int>(rows), group_size}},
+                  1};
     Launch& first = launches.list[0];
     first.piece = piece_for(group, graph, limits, static_cast<double>(domain.width * height) / first.items);
     return launches;

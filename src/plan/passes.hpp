@@ -13,6 +13,9 @@ void assign_buffers(std::vector<Group>& groups, const Graph& graph);
 /// Sets the `steps` and `regions` of a patch or a strip.
 void infer_regions(Group& group, const Graph& graph);
 
+/// Marks the steps and regions of a patch that are `paired`.
+void choose_pairs(Group& group, const Graph& graph, const Tuning& tuning);
+
 /// Sets `tile_width` and `rows_at_once`.
 void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits);
 

@@ -19,8 +19,9 @@ std::vector<Group> make_plan(const Graph& graph, const DeviceLimits& limits, con
     std::vector<Group> groups = group_stages(graph, limits, options);
     assign_buffers(groups, graph);
     for (Group& group : groups) {
-        infer_regions(group, graph);        // after buffers: a value that is also stored must be kept longer
-        choose_tile(group, graph, limits);  // after regions: they decide what a column costs
+        infer_regions(group, graph);  // after buffers: a value that is also stored must be kept longer
+        choose_pairs(group, graph, limits.tuning);
+        choose_tile(group, graph, limits);  // after regions and pairs: they decide what a column costs
     }
     return groups;
 }

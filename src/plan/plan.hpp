@@ -29,6 +29,8 @@ struct Step {
     int subject = 0;
     /// How far past the tile it works. It also runs `reach.y` rows ahead of the stores.
     Reach reach = {};
+    /// It works out what its header declares, for two samples at once, and never calls the function.
+    bool paired = false;
 };
 
 /// The part of a value that a patch or a strip keeps.
@@ -36,6 +38,8 @@ struct Region {
     Reach reach;
     /// Rows kept, the newest included.
     int depth = 1;
+    /// A register holds two samples: one from each half of the tile.
+    bool paired = false;
 };
 
 /// The stages that become one kernel.
@@ -66,6 +70,8 @@ struct Group {
     int tile_width = 1;
     /// Rows that a patch computes in one turn of its loop.
     int rows_at_once = 1;
+    /// Rows over which the neighbouring work-items of a gather spread.
+    int stack = 1;
     /// Neighbours whose windows a slide combines together.
     int block = 1;
     /// The kernel takes a row for one channel of samples, as a slide down the columns may.

@@ -3,7 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/tuning_table.hpp"
+
 namespace cloom::runtime {
+
+Context::Context(Hardware hardware) : hardware_(std::move(hardware)), pool_(*this), staging_(*this) {
+    set_tuning(tuning_of(hardware_.info));
+}
 
 void Context::open() {
     const std::scoped_lock lock(opening_);

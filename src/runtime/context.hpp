@@ -12,7 +12,7 @@ namespace cloom::runtime {
 /// while kernels that read it are still waiting to run.
 class Context {
 public:
-    explicit Context(Hardware hardware) : hardware_(std::move(hardware)), pool_(*this), staging_(*this) {}
+    explicit Context(Hardware hardware);
 
     static Context& of(const Device& device) {
         check_process();
@@ -22,6 +22,8 @@ public:
 
     const Hardware& hardware() const { return hardware_; }
     const DeviceLimits& limits() const { return hardware_.limits; }
+    /// For `cloom tune`, while nothing else uses the device.
+    void set_tuning(const Tuning& tuning) { hardware_.limits.tuning = tuning; }
     Pool& pool() { return pool_; }
     Staging& staging() { return staging_; }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <thread>
 
 namespace cloom::runtime {
@@ -30,6 +31,20 @@ Pinned::~Pinned() {
 std::size_t Staging::most_lanes() {
     static const std::size_t most = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 2, 8);
     return most;
+}
+
+void Staging::with_block(std::size_t bytes, const std::function<void(void*)>& use) {
+    std::unique_ptr<Pinned> block;
+    std::unique_lock lock(blocks_mutex_);
+    if (!blocks_.empty()) {
+        block = std::move(blocks_.back());
+        blocks_.pop_back();
+    }
+    lock.unlock();
+    if (!block || block->size() < bytes) block = std::make_unique<Pinned>(context_, std::bit_ceil(bytes));
+    use(block->data());
+    lock.lock();
+    if (blocks_.size() < most_lanes()) blocks_.push_back(std::move(block));
 }
 
 void Staging::in_pieces(std::size_t bytes, const Move& move) {

@@ -4,7 +4,9 @@
 
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
+#include <vector>
 
 namespace cloom::runtime {
 
@@ -44,8 +46,16 @@ public:
     /// Calls `move` for each piece of `bytes`, and returns when all are done.
     void in_pieces(std::size_t bytes, const Move& move);
 
+    /// Pinning takes long and the system has little of it, so larger images go in pieces.
+    static constexpr std::size_t largest_block = std::size_t{64} << 20U;
+
+    /// Lends one block of at least `bytes`. A queued upload may still be reading it.
+    void with_block(std::size_t bytes, const std::function<void(void* pinned)>& use);
+
 private:
     Context& context_;
+    std::mutex blocks_mutex_;
+    std::vector<std::unique_ptr<Pinned>> blocks_;
     std::mutex mutex_;
     std::deque<Pinned> lanes_;
 };

@@ -166,6 +166,26 @@ void with_mapped(Context& context, const Buffer& buffer, std::size_t bytes, Acce
     }
 }
 
+void with_pinned(Context& context, const Buffer& buffer, std::size_t bytes, Access access,
+                 const std::function<void(void*)>& use) {
+    context.staging().with_block(bytes, [&](void* pinned) {
+        if (access == Access::write) {
+            context.finish();
+            use(pinned);
+        }
+        Command command(context);
+        context.insist("transfer an image", [&] {
+            return access == Access::write
+                       ? cl().EnqueueWriteBuffer(context.queue(), buffer.handle(), CL_FALSE, 0, bytes, pinned,
+                                                 0, nullptr, command.event())
+                       : cl().EnqueueReadBuffer(context.queue(), buffer.handle(), CL_TRUE, 0, bytes, pinned,
+                                                0, nullptr, command.event());
+        });
+        command.note("transfer", access == Access::write ? "upload" : "download", bytes);
+        if (access == Access::read) use(pinned);
+    });
+}
+
 void clear(Context& context, const Buffer& target, std::size_t bytes) {
     const cl_uint zero = 0;
     context.insist("clear memory", [&] {

@@ -33,6 +33,10 @@ enum class Access { read, write };
 void with_mapped(Context& context, const Buffer& buffer, std::size_t bytes, Access access,
                  const std::function<void(void*)>& use, cl_command_queue side_queue = nullptr);
 
+/// The same for any other device, by way of pinned memory. It does not wait for its upload.
+void with_pinned(Context& context, const Buffer& buffer, std::size_t bytes, Access access,
+                 const std::function<void(void*)>& use);
+
 /// Queues the clearing of a buffer's first `bytes`, which are a multiple of 4.
 void clear(Context& context, const Buffer& target, std::size_t bytes);
 
