@@ -25,6 +25,8 @@ struct Options {
     LoadOptions loading;
     int quality = 0;
     int repeats = 30;
+    int side = 3072;
+    bool reset = false;
     double timeout_seconds = 30;
     bool recursive = false;
     bool overwrite = false;
@@ -50,6 +52,7 @@ void explain(const Options& options);
 void bench(const Options& options);
 void list_operators(const Options& options);
 void list_devices(const Options& options);
+void tune(const Options& options);
 void doctor(const Options& options);
 
 }  // namespace cloom::cli

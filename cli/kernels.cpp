@@ -3,10 +3,10 @@
 #include "job.hpp"
 #include "json.hpp"
 #include "samples.hpp"
+#include "timing.hpp"
 #include "video/video.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 namespace cloom::cli {
 namespace {
@@ -32,23 +32,6 @@ Json to_json(const KernelReport& kernel) {
             {"schedule", kernel.schedule},
             {"bytes", kernel.bytes},
             {"split_reason", kernel.split_reason.empty() ? Json() : Json(kernel.split_reason)}};
-}
-
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-template <class Action>
-double median_microseconds(int repeats, const Action& action) {
-    std::vector<double> times;
-    for (int i = 0; i < repeats; ++i) {
-        const auto start = std::chrono::steady_clock::now();
-        action();
-        times.push_back(
-            std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
-    }
-    return median(times);
 }
 
 double time_with_transfers(const Job& job, int repeats) {

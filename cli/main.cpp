@@ -33,6 +33,12 @@ void add_json(CLI::App* command, Options& options) {
     command->add_flag("--json", options.json, "Print JSON");
 }
 
+void add_repeats(CLI::App* command, Options& options) {
+    command->add_option("--repeats", options.repeats, "Runs to take the median of")
+        ->check(CLI::Range(1, 1000000))
+        ->capture_default_str();
+}
+
 void add_operators(CLI::App* command, Options& options) {
     command->add_option("--op", options.operator_files, "An operator file of your own")
         ->type_name("FILE")
@@ -117,10 +123,17 @@ void describe(CLI::App& app, Options& options) {
     CLI::App* bench =
         add_command(app, "bench", "Time a pipeline, kernel by kernel", cloom::cli::bench, options);
     add_job(bench, options);
-    bench->add_option("--repeats", options.repeats, "Runs to take the median of")
-        ->check(CLI::Range(1, 1000000))
-        ->capture_default_str();
+    add_repeats(bench, options);
     add_json(bench, options);
+
+    CLI::App* tune = add_command(app, "tune", "Measure the device, and store the settings that suit it",
+                                 cloom::cli::tune, options);
+    add_device(tune, options);
+    add_repeats(tune, options);
+    tune->add_option("--side", options.side, "Of the square picture to measure with")
+        ->check(CLI::Range(16, 16384))
+        ->capture_default_str();
+    tune->add_flag("--reset", options.reset, "Go back to the defaults");
 
     CLI::App* ops =
         add_command(app, "ops", "List the operators, or describe one", cloom::cli::list_operators, options);

@@ -1,4 +1,6 @@
 #include "base/fail.hpp"
+#include "base/shape.hpp"
+#include "layout/parts/extent.hpp"
 #include "primitives.hpp"
 
 #include <algorithm>
@@ -26,9 +28,11 @@ OP Image canny(const Image& src, double low, double high, int aperture_size, boo
         return cloom::sobel(src, dx, 1 - dx, aperture_size, scale, 0, Type::i16, Border::replicate);
     };
     const auto [strength, direction] = primitive::strongest_gradient(slope(1), slope(0), l2_gradient);
-    const Image marks = primitive::mark_neighbours(
+    const Image bits = primitive::edge_bits(
         primitive::thin_edges(strength, direction, level(std::min(low, high)), level(std::max(low, high))));
-    return primitive::sure_edges(marks, primitive::link_edges(marks, static_cast<int>(pixels) + 1));
+    const auto [columns, rows] = extent_of(bits);
+    const Image reached = primitive::flood_edges(bits, columns * (rows + divide_up(rows, 16)));
+    return primitive::own_bit(primitive::byte_of_bits(bits, reached, extent_of(src)));
 }
 
 }  // namespace cloom::composite

@@ -4,7 +4,7 @@
 /// @sampler counts type=int border=replicate
 OP uchar equalizing_table(Sampler counts, Position p) {
     int darkest = 0, brighter = 0, up_to_here = 0;
-    _Pragma("unroll 16") for (int level = 0; level < 256; ++level) {
+    _Pragma("unroll 64") for (int level = 0; level < 256; ++level) {
         const int count = at(counts, level, 0);
         if (darkest > 0) brighter += count;
         if (darkest > 0 && level <= p.x) up_to_here += count;

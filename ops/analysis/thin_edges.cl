@@ -9,9 +9,7 @@ OP uchar thin_edges(Window strength, uchar direction, int low, int high) {
     const bool in_column = own > at(strength, 0, -1) & own >= at(strength, 0, 1);
     const bool falling = own > at(strength, -1, -1) & own > at(strength, 1, 1);
     const bool rising = own > at(strength, 1, -1) & own > at(strength, -1, 1);
-    const bool peaks = direction == 0   ? in_row
-                       : direction == 1 ? in_column
-                       : direction == 2 ? falling
-                                        : rising;
-    return peaks ? (own > low) + (own > high) : 0;
+    const bool peaks = direction == 0 & in_row | direction == 1 & in_column | direction == 2 & falling |
+                       direction == 3 & rising;
+    return (peaks & own > low) + (peaks & own > high);
 }

@@ -6,5 +6,5 @@
 /// @param scale
 /// @param offset
 OP U rescale(T src, Real scale, Real offset) {
-    return narrow(fma((Real)src, scale, offset));
+    return narrow(fma((Real)real_of(src), scale, offset));
 }

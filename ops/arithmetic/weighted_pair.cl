@@ -7,5 +7,5 @@
 /// @param gamma
 /// @param type binds=U
 OP U weighted_pair(T src, T other, Real alpha, Real beta, Real gamma) {
-    return narrow(fma((Real)src, alpha, fma((Real)other, beta, gamma)));
+    return narrow(fma((Real)real_of(src), alpha, fma((Real)real_of(other), beta, gamma)));
 }

@@ -15,6 +15,6 @@
 OP uchar plane(Table src, Size size, int first_row, int per_line, int stride, int start, int offset, int step,
                Size shift, Position p) {
     const int row = first_row + (p.y >> shift.height);
-    return at(src, start + (row & (per_line - 1)) * stride + (p.x >> shift.width) * step + offset,
+    return at(src, start + (row & (per_line - 1)) * stride + p.x * step + offset,
               per_line ? row >> (per_line - 1) : 0);
 }

@@ -8,33 +8,65 @@ INLINE float weight_at(float distance, int taps) {
 
 // NaN goes far outside too.
 INLINE float tamed(float coordinate, bool in_32nds) {
-    const float finite = fmin(fmax(coordinate, -0x1p30f), 0x1p30f);
+    const float above = coordinate > -0x1p30f ? coordinate : -0x1p30f,
+                finite = above < 0x1p30f ? above : 0x1p30f;
     return in_32nds ? rint(finite * 32) / 32 : finite;
 }
 
-/// Interpolates the image at the places that two maps give.
-/// @internal
-/// @types T = u8 u16 i16 f16 f32 f64
-/// @sampler src border=constant
-/// @input map_x channels=1
-/// @input map_y channels=1
-/// @param taps fixed=yes  Along each axis: 1, 2, 4 or 8.
-/// @param in_32nds fixed=yes
-OP T sample_at(Sampler src, float map_x, float map_y, int taps, bool in_32nds) {
-    const float u = tamed(map_x, in_32nds), v = tamed(map_y, in_32nds);
-    if (taps == 1) return at(src, (int)rint(u), (int)rint(v));
-    const int left = (int)floor(u), top = (int)floor(v), first = 1 - taps / 2;
+// The C library's would keep a CPU from working on several pixels at once.
+INLINE int rounded_down(float coordinate) {
+    return (int)coordinate - (coordinate < (int)coordinate);
+}
+
+INLINE Real channel_at(Sampler4 src, int x, int y, int channel) {
+    const T4 pixel = at(src, x, y);
+    return real_of(channel == 0 ? pixel.x : channel == 1 ? pixel.y : channel == 2 ? pixel.z : pixel.w);
+}
+
+INLINE T mixed(Sampler4 src, int left, int top, float right, float down, int taps, int c) {
+    if (taps == 2 && !T_IS_FLOAT) {
+        const Real a = channel_at(src, left, top, c), b = channel_at(src, left, top + 1, c);
+        const Real upper = a + right * (channel_at(src, left + 1, top, c) - a);
+        return narrow(upper + down * (b + right * (channel_at(src, left + 1, top + 1, c) - b) - upper));
+    }
+    const int first = 1 - taps / 2;
     float across[8], total_across = 0, total_down = 0;
     UNROLL
-    for (int x = 0; x < taps; ++x) total_across += across[x] = weight_at(u - floor(u) - (first + x), taps);
+    for (int x = 0; x < taps; ++x) total_across += across[x] = weight_at(right - (first + x), taps);
     Real sum = 0;
     for (int y = 0; y < taps; ++y) {
         Real row = 0;
         UNROLL
-        for (int x = 0; x < taps; ++x) row += across[x] * at(src, left + first + x, top + first + y);
-        const float weight = weight_at(v - floor(v) - (first + y), taps);
+        for (int x = 0; x < taps; ++x)
+            row += across[x] * channel_at(src, left + first + x, top + first + y, c);
+        const float weight = weight_at(down - (first + y), taps);
         sum += weight * row;
         total_down += weight;
     }
     return narrow(taps == 8 ? sum / (total_across * total_down) : sum);
+}
+
+#define MIXED(c) mixed(src, left, top, u - left, v - top, taps, c)
+
+/// Interpolates the image at the places that two maps give.
+/// @internal
+/// @types T = u8 u16 i16 f16 f32 f64
+/// @sampler src border=constant channels=any
+/// @input map_x channels=1
+/// @input map_y channels=1
+/// @param taps fixed=yes  Along each axis: 1, 2, 4 or 8.
+/// @param in_32nds fixed=yes
+OP T4 sample_at(Sampler4 src, float map_x, float map_y, int taps, bool in_32nds) {
+    // Most places need neither a border nor a rounding down.
+    if (!RUNS_IN_LANES && taps == 2 && !in_32nds &&
+        map_x >= 0 & map_y >= 0 & map_x < src.width - 1 & map_y < src.height - 1) {
+        const float u = map_x, v = map_y;
+        const int left = u, top = v;
+        src.inside = 1;
+        return (T4)(MIXED(0), MIXED(1), MIXED(2), MIXED(3));
+    }
+    const float u = tamed(map_x, in_32nds), v = tamed(map_y, in_32nds);
+    if (taps == 1) return at(src, (int)rint(u), (int)rint(v));
+    const int left = rounded_down(u), top = rounded_down(v);
+    return (T4)(MIXED(0), MIXED(1), MIXED(2), MIXED(3));
 }

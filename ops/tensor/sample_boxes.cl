@@ -10,9 +10,9 @@ INLINE float taps_at(Table places, int row, int position, int* first, int* secon
     return place - (int)place;
 }
 
-#define MIXED(c)                                             \
-    const float top_##c = a.c + across * ((float)b.c - a.c); \
-    const float mixed_##c = top_##c + down * (d.c + across * ((float)e.c - d.c) - top_##c)
+#define BETWEEN(from, to) (real_of(from) + across * (real_of(to) - real_of(from)))
+#define MIXED(c) \
+    const float top_##c = BETWEEN(a.c, b.c), mixed_##c = top_##c + down * (BETWEEN(d.c, e.c) - top_##c)
 
 /// Resizes a box for each image of the batch, then scales and shifts each channel.
 /// @internal

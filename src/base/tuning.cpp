@@ -14,7 +14,7 @@ std::span<const Knob> knobs() {
         Knob{"pairs", &Tuning::pairs, false, {0, 1, 2}},
         Knob{"widest_patch", &Tuning::widest_patch, false, {4, 8, 16}},
         Knob{"patch_registers", &Tuning::patch_registers, false, {60, 120, 170}},
-        Knob{"rows_at_once", &Tuning::rows_at_once, false, {1, 2, 4}},
+        Knob{"rows_at_once", &Tuning::rows_at_once, false, {0, 2, 3}},
         Knob{"rows_ahead", &Tuning::rows_ahead, false, {0, 2, 4}},
         Knob{"group_size", &Tuning::group_size, false, {64, 128, 256}},
         Knob{"patches_per_unit", &Tuning::patches_per_unit, false, {512, 1024, 2048}},

@@ -17,8 +17,9 @@ struct Tuning {
     int widest_patch = 8;
     /// A patch is narrower where a wide one would take more registers.
     int patch_registers = 120;
-    /// Rows that a chain of windows computes in one turn of its loop.
-    int rows_at_once = 2;
+    /// Rows that a patch computes in one turn, in a second loop for those that need no border; 0 for no such
+    /// loop.
+    int rows_at_once = 0;
     /// A patch asks the cache for the row so far ahead.
     int rows_ahead = 0;
     /// 1 works on two samples a register for sums, and 2 for extremes and medians too.
@@ -32,7 +33,7 @@ struct Tuning {
     int ring_kilobytes = 32;
     int strips_per_unit = 8;
     /// Pixels that a gather computes in the lanes of a vector.
-    int gather_lanes = 8;
+    int gather_lanes = 16;
 };
 
 /// One member of `Tuning`, and the values worth trying.

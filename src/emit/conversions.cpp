@@ -46,6 +46,16 @@ void write_vector_forms(Writer& out, std::string_view name, Type from, Type to) 
     }
 }
 
+/// `real_of` gives a float for a sample of up to 16 bits, and leaves any other as it is.
+void write_reals(Writer& out) {
+    for (const Type from : c_types(out.limits)) {
+        const bool is_small = size_of(from) <= 2;
+        const Type to = is_small ? Type::f32 : from;
+        out.code.line("INLINE {} real_of({} v) {{ return {}(v); }}", opdef::c_name(to), opdef::c_name(from),
+                      is_small ? "float_of" : "");
+    }
+}
+
 }  // namespace
 
 std::string narrow_function(const graph::Call& call) {
@@ -56,13 +66,16 @@ void write_conversions(Writer& out) {
     std::set<Type> targets;
     bool widens = false;
     bool vectors = false;
+    bool reals = false;
     for (const int stage : out.group.stages) {
         const graph::Call& call = out.graph.call(stage);
         if (call.op->mentions("narrow")) targets.insert(narrowed_type(call));
+        reals = reals || call.op->mentions("real_of");
         widens = widens || call.op->mentions("widen");
         vectors =
             vectors || (call.op->uses_vectors && (call.op->mentions("narrow") || call.op->mentions("widen")));
     }
+    if (reals) write_reals(out);
     for (const Type to : targets) {
         const std::string name = fmt::format("narrow_{}", name_of(to));
         for (const Type from : c_types(out.limits)) {

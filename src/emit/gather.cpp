@@ -20,6 +20,7 @@ public:
         for (const Writer::Argument& argument : out_.arguments())
             code_.line("{} {};", argument.type, argument.name);
         code_.close(" KernelArguments;");
+        code_.line("enum {{ RUNS_IN_LANES = {:d} }};", runs_in_lanes());
         write_operators(out_, [&](int, int slot) { return reader(slot); });
         out_.open_kernel("gather");
         const int stack = out_.group.stack;

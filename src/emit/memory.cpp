@@ -75,7 +75,7 @@ void fetch_unaligned(Writer& out, int value, std::string_view row, int reach) {
                   out.value_name(value), load_sample(out.type_of(value), "line", index));
 }
 
-void fetch_aligned(Writer& out, int value, std::string_view row, int reach) {
+void fetch_aligned(Writer& out, int value, std::string_view row, int reach, bool is_inside) {
     const Run run(out, value);
     const int halo = run.halo(reach);
     const std::string name = out.value_name(value);
@@ -85,8 +85,8 @@ void fetch_aligned(Writer& out, int value, std::string_view row, int reach) {
         count = run.words_at_once;
         while (word % count != 0 || word + count > run.words + halo) count /= 2;
         std::string guard;
-        if (word < 0) guard = fmt::format("if ({} >= {}) ", start, -4 * word);
-        if (word > 0) guard = fmt::format("if ({} + {} < {}_pitch) ", start, 4 * word, name);
+        if (word < 0 && !is_inside) guard = fmt::format("if ({} >= {}) ", start, -4 * word);
+        if (word > 0 && !is_inside) guard = fmt::format("if ({} + {} < {}_pitch) ", start, 4 * word, name);
         std::string spread;
         for (int k = 0; k < count; ++k)
             spread += fmt::format(" {}_run[{}] = w{};", name, halo + word + k,
@@ -108,7 +108,7 @@ std::string row_address(const Writer& out, int value, std::string_view row) {
 
 std::string load_pixel_word(const Writer& out, int value) {
     if (out.channels_of(value) == 4)
-        return fmt::format("*(const global uint*)({}_data + (uint)({} + 4 * x))", out.value_name(value),
+        return fmt::format("*(const global uint*)({}_data + (int)({} + 4u * x))", out.value_name(value),
                            row_offset(out, value, "y"));
     return fmt::format("word_at({}_data, {}, x, {})", out.value_name(value), row_offset(out, value, "y"),
                        out.channels_of(value));
@@ -140,9 +140,10 @@ void declare_run(Writer& out, int value, int reach) {
                   aligned ? run.words + 2 * run.halo(reach) : samples_in_run(out, value, reach));
 }
 
-void fetch_run(Writer& out, int value, std::string_view row, int reach) {
+void fetch_run(Writer& out, int value, std::string_view row, int reach, bool is_inside) {
     out.code.open("");
-    (out.graph.values[value].aligned ? fetch_aligned : fetch_unaligned)(out, value, row, reach);
+    out.graph.values[value].aligned ? fetch_aligned(out, value, row, reach, is_inside)
+                                    : fetch_unaligned(out, value, row, reach);
     out.code.close();
 }
 
@@ -170,16 +171,17 @@ std::string run_address(const Writer& out, int value, std::string_view row) {
     return fmt::format("{} + x0 * {}", row_address(out, value, row), Run(out, value).pixel_bytes);
 }
 
-void store_run(Writer& out, int value, std::string_view row, std::string_view source) {
+void store_run(Writer& out, int value, std::string_view row, std::string_view source, bool is_inside) {
     const Run run(out, value);
     const std::string type = vector_type(Type::u32, run.words_at_once);
     out.code.line("global {0}* line = (global {0}*)({1});", type, run_address(out, value, row));
     out.code.line("uint words[{}];", run.words);
     out.code.line("UNROLL for (int i = 0; i < {}; ++i) words[i] = {};", run.words, pack(run, source));
     for (int word = 0; word < run.words; word += run.words_at_once) {
-        const std::string guard = word == 0 ? ""
-                                            : fmt::format("if (x0 * {} + {} < {}_pitch) ", run.pixel_bytes,
-                                                          4 * word, out.value_name(value));
+        const std::string guard = word == 0 || is_inside
+                                      ? ""
+                                      : fmt::format("if (x0 * {} + {} < {}_pitch) ", run.pixel_bytes,
+                                                    4 * word, out.value_name(value));
         out.code.line("{}line[{}] = ({})({});", guard, word / run.words_at_once, type,
                       list_of(run.words_at_once, [&](int k) { return fmt::format("words[{}]", word + k); }));
     }

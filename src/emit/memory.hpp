@@ -29,7 +29,8 @@ std::string store_sample(Type type, std::string_view pointer, std::string_view i
 
 /// Declares the registers that hold a fetched run.
 void declare_run(Writer& out, int value, int reach);
-void fetch_run(Writer& out, int value, std::string_view row, int reach);
+/// If the run `is_inside` the row, no word of it needs a test.
+void fetch_run(Writer& out, int value, std::string_view row, int reach, bool is_inside = false);
 /// Fills `target` from the run fetched last. What lies outside the row is left unspecified.
 void unpack_run(Writer& out, int value, int reach, std::string_view target);
 
@@ -40,6 +41,6 @@ bool pair_run(Writer& out, int value, int reach, std::string_view target);
 std::string run_address(const Writer& out, int value, std::string_view row);
 
 /// Stores the tile's part of a row.
-void store_run(Writer& out, int value, std::string_view row, std::string_view source);
+void store_run(Writer& out, int value, std::string_view row, std::string_view source, bool is_inside = false);
 
 }  // namespace cloom::emit

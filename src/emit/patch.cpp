@@ -40,8 +40,16 @@ public:
             fetch(step, plus("y0", -step.reach.y));
             for (int k = 1; k <= rows_ahead(); ++k) announce(step, plus("y0", k - step.reach.y));
         }
-        if (group.rows_at_once > 1) code_.line("#pragma unroll {}", group.rows_at_once);
-        code_.open("for (int y = {}; y < y1; ++y)", plus("y0", -2 * lead));
+        code_.line("int y = {};", plus("y0", -2 * lead));
+        // Mending and warming up branch, and each branch makes the compiler move the rows between registers.
+        const int turn = group.rows_at_once;
+        if (turn > 0) {
+            code_.line("const bool is_inner = x0 >= {0} && x0 + TILE + {0} <= width && y1 + {1} <= height;",
+                       group.reach().x, lead);
+            code_.line("const int calm = is_inner ? y1 - max(y1 - max(y0, {0}), 0) / {1} * {1} : y1;", lead,
+                       turn);
+        }
+        code_.open("_Pragma(\"unroll 1\") for (; y < {}; ++y)", turn > 0 ? "calm" : "y1");
         int started = lead;
         for (const Step& step : group.steps) {
             if (step.reach.y < started) code_.line("if (y < {}) continue;", plus("y0", -2 * step.reach.y));
@@ -49,6 +57,14 @@ public:
             write_step(step);
         }
         code_.close();
+        if (turn > 0) {
+            is_calm_ = true;
+            code_.open("_Pragma(\"unroll 1\") while (y < y1)");
+            code_.open("UNROLL for (int row = 0; row < {}; ++row, ++y)", turn);
+            for (const Step& step : group.steps) write_step(step);
+            code_.close();
+            code_.close();
+        }
         code_.close();
     }
 
@@ -107,7 +123,7 @@ private:
     }
 
     void fetch(const Step& step, const std::string& row) {
-        fetch_run(out_, step.subject, fmt::format("clamp({}, 0, height - 1)", row), step.reach.x);
+        fetch_run(out_, step.subject, fmt::format("clamp({}, 0, height - 1)", row), step.reach.x, is_calm_);
     }
 
     void announce(const Step& step, const std::string& row) {
@@ -149,7 +165,7 @@ private:
     void load(const Step& step) {
         const int value = step.subject;
         const bool looks_ahead = out_.group.reach().y > 0;
-        if (!looks_ahead) fetch_run(out_, value, "y", step.reach.x);
+        if (!looks_ahead) fetch_run(out_, value, "y", step.reach.x, is_calm_);
         if (!region(value).paired || !pair_run(out_, value, step.reach.x, start(value, step))) {
             declare_singles(value, step, false);
             unpack_run(out_, value, step.reach.x, singles(value, step));
@@ -175,7 +191,7 @@ private:
         }
         if (step.kind == Step::Kind::store) {
             declare_singles(step.subject, step, true);
-            store_run(out_, step.subject, "y", singles(step.subject, step));
+            store_run(out_, step.subject, "y", singles(step.subject, step), is_calm_);
         }
         code_.close();
     }
@@ -184,7 +200,7 @@ private:
     /// on one value can have different borders.
     void mend(const Step& step, int slot, int value) {
         const graph::Reach radius = out_.graph.call(step.subject).operands[slot].radius;
-        if (radius == graph::Reach()) return;
+        if (radius == graph::Reach() || is_calm_) return;
         const graph::Reach reach = region(value).reach;
         const bool is_paired = region(value).paired;
         const int rows = 2 * radius.y + 1;
@@ -240,7 +256,11 @@ private:
         for_written(step, [&](int value) { declare_singles(value, step, false); });
         Site site;
         site.x = plus("x0 + i", -step.reach.x);
+        // Columns with one value get one expression, so that the compiler computes it once.
+        if (const int repeats = out_.graph.call(stage).repeats; out_.group.tile_width % repeats == 0)
+            site.run = fmt::format("x0 / {0} + (({1}) & -{0}) / {0}", repeats, plus("i", -step.reach.x));
         site.y = plus("y", step.reach.y);
+        site.is_inside = is_calm_;
         site.sample = [&](int value, int channel) {
             const int channels = out_.channels_of(value);
             return fmt::format("{}[{}]", singles(value, step),
@@ -257,6 +277,8 @@ private:
 
     Writer& out_;
     Code& code_;
+    /// The rows being written need no border, and have all their rows above.
+    bool is_calm_ = false;
 };
 
 }  // namespace

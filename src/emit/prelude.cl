@@ -100,7 +100,7 @@ INLINE uchar byte_of(uint word, int index) {
 INLINE uint word_at(const global uchar* data, int row, int x, int bytes) {
     typedef uint __attribute__((aligned(1))) Word;
     const int back = bytes < 4 && x * bytes >= 4 - bytes ? 4 - bytes : 0;
-    return *(const global Word*)(data + (uint)(row + x * bytes - back)) >> 8 * back;
+    return *(const global Word*)(data + (int)(row + (uint)x * bytes - back)) >> 8 * back;
 }
 
 INLINE ushort half_bits(float v) {
@@ -111,4 +111,16 @@ INLINE ushort half_bits(float v) {
 
 INLINE float half_value(ushort bits) {
     return vload_half(0, (const half*)&bits);
+}
+
+// An integer as a float. NVIDIA converts 8 and 16 bits at a quarter of the speed of
+// 32, and its compiler narrows whatever it can.
+INLINE float float_of(int v) {
+#ifdef __NV_CL_C_VERSION
+    float real;
+    asm("cvt.rn.f32.s32 %0, %1;" : "=f"(real) : "r"(v));
+    return real;
+#else
+    return v;
+#endif
 }

@@ -37,7 +37,8 @@ void write_walk(Writer& out, const std::function<void()>& tile_start, const std:
     std::set<int> runs;
     for (const int stage : out.group.stages) {
         out.graph.for_inputs(stage, [&](int slot, int value) {
-            if (!out.group.serial && out.graph.call(stage).slot(slot).role == opdef::Role::point &&
+            if (!out.group.serial && out.group.tile_width > 1 &&
+                out.graph.call(stage).slot(slot).role == opdef::Role::point &&
                 std::ranges::count(out.group.inputs, value) != 0)
                 runs.insert(value);
         });

@@ -42,12 +42,9 @@ std::string table_entry(Writer& out, const graph::Operand& table) {
 void write_table(Writer& out, int stage, int slot) {
     const graph::Operand& table = out.graph.call(stage).operands[slot];
     const std::string name = reader_type(out, stage, slot, 1);
-    Reader reader{"const global uchar* data; int pitch, width, height, size;", {}, {}};
-    // A patch computes at positions outside the image too.
-    const graph::Call& call = out.graph.call(stage);
-    if (!call.slot(slot).read_inside || out.group.checked ||
-        (out.group.schedule == plan::Schedule::patch && call.op->has(Role::position)))
-        reader.preamble.emplace_back("x = border_replicate(x, w.width), y = border_replicate(y, w.height);");
+    Reader reader{"const global uchar* data; int pitch, width, height, size, inside;",
+                  {"if (!w.inside) x = border_replicate(x, w.width), y = border_replicate(y, w.height);"},
+                  {}};
     std::string entry = table_entry(out, table);
     if (!table.constants.empty()) {
         out.code.line("constant {} {}_numbers[] = {{{}}};", opdef::c_name(table.type), name,
@@ -204,12 +201,22 @@ private:
                                    list_of(lanes(slot), [&](int lane) { return sample(slot, lane); }));
             case Role::window:
             case Role::sampler: return reader(slot, channel_, "");
-            case Role::table:
+            case Role::table: {
+                const bool is_safe =
+                    call_.slot(slot).read_inside && (site_.is_inside || !call_.op->has(Role::position));
                 return reader(slot, 0,
-                              table_fields(out_, stage_, slot) + (out_.group.checked ? ", fault" : ""));
+                              table_fields(out_, stage_, slot) + (out_.group.checked ? ", 0, fault"
+                                                                  : is_safe          ? ", 1"
+                                                                                     : ", 0"));
+            }
             case Role::position:
-                return fmt::format("(Position){{{}, {}, {}, image, width, height}}", site_.x, site_.y,
-                                   channel_);
+                return fmt::format("(Position){{{}, {}, {}, image, width, height}}",
+                                   call_.repeats == 1 ? site_.x
+                                   : !site_.run.empty()
+                                       ? site_.run
+                                       : fmt::format("({}) >> {}", site_.x,
+                                                     std::countr_zero(static_cast<unsigned>(call_.repeats))),
+                                   site_.y, channel_);
             case Role::result:
                 if (!call_.op->writes()) return fmt::format("&r{}", slot);
                 return fmt::format("(global {0}*)({1}_data + image * {1}_pitch)", type(slot),

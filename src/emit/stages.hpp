@@ -28,6 +28,10 @@ struct Site {
     std::string y;
     /// The position is one sample of a run, whatever its channel.
     bool single_sample = false;
+    /// The position is known to lie in the image.
+    bool is_inside = true;
+    /// For a stage that repeats: its run of columns, if there is a plainer way to say it than from `x`.
+    std::string run = {};
 };
 
 /// Runs a stage at one position.

@@ -218,9 +218,10 @@ private:
         const auto in_ring = [&](int value, int channel) {
             return fmt::format("{}_line[{}]", out_.value_name(value), index(value, channel));
         };
-        Site site{.x = loop.repeats == 1 ? "x0 + i" : fmt::format("(x0 / {0} + i) * {0}", loop.repeats),
+        Site site{.x = "x0 + i",
                   .y = "row",
-                  .single_sample = single};
+                  .single_sample = single,
+                  .run = fmt::format("x0 / {} + i", loop.repeats)};
         site.sample = [&](int value, int channel) {
             return loop.written.contains(value) ? fmt::format("{}[{}]", out_.value_name(value), channel)
                                                 : in_ring(value, channel);

@@ -179,7 +179,8 @@ struct Definition {
     /// If it is not 0, each channel of the result is stored as an image of its own. For built-in samplers
     /// alone.
     Expression planar;
-    /// A built-in's one channel is the same in each run of `1 << repeats` columns.
+    /// A built-in's one channel is the same in each run of `1 << repeats` columns, and its position counts
+    /// such runs.
     Expression repeats;
 
     /// What callers pass, in their order, then the position and the results.

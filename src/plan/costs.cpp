@@ -82,8 +82,10 @@ bool is_light(const Group& group, const Graph& graph, int width, const Tuning& t
            unrolled_taps(group, graph, width) <= most_unrolled_taps / 4;
 }
 
-auto values_with_rows(const Group& group) {
-    return std::ranges::count_if(group.regions, [](const auto& entry) { return entry.second.depth > 1; });
+/// Whether the places that it samples come from other images, as in a warp.
+bool samples_anywhere(const Group& group, const Graph& graph) {
+    return !group.is_stencil() && graph.call(group.anchor).op->has(opdef::Role::sampler) &&
+           graph.call(group.anchor).op->has(opdef::Role::point);
 }
 
 /// 16 bytes a work-item reach the speed of a copy.
@@ -108,6 +110,7 @@ int patch_width(const Group& group, const Graph& graph, const Tuning& tuning) {
 int reduction_width(const Group& group, const Graph& graph) {
     int widest = 1;
     for (const int value : group.inputs) widest = std::max(widest, pixel_bytes(graph.values[value].format));
+    if (graph.call(group.anchor).op->writes()) return 1;
     return graph.call(group.anchor).op->counts() ? width_for_pixels_of(widest) : 4;
 }
 
@@ -136,10 +139,12 @@ void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
     const Tuning& tuning = limits.tuning;
     if (group.schedule == Schedule::patch) {
         group.tile_width = patch_width(group, graph, tuning);
-        // Several rows a turn save moves that shift them. That pays while it builds fast.
-        const bool is_paired = std::ranges::any_of(group.steps, &Step::paired);
-        if (values_with_rows(group) > (is_paired ? 0 : 1) && is_light(group, graph, group.tile_width, tuning))
-            group.rows_at_once = tuning.rows_at_once;
+        // Several rows a turn save the moves that shift them. That pays while it builds fast.
+        if (group.reach() != Reach())
+            group.rows_at_once =
+                group.reach().y > 0 && unrolled_taps(group, graph, group.tile_width) <= most_unrolled_taps / 4
+                    ? tuning.rows_at_once
+                    : std::min(tuning.rows_at_once, 1);
     } else if (group.schedule == Schedule::slide) {
         choose_slide(group, graph.call(group.anchor), limits);
     } else if (group.schedule == Schedule::reduce) {
@@ -149,6 +154,9 @@ void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
     } else if (!limits.is_cpu) {
         // A GPU sets private memory aside for every thread that it could run.
         group.tile_width = group.serial ? 32 : 1;
+    } else if (group.serial && samples_anywhere(group, graph)) {
+        // A row of a turned picture crosses many of the source's; the next row must find them in the cache.
+        group.tile_width = 128;
     } else if (group.serial) {
         group.tile_width = widest_strip;
         while (group.tile_width > narrowest_strip &&

@@ -16,7 +16,7 @@ std::int64_t tile_rows(const Group& group, const graph::Call& leader, std::int64
     const std::int64_t reach = group.flat ? leader.operands[leader.first_image()].radius.y : group.reach().y;
     if (group.serial) {
         return std::clamp<std::int64_t>(tile_rows_in_all / (tuning.strips_per_unit * units), 1 + 4 * reach,
-                                        16 + 24 * reach);
+                                        std::max(16, 8192 / group.tile_width) + 24 * reach);
     }
     if (group.flat)
         return std::min<std::int64_t>(std::max(tile_rows_in_all / (1280 * units), 2 + reach), 128);
@@ -24,7 +24,10 @@ std::int64_t tile_rows(const Group& group, const graph::Call& leader, std::int64
     // What a gather reads for a column serves all its rows.
     if (group.schedule == Schedule::gather && leader.op->has(opdef::Role::sampler))
         return std::clamp<std::int64_t>(busy / 2, 1, tuning.gather_rows);
-    return reach == 0 ? 1 : std::clamp<std::int64_t>(busy, 2 + reach, tuning.tallest_patch);
+    return reach == 0
+               ? 1
+               : round_up<std::int64_t>(std::clamp<std::int64_t>(busy, 2 + reach, tuning.tallest_patch),
+                                        std::max(group.rows_at_once, 1));
 }
 
 /// About a quarter of a second on a phone's compute unit. Windows resets a GPU after two.

@@ -68,8 +68,9 @@ struct Group {
     std::map<int, Region> regions;
     /// Pixels of a row that one work-item computes.
     int tile_width = 1;
-    /// Rows that a patch computes in one turn of its loop.
-    int rows_at_once = 1;
+    /// Rows that a patch computes in one turn of its loop for rows that need no border; 0 if it has no such
+    /// loop.
+    int rows_at_once = 0;
     /// Rows over which the neighbouring work-items of a gather spread.
     int stack = 1;
     /// Neighbours whose windows a slide combines together.

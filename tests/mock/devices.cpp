@@ -30,6 +30,9 @@ const std::map<std::string, std::string>& known() {
         {"tesla",
          "platform=NVIDIA CUDA,name=Tesla K80,vendor=NVIDIA Corporation,id=0x10de,version=OpenCL 1.2 "
          "CUDA,driver=375.26,units=13,group=1024,side=1024,local=49152,late=1"},
+        {"h100",
+         "tesla,name=NVIDIA H100 80GB HBM3,units=132,generation=9,extensions=cl_khr_fp64 "
+         "cl_nv_device_attribute_query"},
         {"mali",
          "platform=ARM "
          "Platform,name=Mali-G71,vendor=ARM,id=0x60a00002,group=384,unified=1,extensions=cl_khr_fp16"},
@@ -73,10 +76,12 @@ std::string device_answer(const Device& device, cl_device_info query) {
                                                              {CL_DRIVER_VERSION, "driver"},
                                                              {CL_DEVICE_EXTENSIONS, "extensions"},
                                                              {CL_DEVICE_BOARD_NAME_AMD, "board"}};
-    static const std::map<cl_device_info, std::string> ints{{CL_DEVICE_VENDOR_ID, "id"},
-                                                            {CL_DEVICE_AVAILABLE, "available"},
-                                                            {CL_DEVICE_HOST_UNIFIED_MEMORY, "unified"},
-                                                            {CL_DEVICE_MAX_COMPUTE_UNITS, "units"}};
+    static const std::map<cl_device_info, std::string> ints{
+        {CL_DEVICE_VENDOR_ID, "id"},
+        {CL_DEVICE_AVAILABLE, "available"},
+        {CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, "generation"},
+        {CL_DEVICE_HOST_UNIFIED_MEMORY, "unified"},
+        {CL_DEVICE_MAX_COMPUTE_UNITS, "units"}};
     static const std::map<cl_device_info, std::string> longs{{CL_DEVICE_TYPE, "type"},
                                                              {CL_DEVICE_LOCAL_MEM_SIZE, "local"},
                                                              {CL_DEVICE_GLOBAL_MEM_SIZE, "memory"},
