@@ -220,6 +220,8 @@ class Npp(Peer):
     def harris(self, src: Any) -> Job:
         gray, out = self.new(), self.new(1, "f4")
         room = scratch("FilterHarrisCornersBorderGetBufferSize", self.size)
+        # It does not scale its gradients.
+        level = F(HARRIS_LEVEL * (12 * 255) ** 4)
         how = SOBEL, MASK_3X3, MASK_3X3, F(0.04), F(1), BORDER_REPLICATE, room
         calls = [
             bind("cc", "RGBToGray_8u_C3C1R", src, gray, self.size),
@@ -229,10 +231,7 @@ class Npp(Peer):
                 "Threshold_LTValGTVal_32f_C1IR",
                 out,
                 self.size,
-                F(HARRIS_LEVEL),
-                F(0),
-                F(HARRIS_LEVEL),
-                F(1),
+                level, F(0), level, F(1),
             ),
         ]
         return Job(out, [calls])

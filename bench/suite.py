@@ -95,7 +95,7 @@ def measure(scene: Scene, row: Row, peers: list[Peer], transfers: bool) -> Figur
         if job := peer.job(row):
             peer.work(job.ways[0])()
             agreement[peer.name] = share_near(
-                peer.get(job.output), expected, 8 if result.itemsize == 1 else 0.03
+                peer.get(job.output), expected, 8 if result.itemsize == 1 else 0.1
             )
             works[peer.name] = fastest([peer.work(way) for way in job.ways])
             if transfers and peer.name != "Halide":

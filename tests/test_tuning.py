@@ -17,7 +17,7 @@ JOBS = [
 ]
 TUNINGS = [
     "pairs=0,widest_patch=4,rows_at_once=2,gather_stack=4,gather_rows=1,group_size=64",
-    "pairs=2,widest_patch=16,rows_at_once=3,rows_ahead=2,patch_registers=170,gather_stack=2,gather_rows=8",
+    "pairs=2,widest_patch=16,rows_at_once=3,rows_ahead=2,patch_registers=120,gather_stack=2,gather_rows=8",
 ]
 
 

@@ -13,14 +13,14 @@ std::span<const Knob> knobs() {
     static constexpr std::array all{
         Knob{"pairs", &Tuning::pairs, false, {0, 1, 2}},
         Knob{"widest_patch", &Tuning::widest_patch, false, {4, 8, 16}},
-        Knob{"patch_registers", &Tuning::patch_registers, false, {60, 120, 170}},
+        Knob{"patch_registers", &Tuning::patch_registers, false, {60, 90, 120}},
         Knob{"rows_at_once", &Tuning::rows_at_once, false, {0, 2, 3}},
         Knob{"rows_ahead", &Tuning::rows_ahead, false, {0, 2, 4}},
         Knob{"group_size", &Tuning::group_size, false, {64, 128, 256}},
-        Knob{"patches_per_unit", &Tuning::patches_per_unit, false, {512, 1024, 2048}},
-        Knob{"tallest_patch", &Tuning::tallest_patch, false, {16, 32, 64}},
+        Knob{"patches_per_unit", &Tuning::patches_per_unit, false, {1024, 2048, 4096}},
+        Knob{"tallest_patch", &Tuning::tallest_patch, false, {9, 18, 32}},
         Knob{"gather_rows", &Tuning::gather_rows, false, {1, 4, 8}},
-        Knob{"gather_stack", &Tuning::gather_stack, false, {1, 2, 4}},
+        Knob{"gather_stack", &Tuning::gather_stack, false, {2, 4, 8}},
         Knob{"ring_kilobytes", &Tuning::ring_kilobytes, true, {16, 32, 128}},
         Knob{"strips_per_unit", &Tuning::strips_per_unit, true, {2, 8, 32}},
         Knob{"gather_lanes", &Tuning::gather_lanes, true, {1, 8, 16}}};

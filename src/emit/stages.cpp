@@ -6,6 +6,7 @@
 #include "emit/memory.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 namespace cloom::emit {

@@ -163,7 +163,7 @@ void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
                ring_bytes(group, graph, group.tile_width) > tuning.ring_kilobytes * 1024)
             group.tile_width /= 2;
     }
-    if (group.schedule == Schedule::gather && !group.serial) group.stack = tuning.gather_stack;
+    if (!group.serial && samples_anywhere(group, graph)) group.stack = tuning.gather_stack;
 }
 
 std::string_view broken_budget(Group group, const Graph& graph, const DeviceLimits& limits) {

@@ -16,7 +16,7 @@ struct TuningRow {
 
 /// A vendor's row comes before those of its devices.
 constexpr std::array tuning_rows{
-    TuningRow{"NVIDIA", "", "widest_patch=16,rows_ahead=2,rows_at_once=3,gather_rows=8"},
+    TuningRow{"NVIDIA", "", "widest_patch=16,rows_ahead=2,rows_at_once=3,gather_rows=8,tallest_patch=18"},
     TuningRow{"NVIDIA", "H100", "pairs=2"},
     TuningRow{"NVIDIA", "H200", "pairs=2"},
 };
