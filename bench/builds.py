@@ -1,54 +1,60 @@
-"""Times the builds of the gallery's pipelines and of some heavy ones, on an RGB picture, with no cache."""
+"""Times the builds of the benchmark's pipelines, with no cache. With --all, of the gallery's and heavy ones too."""
 
-import itertools
 import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
+import numpy
+from rows import Pixels, Scene
 from timing import COMMAND, ROOT
+
+import cloom
 
 LARGE = [
     "gaussian_blur(0, 50)",
     "gaussian_blur(9)",
-    "median_blur(5)",
     "median_blur(7)",
     "median_blur(31)",
     "box_blur(101)",
     "erode(101)",
     "bilateral_filter(7, 50, 3)",
-    "gray | corner_harris(3, 3, 0.04)",
     "cvt_color(rgb2luv) | cvt_color(luv2rgb)",
     "warp_affine([1, 0.1, 0, 0, 1, 0], interpolation=lanczos4)",
 ]
 
 
-def build_seconds(text: str) -> float:
-    """The longest build, plus the longest wait for a kernel to start, since PoCL finishes a build then."""
+def build_seconds(text: str, arrays: dict[str, Pixels]) -> float:
+    """From the first build to the last kernel's start, since PoCL finishes a build then."""
     with tempfile.TemporaryDirectory() as folder:
         cold = {"CLOOM_DEBUG": "no_cache", "POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
-        words = ["run", text, str(ROOT / "docs/before.jpg"), "-o", "out.npy", "--trace", "trace.json"]
+        words = ["run", text, "-o", "out.npy", "--trace", "trace.json"]
+        for i, (name, array) in enumerate(arrays.items()):
+            numpy.save(Path(folder, name), array)
+            words += ["--with", f"{name}={name}.npy"] if i else [f"{name}.npy"]
         subprocess.run([COMMAND, *words], check=True, cwd=folder, env=os.environ | cold)
         events = json.loads(Path(folder, "trace.json").read_text())["traceEvents"]
-    builds = [event for event in events if event.get("cat") == "build"]
-    starts = [
-        builds[-1]["ts"] + builds[-1]["dur"],
-        *(event["ts"] for event in events if event.get("cat") == "kernel"),
-    ]
-    return (
-        float(max(each["dur"] for each in builds) + max(b - a for a, b in itertools.pairwise(starts))) / 1e6
-    )
+    starts = {
+        kind: [each["ts"] for each in events if each.get("cat") == kind] for kind in ("build", "kernel")
+    }
+    return float(max(starts["kernel"]) - min(starts["build"])) / 1e6
 
 
 def main() -> None:
-    texts = re.findall(r"^\d+\. `(.*)`", (ROOT / "docs/gallery.md").read_text(), re.MULTILINE) + LARGE
-    times = sorted(((build_seconds(text), text) for text in texts), reverse=True)
-    subprocess.run([COMMAND, "devices"], check=True)
-    print(f"The slowest kernel of each of {len(times)} pipelines: median {times[len(times) // 2][0]:.1f} s")
-    for seconds, text in times[:6]:
-        print(f"{seconds:6.1f} s  {text}")
+    scene = Scene(1280, 720)
+    jobs = {
+        row.title: (row.text, dict(zip(row.inputs, scene.arrays(row), strict=True))) for row in scene.rows()
+    }
+    if "--all" in sys.argv:
+        gallery = re.findall(r"^\d+\. `(.*)`", (ROOT / "docs/gallery.md").read_text(), re.MULTILINE)
+        jobs |= {text: (text, {"rgb": scene.rgb}) for text in gallery + LARGE}
+    times = sorted(((build_seconds(*job), title) for title, job in jobs.items()), reverse=True)
+    print(f"{len(times)} pipelines, on {cloom.Device().name}: median {times[len(times) // 2][0]:.1f} s")
+    for seconds, title in times[:8]:
+        print(f"{seconds:6.1f} s  {title}")
 
 
 if __name__ == "__main__":

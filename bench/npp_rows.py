@@ -231,7 +231,10 @@ class Npp(Peer):
                 "Threshold_LTValGTVal_32f_C1IR",
                 out,
                 self.size,
-                level, F(0), level, F(1),
+                level,
+                F(0),
+                level,
+                F(1),
             ),
         ]
         return Job(out, [calls])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[Any]
 HARRIS_LEVEL = 1e-4
+EDGES = "gray | gaussian_blur(5) | sobel_magnitude | threshold(40)"
 
 
 @dataclass
@@ -66,7 +67,6 @@ class Scene:
 
     def rows(self) -> list[Row]:
         unsharp = "soft = gaussian_blur(5); add_weighted(soft, alpha=1.5, beta=-0.5)"
-        edges = "gray | gaussian_blur(5) | sobel_magnitude | threshold(40)"
         preview = "from_yuv(nv21) | cvt_color(rgb2rgba) | laplacian"
         harris = f"gray | corner_harris(3, 3, 0.04) | threshold({HARRIS_LEVEL})"
         crops = f"to_tensor(224, {self.boxes}, letterbox=false, layout=nhwc)"
@@ -92,7 +92,7 @@ class Scene:
             Row("equalize", "equalize_hist, gray", "equalize_hist", ("gray",)),
             Row("canny", "Canny, gray", "canny(50, 150)", ("gray",)),
             Row("sobel", "Sobel magnitude, gray", "sobel_magnitude", ("gray",), True),
-            Row("edges", "edges, the main job", edges, ("rgb",), True),
+            Row("edges", "edges, the main job", EDGES, ("rgb",), True),
             Row("unsharp", "unsharp mask 5x5, RGB", unsharp, ("rgb",), True),
             Row("preview", "NV21, RGBA, Laplacian", preview, ("frame",), True),
             Row("harris", "gray, Harris, threshold", harris, ("rgb",), True, 0, 1e-4),

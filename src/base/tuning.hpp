@@ -24,7 +24,8 @@ struct Tuning {
     int rows_ahead = 0;
     /// 1 works on two samples a register for sums, and 2 for extremes and medians too.
     int pairs = 1;
-    /// Rows for each work-item of a gather, and the rows over which neighbouring work-items spread if it turns the picture.
+    /// Rows for each work-item of a gather, and the rows over which neighbouring work-items spread if it
+    /// turns the picture.
     int gather_rows = 4;
     int gather_stack = 2;
 

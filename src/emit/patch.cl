@@ -29,14 +29,16 @@ INLINE void look_ahead(const global uchar* bytes) {
 }
 
 // The corner of a work-item's tile. The columns of tiles that have a border to mend come first, one after the
-// other: they take longer, and would hold up the work-items that run in step with them. The last band has a border too, so the rest go from the bottom up.
+// other: they take longer, and would hold up the work-items that run in step with them. The last band has a
+// border too, so the rest go from the bottom up.
 INLINE int2 place_patch(uint item, uint items, uint width, uint reach, int rows) {
     const uint tiles = (width - 1) / TILE + 1, bands = items / tiles;
     const uint left = min((reach + TILE - 1) / TILE, tiles);
     const uint inner = reach == 0 ? tiles : max((max(width, reach) - reach) / TILE, left) - left;
     const uint at_edges = (tiles - inner) * bands;
     if (item >= at_edges)
-        return (int2)((left + (item - at_edges) % inner) * TILE, (bands - 1 - (item - at_edges) / inner) * rows);
+        return (int2)((left + (item - at_edges) % inner) * TILE,
+                      (bands - 1 - (item - at_edges) / inner) * rows);
     const uint column = item / bands;
     return (int2)((column < left ? column : column + inner) * TILE, item % bands * rows);
 }
