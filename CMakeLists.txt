@@ -2,7 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(cloom VERSION 0.1.0 DESCRIPTION "Fused image and array pipelines on any OpenCL device" LANGUAGES CXX)
 
 option(CLOOM_IO "Build cloom::io, which needs libpng and libjpeg" ON)
-option(CLOOM_COMMAND "Build the cloom command, which needs CLI11 and nlohmann-json" ${CLOOM_IO})
+include(CMakeDependentOption)
+cmake_dependent_option(CLOOM_COMMAND "Build the cloom command, which needs CLI11 and nlohmann-json"
+                       ${PROJECT_IS_TOP_LEVEL} CLOOM_IO OFF)
+option(CLOOM_INSTALL "Add the rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
 option(CLOOM_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(CLOOM_TESTS "Build the tests, which need GoogleTest" OFF)
 option(CLOOM_FUZZ "Build the fuzzers, which need clang" OFF)
@@ -68,7 +71,7 @@ add_custom_command(
     COMMENT "Reading the operators' headers")
 
 cloom_sources(sources src/graph/*.cpp src/plan/*.cpp src/emit/*.cpp src/runtime/*.cpp src/exec/*.cpp
-              src/pipeline/*.cpp src/kernel/*.cpp ops/*/*.cpp ops/*/parts/*.cpp)
+              src/pipeline/*.cpp src/kernel/*.cpp src/interop/*.cpp ops/*/*.cpp ops/*/parts/*.cpp)
 add_library(cloom ${sources} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
 cloom_compile_by_folder(cloom)
 # The typed functions only pass arguments on.
@@ -127,14 +130,6 @@ if(CLOOM_TESTS OR CLOOM_FUZZ)
     add_subdirectory(tests/fuzz)
 endif()
 
-if(NOT SKBUILD)
-    include(CMakePackageConfigHelpers)
-    set(package ${CMAKE_INSTALL_LIBDIR}/cmake/cloom)
-    install(TARGETS ${installed} EXPORT cloom-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-    install(DIRECTORY include/ ${generated}/include/ TYPE INCLUDE)
-    install(EXPORT cloom-targets NAMESPACE cloom:: DESTINATION ${package})
-    configure_file(tools/cloom-config.cmake.in cloom-config.cmake @ONLY)
-    write_basic_package_version_file(cloom-config-version.cmake COMPATIBILITY AnyNewerVersion)
-    install(FILES ${PROJECT_BINARY_DIR}/cloom-config.cmake ${PROJECT_BINARY_DIR}/cloom-config-version.cmake
-            DESTINATION ${package})
+if(CLOOM_INSTALL)
+    include(tools/packages.cmake)
 endif()

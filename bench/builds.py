@@ -1,4 +1,4 @@
-"""Times the builds of the benchmark's pipelines, with no cache. With --all, of the gallery's and heavy ones too."""
+"""Times the builds of the benchmark's pipelines, with no cache. --all adds the gallery and heavy ones."""
 
 import json
 import os

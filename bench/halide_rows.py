@@ -61,7 +61,7 @@ class Halide(Peer):
             func.set_estimates([(0, side) for side in out.shape[::-1]])
             if out.ndim == 3:
                 func.output_buffer().dim(0).set_bounds(0, 3).dim(1).set_stride(3)
-            pipeline, host = hl.Pipeline(func), hl.get_host_target()
+            pipeline, host = hl.Pipeline(func), hl.get_jit_target_from_environment()
             pipeline.apply_autoscheduler(
                 host, hl.AutoschedulerParams(scheduler, {"parallelism": str(os.cpu_count())})
             )

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "io/y4m.hpp"
+#include "manual.hpp"
 
 #include <cloom/cloom.hpp>
 
@@ -154,6 +155,15 @@ void describe(CLI::App& app, Options& options) {
         ->check(CLI::Range(0.1, 3600.0))
         ->capture_default_str();
     add_json(doctor, options);
+
+    app.add_subcommand("completion", "Print the script that completes cloom's words in a shell")
+        ->add_option_function<std::string>(
+            "shell", [&](const std::string& shell) { fmt::print("{}", cloom::cli::completion(app, shell)); },
+            "The shell")
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}))
+        ->required();
+    // For the build, which installs the page.
+    app.add_subcommand("man")->group("")->callback([&] { fmt::print("{}", cloom::cli::manual_page(app)); });
 }
 
 int complain(const char* message, int status) {

@@ -5,20 +5,28 @@ find_package(nanobind CONFIG REQUIRED)
 
 # The build folder holds a whole package, so that tests import it with no install.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/cloom)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS module.cpp arrays.cpp kernels.cpp)
+cloom_sources(sources *.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(_core PRIVATE cloom::io)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-# Making the stub imports the module, which a plain Python cannot do once it has a sanitizer.
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-    nanobind_add_stub(cloom_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package} DEPENDS _core)
-endif()
 
 cloom_sources(files cloom/*.py cloom/py.typed)
 foreach(file ${files})
     configure_file(${file} ${file} COPYONLY)
 endforeach()
 
+# Making the stubs imports the module, which a plain Python cannot do once it has a sanitizer.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    nanobind_add_stub(cloom_native_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package} DEPENDS _core)
+    add_custom_command(
+        OUTPUT ${package}/__init__.pyi
+        COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py ${package}
+        DEPENDS cloom_native_stub ${package}/_core.pyi write_stub.py ${files})
+    add_custom_target(cloom_stub ALL DEPENDS ${package}/__init__.pyi)
+endif()
+
 if(SKBUILD)
     install(TARGETS _core DESTINATION cloom)
-    install(FILES ${package}/_core.pyi DESTINATION cloom)
+    install(FILES ${package}/_core.pyi ${package}/__init__.pyi DESTINATION cloom)
+    install(TARGETS cloom_command DESTINATION ${SKBUILD_SCRIPTS_DIR})
 endif()

@@ -53,7 +53,12 @@ Type type_from(nb::handle dtype) {
 }
 
 Image from_array(nb::handle data, const std::function<Image(const ConstView&)>& upload) {
-    nb::object object = numpy().attr("asarray")(data);
+    const bool is_dlpack = nb::hasattr(data, "__dlpack__") &&
+                           !nb::isinstance(data, numpy().attr("ndarray")) && !nb::isinstance<Image>(data);
+    if (is_dlpack && nb::cast<int>(nb::int_(data.attr("__dlpack_device__")()[0])) == nb::device::cuda::value)
+        throw UsageError(
+            "the array is in CUDA's memory, which OpenCL cannot reach; move it to the host first");
+    nb::object object = numpy().attr(is_dlpack ? "from_dlpack" : "asarray")(data);
     const Type type = type_from(object.attr("dtype"));
     const Shape shape = Shape::from_dims(nb::cast<std::vector<std::int64_t>>(object.attr("shape")));
     object = numpy().attr("require")(object, dtype_of(type), "A");

@@ -1,6 +1,7 @@
 // The thin native half of the Python module. What needs no C++ is in cloom/*.py.
 #include "arrays.hpp"
 #include "kernels.hpp"
+#include "protocols.hpp"
 
 #include <cloom/cloom.hpp>
 #include <cloom/io.hpp>
@@ -41,8 +42,8 @@ void bind_devices(nb::module_& module) {
     nb::class_<Device>(
         module, "Device",
         "An OpenCL device: the default, or the best that matches a selector such as 'gpu' or 'amd'.")
-        .def(nb::init<>())
-        .def(nb::init<std::string_view>(), "selector"_a)
+        .def(nb::init<>(), Unlocked())
+        .def(nb::init<std::string_view>(), "selector"_a, Unlocked())
         .def_prop_ro("name", from_info(&DeviceInfo::name))
         .def_prop_ro("platform", from_info(&DeviceInfo::platform))
         .def_prop_ro("vendor", from_info(&DeviceInfo::vendor))
@@ -63,15 +64,18 @@ void bind_devices(nb::module_& module) {
         .def("__hash__",
              [](const Device& device) { return reinterpret_cast<std::uintptr_t>(&device.info()); })
         .def("__repr__", [](const Device& device) { return "<cloom.Device " + device.info().name + ">"; });
-    module.def("devices", &devices, "Every usable device, best first.");
+    module.def("devices", &devices, Unlocked(), "Every usable device, best first.");
     module.def(
         "set_default_device", [](const DeviceChoice& device) { set_default_device(chosen(device)); },
         "device"_a, "Sets where new images go, for the whole process.");
 }
 
 void bind_images(nb::module_& module) {
-    nb::class_<Image>(module, "Image",
-                      "An immutable, lazy image or array on a device. numpy.asarray computes and reads it.")
+    nb::class_<Image> images(
+        module, "Image",
+        "An immutable, lazy image or array on a device. numpy.asarray computes and reads it.");
+    bind_protocols(images);
+    images
         .def(
             "__init__",
             [](Image* self, nb::handle array, const DeviceChoice& device) {
@@ -213,6 +217,13 @@ void bind_evaluation(nb::module_& module) {
         Unlocked());
     module.def(
         "profile", [](const std::vector<Image>& images, bool fuse) { return profile(images, {fuse}); },
+        Unlocked());
+    module.def(
+        "overlap",
+        [](const std::vector<Image>& results, const std::vector<Image>& inputs) {
+            const Size size = overlap(results, inputs);
+            return std::pair(size.width, size.height);
+        },
         Unlocked());
     module.def("counters", &counters, "What the library has done in this process.");
     module.def("version", &version);

@@ -15,6 +15,8 @@ function(cloom_optional_codec name header)
     target_compile_definitions(cloom_io PRIVATE CLOOM_HAS_${name})
     target_include_directories(cloom_io SYSTEM PRIVATE ${headers})
     target_link_libraries(cloom_io PRIVATE ${found})
+    list(JOIN ARGN " -l" flags)
+    set(codec_flags "${codec_flags} -l${flags}" PARENT_SCOPE)
 endfunction()
 
 # Before 4.5, libtiff has one error handler for the whole process.

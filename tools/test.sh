@@ -47,13 +47,20 @@ test_intel() {
     LD_PRELOAD=$runtime/lib/libstdc++.so.6 test_driver intel "$library" "$@"
 }
 
+test_packages() {
+    install_packages git man-db
+    build_for_tests
+    deb
+    run_pytest -m apart tests/test_packages.py "$@"
+}
+
 run_tests() {
     local part
     case ${1:-} in
-    all) for part in wide asan tsan rusticl intel; do (run_tests $part "${@:2}"); done ;;
+    all) for part in wide asan tsan rusticl intel packages; do (run_tests $part "${@:2}"); done ;;
     wide) CLOOM_TEST_ALL=1 run_tests "${@:2}" ;;
     asan | tsan) test_sanitized "$@" ;;
-    rusticl | intel) "test_$1" "${@:2}" ;;
+    rusticl | intel | packages) "test_$1" "${@:2}" ;;
     *)
         build_for_tests
         run_pytest "$@"

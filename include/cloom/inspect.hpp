@@ -30,6 +30,10 @@ std::vector<KernelReport> explain(const std::vector<Image>& images, const Evalua
 /// Evaluates the images and times each kernel.
 std::vector<KernelReport> profile(const std::vector<Image>& images, const EvaluateOptions& options = {});
 
+/// How many columns and rows around each pixel the lazy `results` read of the `inputs`. Tiles that overlap by
+/// so much give the same bits as the whole. Throws `UsageError`, with the reason, if no overlap does.
+Size overlap(const std::vector<Image>& results, const std::vector<Image>& inputs);
+
 /// Something that took time, on the host or on a device.
 struct TraceEvent {
     /// "build", "transfer" or "kernel".

@@ -15,14 +15,14 @@ OP Image expr(const Image& src, std::string_view formula, Type type) {
     if (const std::size_t at = text.find_first_of(";{}#"); at != std::string::npos)
         file.refuse(file.text.substr(at), "a formula is one expression; for more, write an operator file");
     // A row is one run of samples to an operator that takes no position, which is faster.
-    bool is_placed = false;
-    for (const char* name : {"x", "y", "c", "width", "height"})
-        is_placed = is_placed || find_word(text, name) != std::string::npos;
+    std::string places;
+    for (const std::string_view name : {"x", "y", "c", "width", "height"}) {
+        if (find_word(text, name) != std::string::npos)
+            places += fmt::format("    const int {} = p.{};\n", name, name == "c" ? "channel" : name);
+    }
     const std::string head = fmt::format(
         "/// @types T = {}\nOP {} expr(T sample{}) {{\n    const Wide v = sample;\n{}    return narrow(",
-        name_of(src.type()), name_of(type), is_placed ? ", Position p" : "",
-        is_placed ? "    const int x = p.x, y = p.y, c = p.channel, width = p.width, height = p.height;\n"
-                  : "");
+        name_of(src.type()), name_of(type), places.empty() ? "" : ", Position p", places);
     return exec::operator_from(file.name, head + text + "\n    );\n}\n", {head.size(), text.size()})(src);
 }
 

@@ -1,9 +1,11 @@
 """Operators as Python callables, made from their schema."""
 
+import functools
 import inspect
 import keyword
 import os
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 import numpy
@@ -30,6 +32,10 @@ def delivered(images: list[Image], out: Any) -> Any:
     return out
 
 
+def _is_array(value: Any) -> bool:
+    return not numpy.isscalar(value) and (hasattr(value, "__dlpack__") or numpy.ndim(value) > 0)
+
+
 def _python_parameter(parameter: _core.ParameterInfo, needed: bool) -> inspect.Parameter:
     kind = inspect.Parameter
     # A name that Python reserves, such as `in`, can only be given in order.
@@ -42,11 +48,13 @@ def _python_parameter(parameter: _core.ParameterInfo, needed: bool) -> inspect.P
 class Operator:
     """Called like a function, on images or arrays. Gives a lazy image, or a tuple of them."""
 
-    def __init__(self, native: _core.Operator) -> None:
+    def __init__(self, native: _core.Operator, source: str | None = None) -> None:
         if not isinstance(native, _core.Operator):
             raise TypeError("call Operator.from_source or Operator.from_file")
         parameters = native.parameters
         self._native = native
+        # None for a built-in.
+        self._source = source
         self._kinds = {each.name: each.kind for each in parameters}
         self._has_one_result = len(native.results) == 1
         self.__name__ = native.name
@@ -70,12 +78,17 @@ class Operator:
     @staticmethod
     def from_source(source: str) -> "Operator":
         """An operator of your own, from the text of an operator file."""
-        return Operator(_core.Operator.from_source(source))
+        return Operator(_core.Operator.from_source(source), source)
 
     @staticmethod
     def from_file(path: str | os.PathLike[str]) -> "Operator":
         """An operator of your own, from its file."""
-        return Operator(_core.Operator.from_file(path))
+        return Operator(_core.Operator.from_file(path), Path(path).read_text("utf-8", "replace"))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (
+            (builtin, (self.__name__,)) if self._source is None else (Operator.from_source, (self._source,))
+        )
 
     def __repr__(self) -> str:
         return f"<cloom.Operator {self.__name__}{self.__signature__}>"
@@ -98,7 +111,7 @@ class Operator:
         if kind == "choice" and isinstance(value, type | numpy.dtype):
             return _core.type_name(numpy.dtype(value))
         is_array = kind == "image" or (kind == "image or numbers" and not isinstance(value, list | tuple))
-        if is_array and numpy.ndim(value) > 0:
+        if is_array and (value.ndim > 0 if isinstance(value, numpy.ndarray) else _is_array(value)):
             return as_image(value, device)
         try:
             numbers = numpy.asarray(value, numpy.float64)
@@ -107,6 +120,15 @@ class Operator:
         return _core.List(numbers.ravel().tolist(), numbers.shape) if numbers.ndim else float(numbers)
 
 
+@functools.cache
+def _builtins() -> dict[str, Operator]:
+    return {each.__name__: each for each in map(Operator, _core.operators())}
+
+
+def builtin(name: str) -> Operator:
+    return _builtins()[name]
+
+
 def operators() -> list[Operator]:
     """The built-in operators, by name."""
-    return [Operator(native) for native in _core.operators()]
+    return list(_builtins().values())

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -23,7 +24,10 @@ class Pipeline:
 
     def __init__(self, text: str, *, inputs: Sequence[str] = (), operators: Sequence[Operator] = ()) -> None:
         self._native = _core.Pipeline(text, inputs, [each._native for each in operators])
-        self._text = text
+        self._text, self._inputs, self._operators = text, tuple(inputs), tuple(operators)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Pipeline, inputs=self._inputs, operators=self._operators), (self._text,)
 
     def __repr__(self) -> str:
         return f"cloom.Pipeline({self._text!r})"

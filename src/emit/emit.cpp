@@ -1,6 +1,8 @@
 #include "emit/conversions.hpp"
 #include "emit/schedules.hpp"
 
+#include <algorithm>
+
 namespace cloom::emit {
 
 Kernel emit_kernel(const plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits) {
@@ -10,6 +12,10 @@ Kernel emit_kernel(const plan::Group& group, const graph::Graph& graph, const De
     out.code.verbatim(fixed_source("prelude.cl"));
     if (group.checked) out.code.verbatim(fixed_source("check.cl"));
     out.code.blank();
+    if (std::ranges::any_of(group.inputs, [&](int value) { return graph.values[value].is_texture(); }))
+        out.code.line(
+            "constant sampler_t nearest_texel = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | "
+            "CLK_FILTER_NEAREST;");
     write_conversions(out);
     out.code.line("enum {{ TILE = {} }};", group.tile_width);
     switch (group.schedule) {

@@ -12,6 +12,7 @@ struct Binding {
     enum class Kind {
         // Of the value `subject`:
         buffer,
+        offset,
         pitch,
         width,
         height,

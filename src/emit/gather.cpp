@@ -16,9 +16,10 @@ public:
         : out_(out), code_(out.code), anchor_(out.group.anchor), call_(out.graph.call(anchor_)) {}
 
     void run() {
+        std::ranges::copy_if(out_.arguments(), std::back_inserter(held_),
+                             [](const Writer::Argument& each) { return !each.type.ends_with("image2d_t"); });
         code_.open("typedef struct");
-        for (const Writer::Argument& argument : out_.arguments())
-            code_.line("{} {};", argument.type, argument.name);
+        for (const Writer::Argument& argument : held_) code_.line("{} {};", argument.type, argument.name);
         code_.close(" KernelArguments;");
         code_.line("enum {{ RUNS_IN_LANES = {:d} }};", runs_in_lanes());
         write_operators(out_, [&](int, int slot) { return reader(slot); });
@@ -31,8 +32,7 @@ public:
                 fmt::format("(int2)(place % width, place / width * rows * {0} + item % {0})", stack));
         }
         code_.line("const KernelArguments arguments = {{{}}};",
-                   list_of(static_cast<int>(out_.arguments().size()),
-                           [&](int i) { return out_.arguments()[i].name; }));
+                   list_of(static_cast<int>(held_.size()), [&](int i) { return held_[i].name; }));
         code_.open("for (int y = y0; y < y1; y += {})", stack);
         if (runs_in_lanes()) code_.line("IN_LANES({})", out_.limits.tuning.gather_lanes);
         code_.open("for (int x = x0; x < {}; ++x)", out_.group.serial ? "min(x0 + TILE, width)" : "x0 + 1");
@@ -56,7 +56,8 @@ private:
     /// LLVM would leave the loop scalar for its scattered loads, although the arithmetic outweighs them.
     bool runs_in_lanes() const {
         return out_.group.serial && out_.limits.is_cpu && !out_.group.checked &&
-               out_.limits.tuning.gather_lanes > 1 && clamps() && !call_.op->has(Role::window);
+               out_.limits.tuning.gather_lanes > 1 && held_.size() == out_.arguments().size() && clamps() &&
+               !call_.op->has(Role::window);
     }
 
     bool is_sampled(int stage) const { return std::ranges::count(out_.group.sampled, stage) != 0; }
@@ -76,10 +77,11 @@ private:
 
     void write_fetch(const std::string& name, int value) {
         code_.open(
-            "INLINE void {}(const KernelArguments* arguments, int x, int y, int image, int width, int "
+            "INLINE void {}({}const KernelArguments* arguments, int x, int y, int image, int width, int "
             "height, {}* pixel)",
-            name, out_.c_type(value));
-        for (const Writer::Argument& argument : out_.arguments()) {
+            name, texture_.empty() ? "" : fmt::format("read_only image2d_t {}, ", texture_),
+            out_.c_type(value));
+        for (const Writer::Argument& argument : held_) {
             if (argument.name != "width" && argument.name != "height")
                 code_.line("{0} {1} = arguments->{1};", argument.type, argument.name);
         }
@@ -111,6 +113,7 @@ private:
                     slot));
             lines.emplace_back("x = w.x + within(x, radius.x), y = w.y + within(y, radius.y);");
         }
+        reader.has_texture = !texture_.empty();
         const bool is_constant = call_.border() == Border::constant;
         if (is_constant)
             lines.emplace_back(
@@ -118,7 +121,8 @@ private:
         lines.push_back(fmt::format("if (!w.inside) x = {0}(x, w.width), y = {0}(y, w.height);",
                                     is_constant ? "border_replicate" : out_.border_function(anchor_)));
         lines.push_back(fmt::format("{} pixel[4] = {{0}};", type));
-        lines.push_back(fmt::format("{}(w.arguments, x, y, w.image, w.width, w.height, pixel);", fetch));
+        lines.push_back(fmt::format("{}({}w.arguments, x, y, w.image, w.width, w.height, pixel);", fetch,
+                                    texture_.empty() ? "" : "texture, "));
         if (is_constant)
             lines.emplace_back(
                 "UNROLL for (int c = 0; c < 4; ++c) pixel[c] = is_outside ? w.outside : pixel[c];");
@@ -168,6 +172,9 @@ private:
     Code& code_;
     int anchor_;
     const graph::Call& call_;
+    std::string texture_ = out_.sampled_texture();
+    /// The kernel's arguments that a structure may hold.
+    std::vector<Writer::Argument> held_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "emit/memory.hpp"
 
 #include "base/shape.hpp"
+#include "emit/texture.hpp"
 
 #include <numeric>
 
@@ -66,7 +67,33 @@ int samples_in_run(const Writer& out, int value, int reach) {
     return (out.group.tile_width + 2 * reach) * out.channels_of(value);
 }
 
+void fetch_texels(Writer& out, int value, std::string_view row, int reach) {
+    const int channels = out.channels_of(value);
+    out.code.open("UNROLL for (int i = 0; i < {}; ++i)", out.group.tile_width + 2 * reach);
+    read_texel(out, value, fmt::format("{} + i, {}", plus("x0", -reach), row));
+    for (int c = 0; c < channels; ++c)
+        out.code.line("{}_run[i * {} + {}] = {};", out.value_name(value), channels, c,
+                      texel_sample(out, value, c));
+    out.code.close();
+}
+
+/// What lies past the row's last sample is not ours to write.
+void store_unaligned(Writer& out, int value, std::string_view row, std::string_view source, bool is_inside) {
+    const int channels = out.channels_of(value);
+    const auto sample = [&](int c) { return fmt::format("{}[i * {} + {}]", source, channels, c); };
+    out.code.open("UNROLL for (int i = 0; i < TILE; ++i){}", is_inside ? "" : " if (x0 + i < width)");
+    if (out.graph.values[value].is_texture()) {
+        write_texel(out, value, fmt::format("x0 + i, {}", row), sample);
+    } else {
+        for (int c = 0; c < channels; ++c)
+            out.code.line("{}", store_sample(out.type_of(value), row_pointer(out, value, row),
+                                             fmt::format("(x0 + i) * {} + {}", channels, c), sample(c)));
+    }
+    out.code.close();
+}
+
 void fetch_unaligned(Writer& out, int value, std::string_view row, int reach) {
+    if (out.graph.values[value].is_texture()) return fetch_texels(out, value, row, reach);
     const std::string index = fmt::format("clamp({0} + i / {1}, 0, width - 1) * {1} + i % {1}",
                                           plus("x0", -reach), out.channels_of(value));
     out.code.line("const global {}* line = {};", stored_type(out.type_of(value)),
@@ -172,6 +199,7 @@ std::string run_address(const Writer& out, int value, std::string_view row) {
 }
 
 void store_run(Writer& out, int value, std::string_view row, std::string_view source, bool is_inside) {
+    if (!out.graph.values[value].aligned) return store_unaligned(out, value, row, source, is_inside);
     const Run run(out, value);
     const std::string type = vector_type(Type::u32, run.words_at_once);
     out.code.line("global {0}* line = (global {0}*)({1});", type, run_address(out, value, row));

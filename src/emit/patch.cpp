@@ -127,6 +127,7 @@ private:
     }
 
     void announce(const Step& step, const std::string& row) {
+        if (out_.graph.values[step.subject].is_texture()) return;
         code_.line("look_ahead({});",
                    run_address(out_, step.subject, fmt::format("clamp({}, 0, height - 1)", row)));
     }

@@ -1,6 +1,7 @@
 #include "emit/pixel.hpp"
 
 #include "emit/memory.hpp"
+#include "emit/texture.hpp"
 
 #include <algorithm>
 
@@ -32,6 +33,11 @@ void PixelWriter::load(int value, bool scattered) {
     const std::string name = out_.value_name(value);
     const Type type = out_.type_of(value);
     const int channels = out_.channels_of(value);
+    if (out_.graph.values[value].is_texture()) {
+        read_texel(out_, value, "x, y");
+        return out_.code.line("const {} {}[] = {{{}}};", out_.c_type(value), name,
+                              list_of(channels, [&](int c) { return texel_sample(out_, value, c); }));
+    }
     if (scattered && size_of(type) == 1 && out_.graph.values[value].aligned && channels > 1 &&
         (out_.limits.is_cpu || channels == 4)) {
         out_.code.line("const uint {}_word = {};", name, load_pixel_word(out_, value));
@@ -64,6 +70,8 @@ void PixelWriter::store(int stage) {
     const graph::Call& call = out_.graph.call(stage);
     out_.graph.for_results(stage, [&](int slot, int value) {
         if (std::ranges::count(out_.group.outputs, value) == 0) return;
+        if (out_.graph.values[value].is_texture())
+            return write_texel(out_, value, "x, y", [&](int c) { return site.sample(value, c); });
         const int channels = call.operands[slot].channels;
         for (int c = 0; c < channels; ++c) {
             const std::string row = call.planar ? plane_row(channels, c, "y") : "y";

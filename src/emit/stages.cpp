@@ -15,13 +15,26 @@ namespace {
 using opdef::Role;
 using Macros = std::map<std::string, std::string>;
 
+constexpr std::string_view texture_parameter = "read_only image2d_t texture, ";
+
+/// A stretch of a built-in's source, with `texture` in each call that takes its sampler first.
+std::string passing_texture(std::string_view source, const opdef::Definition& op) {
+    const std::string& sampler = std::ranges::find(op.slots, Role::sampler, &opdef::Slot::role)->name;
+    std::string text(source);
+    for (std::size_t at = text.size();
+         (at = text.rfind(fmt::format("({},", sampler), at)) != std::string::npos;)
+        text.insert(at + 1, "texture, ");
+    return text;
+}
+
 std::string reader_type(const Writer& out, int stage, int slot, int lanes) {
     return fmt::format("{}_{}x", out.slot_name(stage, slot), lanes);
 }
 
 void write_reader(Writer& out, const std::string& name, Type type, int lanes, const Reader& reader) {
     out.code.line("typedef struct {{ {} }} {};", reader.fields, name);
-    out.code.open("INLINE {} at({} w, int x, int y)", vector_type(type, lanes), name);
+    out.code.open("INLINE {} at({}{} w, int x, int y)", vector_type(type, lanes),
+                  reader.has_texture ? texture_parameter : "", name);
     for (const std::string& statement : reader.preamble) out.code.line("{}", statement);
     out.code.line("return ({})({});", vector_type(type, lanes), list_of(lanes, reader.sample));
     out.code.close();
@@ -117,8 +130,13 @@ Macros macros_for(const Writer& out, int stage) {
     // In a helper, `Window` is the type of the operator's first window.
     for (const opdef::Edit& edit : op.edits) {
         if (edit.slot >= 0 && call.slot(edit.slot).role != Role::result)
-            macros.try_emplace(op.source.substr(edit.offset, edit.length),
-                               reader_type(out, stage, edit.slot, edit.lanes));
+            macros.try_emplace(
+                op.source.substr(edit.offset, edit.length),
+                fmt::format("{}{}",
+                            call.slot(edit.slot).role == Role::sampler && !out.sampled_texture().empty()
+                                ? texture_parameter
+                                : "",
+                            reader_type(out, stage, edit.slot, edit.lanes)));
     }
     std::erase_if(macros, [&](const auto& macro) { return !op.mentions(macro.first); });
     return macros;
@@ -129,16 +147,23 @@ void write_source(Writer& out, int stage) {
     const Macros macros = macros_for(out, stage);
     for (const auto& [name, meaning] : macros) out.code.line("#define {} {}", name, meaning);
     const std::string_view source = op.source;
+    const bool has_texture = stage == out.group.anchor && !out.sampled_texture().empty();
+    const auto quote_from = [&](std::size_t start, std::size_t end) {
+        const std::string_view part = source.substr(start, end - start);
+        out.quote(stage, start, has_texture ? passing_texture(part, op) : std::string(part));
+    };
     std::size_t done = 0;
     for (const opdef::Edit& edit : op.edits) {
-        out.quote(stage, done, source.substr(done, edit.offset - done));
+        quote_from(done, edit.offset);
+        if (has_texture && edit.slot >= 0 && op.slots[edit.slot].role == Role::sampler)
+            out.code.verbatim(texture_parameter);
         out.quote(stage, edit.offset,
                   edit.slot >= 0
                       ? reader_type(out, stage, edit.slot, edit.lanes)
                       : fmt::format("{}_{}", out.stage_name(stage), source.substr(edit.offset, edit.length)));
         done = edit.offset + edit.length;
     }
-    out.quote(stage, done, source.substr(done));
+    quote_from(done, source.size());
     // Two, in case the last line ends with a backslash.
     out.code.blank();
     out.code.blank();
@@ -201,7 +226,10 @@ private:
                 return fmt::format("({})({})", type(slot),
                                    list_of(lanes(slot), [&](int lane) { return sample(slot, lane); }));
             case Role::window:
-            case Role::sampler: return reader(slot, channel_, "");
+            case Role::sampler: {
+                const std::string texture = out_.sampled_texture();
+                return (texture.empty() ? "" : texture + ", ") + reader(slot, channel_, "");
+            }
             case Role::table: {
                 const bool is_safe =
                     call_.slot(slot).read_inside && (site_.is_inside || !call_.op->has(Role::position));

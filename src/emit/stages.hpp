@@ -13,6 +13,8 @@ struct Reader {
     std::vector<std::string> preamble;
     /// The sample at `x` and `y`, `lane` channels on from the one that the structure was made for.
     std::function<std::string(int lane)> sample;
+    /// `at` takes `texture` before the structure. See `Writer::sampled_texture`.
+    bool has_texture = false;
 };
 
 /// Defines each stage's operator, with its types bound. `reader_for` may define more before it returns.

@@ -4,6 +4,7 @@
 #include "emit/memory.hpp"
 #include "emit/schedules.hpp"
 #include "emit/stages.hpp"
+#include "emit/texture.hpp"
 
 #include <algorithm>
 #include <set>
@@ -59,6 +60,8 @@ private:
     const Region& region(int value) const { return out_.group.regions.at(value); }
     graph::Reach radius_of(int stage, int slot) const { return out_.graph.call(stage).operands[slot].radius; }
 
+    bool is_texture(const Step& transfer) const { return out_.graph.values[transfer.subject].is_texture(); }
+
     /// Calls `visit(slot, value)` for the step's inputs of one role.
     template <class Visit>
     void for_role(const Step& step, opdef::Role role, const Visit& visit) const {
@@ -78,7 +81,7 @@ private:
         const graph::Call* call = step.kind == Step::Kind::compute ? &out_.graph.call(step.subject) : nullptr;
         int channels = call == nullptr ? out_.channels_of(step.subject)
                                        : call->operands[call->op->results.front()].channels;
-        if (call != nullptr && !call->works_on_samples()) channels = 0;
+        if (call != nullptr ? !call->works_on_samples() : is_texture(step)) channels = 0;
         const bool wants_samples = call != nullptr && channels > 1 && call->op->has(opdef::Role::window);
         const int repeats = call != nullptr ? call->repeats : 1;
         bool joins =
@@ -178,7 +181,7 @@ private:
         for (const Step& step : loop.steps) {
             for_role(step, opdef::Role::window,
                      [&](int slot, int value) { prepare_window(step.subject, slot, value); });
-            if (step.kind == Step::Kind::compute) continue;
+            if (step.kind == Step::Kind::compute || is_texture(step)) continue;
             code_.line("global {}* const {}_memory = {} + x0 * {};", stored_type(out_.type_of(step.subject)),
                        out_.value_name(step.subject), row_pointer(out_, step.subject, "row"),
                        out_.channels_of(step.subject));
@@ -207,6 +210,15 @@ private:
         write_position(loop);
         code_.close();
         code_.close();
+    }
+
+    void move_texel(const Step& step, const Site& site) {
+        const int value = step.subject;
+        if (step.kind == Step::Kind::store)
+            return write_texel(out_, value, "x0 + i, row", [&](int c) { return site.sample(value, c); });
+        read_texel(out_, value, "x0 + i, row");
+        for (int c = 0; c < out_.channels_of(value); ++c)
+            code_.line("{} = {};", site.sample(value, c), texel_sample(out_, value, c));
     }
 
     void write_position(const Loop& loop) {
@@ -243,6 +255,10 @@ private:
                 continue;
             }
             const int value = step.subject;
+            if (is_texture(step)) {
+                move_texel(step, site);
+                continue;
+            }
             const std::string memory = out_.value_name(value) + "_memory";
             for (int c = 0; c < lanes(value); ++c) {
                 if (step.kind == Step::Kind::load)

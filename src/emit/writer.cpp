@@ -34,9 +34,14 @@ void Writer::declare_value(int value, Role role) {
     values_.try_emplace(value, static_cast<int>(values_.size()));
     const std::string name = value_name(value);
     const bool is_input = std::ranges::count(group.inputs, value) != 0;
-    if (is_input || std::ranges::count(group.outputs, value) != 0) {
+    if (graph.values[value].is_texture()) {
+        declare(is_input ? "read_only image2d_t" : "write_only image2d_t", name + "_data",
+                {Kind::buffer, value});
+    } else if (is_input || std::ranges::count(group.outputs, value) != 0) {
         declare(is_input ? "const global uchar*" : "global uchar*", name + "_data", {Kind::buffer, value});
         declare("int", name + "_pitch", {Kind::pitch, value});
+        if (graph.values[value].holder == graph::Holder::foreign)
+            declare("int", name + "_offset", {Kind::offset, value});
         if (group.banded) declare("int2", name + "_band", {Kind::band, value});
     }
     if (role == Role::sampler || role == Role::table) {
@@ -50,6 +55,16 @@ void Writer::declare(std::string type, std::string name, Binding binding) {
     if (std::ranges::count(arguments_, name, &Argument::name) != 0) return;
     arguments_.push_back({std::move(type), std::move(name)});
     kernel_.bindings.push_back(binding);
+}
+
+std::string Writer::sampled_texture() const {
+    std::string name;
+    for (const int stage : group.sampled) {
+        graph.for_inputs(stage, [&](int, int value) {
+            if (graph.values[value].is_texture()) name = value_name(value) + "_data";
+        });
+    }
+    return name;
 }
 
 std::string Writer::stage_name(int stage) const {
@@ -100,6 +115,12 @@ void Writer::open_kernel(const std::string& entry) {
     }
     code.open("");
     code.line("const int item = get_global_id(0), image = get_global_id(1);");
+    for (const auto* values : {&group.inputs, &group.outputs}) {
+        for (const int value : *values) {
+            if (graph.values[value].holder == graph::Holder::foreign)
+                code.line("{0}_data += {0}_offset;", value_name(value));
+        }
+    }
 }
 
 void Writer::write_tile(std::string_view corner) {

@@ -23,6 +23,10 @@ public:
     /// The prefix of all that belongs to one slot of a stage, such as "s2_src".
     std::string slot_name(int stage, int slot) const;
 
+    /// The OpenCL image that the anchor samples; empty if there is none. No structure may hold one, so it
+    /// goes before the sampler as an argument of its own.
+    std::string sampled_texture() const;
+
     Type type_of(int value) const { return graph.values[value].format.type; }
     int channels_of(int value) const { return group.flat ? 1 : graph.values[value].format.shape.channels; }
     /// The C type in which the kernel holds the value's samples.

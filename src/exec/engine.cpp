@@ -19,13 +19,18 @@ constexpr std::size_t most_pending = 256;
 Engine& Engine::of(runtime::Context& context) {
     runtime::check_process();
     // Never destroyed, like the contexts.
-    static auto* const engines = [] {
-        auto made = std::make_unique<std::map<runtime::Context*, Engine*>>();
-        for (const Device& device : devices())
-            made->emplace(&runtime::Context::of(device), new Engine(runtime::Context::of(device)));
-        return made.release();
-    }();
-    return *engines->at(&context);
+    static auto* const engines = new std::map<runtime::Context*, Engine*>();
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    Engine*& engine = (*engines)[&context];
+    if (engine == nullptr) engine = new Engine(context);
+    return *engine;
+}
+
+void Engine::inspect(std::span<const Image> images, const std::function<void(const Work&)>& look) {
+    const std::scoped_lock lock(mutex_);
+    work_.collect(images);
+    look(work_);
 }
 
 std::shared_ptr<Engine::Plan> Engine::plan_work(const EvaluateOptions& options) {

@@ -18,6 +18,9 @@ public:
 
     std::vector<KernelReport> explain(std::span<const Image> images, const EvaluateOptions& options);
 
+    /// Shows the work that is pending behind the images.
+    void inspect(std::span<const Image> images, const std::function<void(const Work&)>& look);
+
     /// Takes note of a new node. If too much is pending behind it, runs that, so that no graph grows for
     /// ever.
     void admit(const Image& image);

@@ -1,7 +1,10 @@
 // The public functions that hand images to their device's engine.
 #include "base/fail.hpp"
 #include "exec/engine.hpp"
+#include "plan/overlap.hpp"
 #include "runtime/counts.hpp"
+
+#include <algorithm>
 
 namespace cloom {
 namespace {
@@ -30,6 +33,31 @@ std::vector<KernelReport> profile(const std::vector<Image>& images, const Evalua
     std::vector<KernelReport> reports;
     if (!images.empty()) engine_for(images).evaluate(images, options, &reports);
     return reports;
+}
+
+Size overlap(const std::vector<Image>& results, const std::vector<Image>& inputs) {
+    plan::Overlap found;
+    if (results.empty()) return 0;
+    engine_for(results).inspect(results, [&](const exec::Work& work) {
+        std::vector<bool> tiled;
+        for (const exec::Result* result : work.results) {
+            tiled.push_back(std::ranges::any_of(
+                inputs, [&](const Image& input) { return &exec::Handles::result(input) == result; }));
+        }
+        found = plan::find_overlap(work.graph, tiled);
+        if (found.obstacle >= 0)
+            refuse("the pipeline cannot be split into chunks: {} {}", work.nodes[found.obstacle]->step_name,
+                   found.reason);
+        const auto is_reached = [&](const Image& result) {
+            const auto* own = &exec::Handles::result(result);
+            return exec::Handles::node(result).pending ||
+                   std::ranges::any_of(
+                       inputs, [&](const Image& input) { return &exec::Handles::result(input) == own; });
+        };
+        if (!std::ranges::all_of(results, is_reached))
+            refuse("the pipeline cannot be split into chunks: a result is computed already");
+    });
+    return {found.reach.x, found.reach.y};
 }
 
 Counters counters() {

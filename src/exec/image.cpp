@@ -1,19 +1,13 @@
 #include "base/fail.hpp"
 #include "base/shape.hpp"
 #include "exec/engine.hpp"
+#include "exec/foreign.hpp"
 #include "runtime/transfer.hpp"
 
 namespace cloom {
 namespace {
 
 using exec::Handles;
-
-Image image_of(Type type, const Shape& shape, runtime::Context& context, exec::Storage storage) {
-    auto node = std::make_shared<exec::Node>();
-    node->context = &context;
-    node->results.push_back({{type, shape}, std::move(storage)});
-    return Handles::image(std::move(node), 0);
-}
 
 /// Gives `use` the samples of an image that is computed or blank: in place where the host can reach them as
 /// one block, and else by way of a copy.
@@ -35,11 +29,21 @@ void access(const Image& image, runtime::Access how, const std::function<void(co
     if (how == runtime::Access::write) storage.upload(context, view);
 }
 
-void compute(const Image& image) {
-    exec::Engine::of(*Handles::node(image).context).evaluate({&image, 1}, {.wait = false});
+}  // namespace
+
+Image exec::image_of(Type type, const Shape& shape, runtime::Context& context, Storage storage) {
+    auto node = std::make_shared<Node>();
+    node->context = &context;
+    node->is_foreign = storage.holder() != graph::Holder::own;
+    node->results.push_back({{type, shape}, std::move(storage)});
+    return Handles::image(std::move(node), 0);
 }
 
-}  // namespace
+Image exec::computed(const Image& image) {
+    Image own = Handles::node(image).is_foreign ? copy_of(image) : image;
+    Engine::of(*Handles::node(own).context).evaluate({&own, 1}, {.wait = false});
+    return own;
+}
 
 ConstView exec::checked(const ConstView& view) {
     check_shape(view.shape);
@@ -70,7 +74,7 @@ Image Image::fill(Type type, const Shape& shape, const std::function<void(const 
 
 Image Image::share(const ConstView& view, const std::shared_ptr<const void>& owner, const Device& device) {
     runtime::Context& context = runtime::Context::of(device);
-    return image_of(view.type, view.shape, context, {context, exec::checked(view), owner});
+    return exec::image_of(view.type, view.shape, context, {context, exec::checked(view), owner});
 }
 
 Type Image::type() const {
@@ -92,8 +96,7 @@ Image Image::to(const Device& other) const {
 }
 
 void Image::view(const std::function<void(const ConstView&)>& look) const {
-    compute(*this);
-    access(*this, runtime::Access::read, look);
+    access(exec::computed(*this), runtime::Access::read, look);
 }
 
 void exec::check_target(const Image& image, const View& target) {
@@ -106,8 +109,7 @@ void exec::check_target(const Image& image, const View& target) {
 
 void Image::read(const View& target) const {
     exec::check_target(*this, target);
-    compute(*this);
-    Handles::result(*this).storage.download(*node_->context, target);
+    Handles::result(exec::computed(*this)).storage.download(*node_->context, target);
 }
 
 }  // namespace cloom

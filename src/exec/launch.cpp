@@ -28,6 +28,33 @@ void set_parameter(const runtime::Kernel& kernel, std::size_t index, const graph
     kernel.set_bytes(index, &bytes, size_of(register_of(operand.type)));
 }
 
+/// Memory of other APIs, which is OpenCL's for as long as this lives.
+class Loans {
+public:
+    explicit Loans(runtime::Context& context) : queue_(context.queue()) {}
+    Loans(const Loans&) = delete;
+    Loans& operator=(const Loans&) = delete;
+
+    ~Loans() {
+        for (const runtime::Buffer* buffer : taken_) queue(buffer->handover().release, *buffer);
+    }
+
+    void take(const runtime::Buffer& buffer) {
+        if (!buffer || buffer.handover().acquire == nullptr) return;
+        runtime::check(queue(buffer.handover().acquire, buffer), "acquire shared memory");
+        taken_.push_back(&buffer);
+    }
+
+private:
+    cl_int queue(runtime::Handover::Call call, const runtime::Buffer& buffer) {
+        cl_mem handle = buffer.handle();
+        return call(queue_, 1, &handle, 0, nullptr, nullptr);
+    }
+
+    cl_command_queue queue_;
+    std::vector<const runtime::Buffer*> taken_;
+};
+
 class Launcher {
 public:
     Launcher(const PlannedKernel& kernel, const Work& work, runtime::Context& context,
@@ -43,7 +70,7 @@ public:
     void run() {
         for (const int value : group_.outputs) {
             Result& result = *work_.results[value];
-            result.storage = {context_, result.format};
+            if (result.storage.holder() == graph::Holder::own) result.storage = {context_, result.format};
             if (work_.graph.call(work_.graph.values[value].stage).op->scatters() &&
                 !result.storage.is_banded())
                 runtime::clear(context_, result.storage.band(), result.storage.bytes());
@@ -104,6 +131,7 @@ private:
             case Kind::buffer:
                 return entry.set(
                     index, group_.banded ? held_.at(binding.subject).buffer : storage().band().handle());
+            case Kind::offset: return set_ints(storage().offset());
             case Kind::pitch: return set_ints(storage().pitch());
             case Kind::width: return set_ints(shape().width);
             case Kind::height: return set_ints(shape().height);
@@ -153,6 +181,10 @@ private:
 
 void launch(const PlannedKernel& kernel, const Work& work, runtime::Context& context,
             std::vector<runtime::Command>* commands) {
+    Loans loans(context);
+    for (const auto* values : {&kernel.group.inputs, &kernel.group.outputs}) {
+        for (const int value : *values) loans.take(work.results[value]->storage.band());
+    }
     Launcher(kernel, work, context, commands).run();
 }
 

@@ -19,6 +19,8 @@ struct Result {
 struct Node {
     runtime::Context* context = nullptr;
     std::vector<Result> results;
+    /// It was made on a caller's memory object. This never changes either.
+    bool is_foreign = false;
 
     /// The work that gives the results, until it is done.
     bool pending = false;
@@ -51,6 +53,11 @@ struct Handles {
 ConstView checked(const ConstView& view);
 /// The same, and for one that does not fit the image.
 void check_target(const Image& image, const View& target);
+
+Image image_of(Type type, const Shape& shape, runtime::Context& context, Storage storage);
+
+/// The image, with its work queued, in memory that the host may copy and map.
+Image computed(const Image& image);
 
 /// An image with a buffer that nothing has written yet.
 Image blank_image(Type type, const Shape& shape, const Device& device);

@@ -95,6 +95,42 @@ Storage::Storage(runtime::Context& context, const ConstView& view, const std::sh
     });
 }
 
+Storage Storage::in_buffer(runtime::Context& context, runtime::Buffer buffer, const graph::Format& format,
+                           std::size_t offset, std::size_t pitch, bool written) {
+    const auto ask = [&](cl_mem_info what) {
+        return runtime::query<std::size_t>(runtime::cl().GetMemObjectInfo, buffer.handle(), what);
+    };
+    const View row{nullptr, format.type, format.shape, pitch};
+    if (row.pitch() < row.row_bytes())
+        refuse("the row stride is {} bytes, but a row has {}; give it in bytes", pitch, row.row_bytes());
+    Storage storage;
+    storage.lay_out(context, format, row.pitch());
+    if (storage.band_rows_ < storage.rows_ || offset > largest_band(context.limits()) - storage.bytes())
+        refuse("imported rows must end within {} bytes", largest_band(context.limits()));
+    const std::size_t end = offset + storage.bytes(), padding = row.pitch() - row.row_bytes();
+    if (end - padding > ask(CL_MEM_SIZE))
+        refuse("an image of {}, {} ends at byte {}, but the buffer has {}", describe(format.shape),
+               name_of(format.type), end - padding, ask(CL_MEM_SIZE));
+    const std::size_t address_bits = ask(CL_MEM_HOST_PTR) | offset | row.pitch();
+    if (address_bits % size_of(format.type) != 0)
+        refuse("rows of {} must start at multiples of {} bytes", name_of(format.type), size_of(format.type));
+    storage.aligned_ =
+        address_bits % graph::row_alignment == 0 && (written ? padding == 0 : end <= ask(CL_MEM_SIZE));
+    storage.holder_ = graph::Holder::foreign;
+    storage.offset_ = offset;
+    storage.first_ = std::move(buffer);
+    return storage;
+}
+
+Storage Storage::in_texture(runtime::Buffer texture, const graph::Format& format, bool is_scaled) {
+    Storage storage;
+    storage.first_ = std::move(texture);
+    storage.rows_ = storage.band_rows_ = format.shape.height;
+    storage.aligned_ = false;
+    storage.holder_ = is_scaled ? graph::Holder::scaled_texture : graph::Holder::texture;
+    return storage;
+}
+
 void Storage::upload(runtime::Context& context, const ConstView& source) const {
     for_bands(source, [&](std::int64_t index, const ConstView& part) {
         runtime::upload(context, part, band(index), pitch_);

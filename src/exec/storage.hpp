@@ -17,6 +17,14 @@ public:
     /// The caller's memory, in place.
     Storage(runtime::Context& context, const ConstView& view, const std::shared_ptr<const void>& owner);
 
+    /// Rows in a caller's buffer. Those that are `written` must have no padding to count as aligned.
+    static Storage in_buffer(runtime::Context& context, runtime::Buffer buffer, const graph::Format& format,
+                             std::size_t offset, std::size_t pitch, bool written);
+    static Storage in_texture(runtime::Buffer texture, const graph::Format& format, bool is_scaled);
+
+    /// Only fused kernels may use memory that is not cloom's own.
+    graph::Holder holder() const { return holder_; }
+    std::size_t offset() const { return offset_; }
     std::size_t pitch() const { return pitch_; }
     std::size_t bytes() const { return pitch_ * static_cast<std::size_t>(rows_); }
     /// See `graph::Value::aligned`.
@@ -46,6 +54,8 @@ private:
     std::int64_t rows_ = 0;
     std::int64_t band_rows_ = 0;
     bool aligned_ = true;
+    graph::Holder holder_ = graph::Holder::own;
+    std::size_t offset_ = 0;
 };
 
 /// The most bytes in one buffer.

@@ -95,8 +95,7 @@ void Stream::push(const Image& result) {
     if (result.device() != state.context.device())
         refuse("the stream is on {}, but the image is on {}", state.context.hardware().info.name,
                result.device().info().name);
-    evaluate({result}, {.wait = false});
-    Passage passage{result, runtime::mark(state.context.queue())};
+    Passage passage{exec::computed(result), runtime::mark(state.context.queue())};
     std::unique_lock lock(state.mutex);
     if (!state.in_place && !passage.storage().is_banded()) {
         if (!state.spare.empty()) {

@@ -10,8 +10,8 @@ void Work::add(Node& node) {
     visited_.push_back(&node);
     node.first_value = static_cast<int>(graph.values.size());
     for (Result& result : node.results) {
-        graph.values.push_back(
-            {result.format, node.pending ? graph.stage_count() : -1, false, result.storage.is_aligned()});
+        graph.values.push_back({result.format, node.pending ? graph.stage_count() : -1, false,
+                                result.storage.is_aligned(), result.storage.holder()});
         results.push_back(&result);
     }
     if (!node.pending) return;

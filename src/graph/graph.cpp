@@ -27,7 +27,8 @@ void append_operand(std::string& key, const Call& call, int slot) {
 void append_topology(std::string& key, const Graph& graph) {
     append_bytes(key, graph.values.size());
     for (const Value& value : graph.values) {
-        append_bytes(key, value.format.type, value.format.shape.channels, value.wanted, value.aligned);
+        append_bytes(key, value.format.type, value.format.shape.channels, value.wanted, value.aligned,
+                     value.holder);
     }
     for (int stage = 0; stage < graph.stage_count(); ++stage) {
         const Call& call = graph.call(stage);

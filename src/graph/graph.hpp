@@ -6,6 +6,14 @@
 
 namespace cloom::graph {
 
+/// The kind of memory that an image lies in.
+enum class Holder : char {
+    own,
+    foreign,         ///< a caller's buffer, in which the rows start at an offset
+    texture,         ///< a caller's OpenCL image, which only a copying stage reads or writes
+    scaled_texture,  ///< the same, where kernels see integers as floats from 0 to 1
+};
+
 /// An image that a stage gives, or that is in memory already.
 struct Value {
     Format format;
@@ -13,8 +21,11 @@ struct Value {
     int stage = -1;
     /// The caller asked for it.
     bool wanted = false;
-    /// Each row starts at a multiple of `row_alignment`, and its padding may be read.
+    /// Each row starts at a multiple of `row_alignment`, and its padding is free to use.
     bool aligned = true;
+    Holder holder = Holder::own;
+
+    bool is_texture() const { return holder >= Holder::texture; }
 };
 
 inline constexpr int row_alignment = 16;
@@ -43,6 +54,14 @@ struct Graph {
         for (int slot = 0; slot < call(stage).slot_count(); ++slot) {
             if (call(stage).takes_image(slot)) visit(slot, value_at(stage, slot));
         }
+    }
+
+    /// Whether the stage reads or writes an OpenCL image.
+    bool has_texture(int stage) const {
+        bool found = false;
+        for (int slot = 0; slot < call(stage).slot_count(); ++slot)
+            found = found || (value_at(stage, slot) >= 0 && values[value_at(stage, slot)].is_texture());
+        return found;
     }
 
     /// Calls `visit(slot, value)` for each result of the stage.

@@ -160,7 +160,13 @@ std::vector<Image> Kernel::run(const std::vector<KernelArgument>& arguments,
         const kernel::Range range =
             kernel::choose_range(*program_, options, kernel::format_of(*first)->shape);
         evaluate(inputs, {.wait = false, .check = options.check});
-        return (options.check ? kernel::run_checked : kernel::run_plainly)(*program_, arguments, range);
+        std::vector<KernelArgument> own = arguments;
+        for (KernelArgument& argument : own) {
+            if (auto* image = std::get_if<Image>(&argument.value)) *image = exec::computed(*image);
+            if (auto* changed = std::get_if<InOut>(&argument.value))
+                changed->image = exec::computed(changed->image);
+        }
+        return (options.check ? kernel::run_checked : kernel::run_plainly)(*program_, own, range);
     } catch (const UsageError& error) {
         refuse("{}: {}", program_->name, error.what());
     }

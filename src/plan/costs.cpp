@@ -74,6 +74,7 @@ std::size_t argument_bytes(const Group& group, const Graph& graph) {
                 arguments += 2;
         }
     }
+    for (const int value : buffers) arguments += graph.values[value].holder == graph::Holder::foreign ? 1 : 0;
     return 8 * (arguments + 2 * buffers.size() + (group.banded ? 4 + buffers.size() : 0));
 }
 

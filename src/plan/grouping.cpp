@@ -141,7 +141,7 @@ private:
     std::string_view slide_obstacle(int stage, const Group& group) const {
         bool fits = true;
         for (const int other : group.stages) {
-            fits = fits && graph_.call(other).works_on_samples();
+            fits = fits && graph_.call(other).works_on_samples() && !graph_.has_texture(other);
             graph_.for_inputs(other, [&](int slot, int value) {
                 const int producer = graph_.values[value].stage;
                 fits = fits && (graph_.call(other).slot(slot).role == Role::table || producer == stage ||
@@ -169,7 +169,16 @@ private:
         graph_.for_results(stage, [&](int, int value) { wanted = wanted || graph_.values[value].wanted; });
         if (sampled > 0 && (wanted || sampled < uses_[stage].size()))
             return "it is both resampled and needed whole";
+        if (sampled > 0 && graph_.has_texture(stage) && !takes_texture(group))
+            return "only a built-in with one source resamples an OpenCL image in place";
         return {};
+    }
+
+    /// A structure cannot hold an OpenCL image, so the emitter must pass one beside the sampler.
+    bool takes_texture(const Group& group) const {
+        const opdef::Definition& op = *graph_.call(group.anchor).op;
+        return op.builtin && std::ranges::count(op.slots, Role::sampler, &opdef::Slot::role) == 1 &&
+               std::ranges::none_of(group.sampled, [&](int other) { return graph_.has_texture(other); });
     }
 
     const Graph& graph_;

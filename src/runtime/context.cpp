@@ -2,10 +2,44 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+#include "base/fail.hpp"
 #include "runtime/tuning_table.hpp"
 
 namespace cloom::runtime {
+
+namespace {
+
+struct Queues {
+    std::mutex mutex;
+    std::map<cl_command_queue, Context*> contexts;
+};
+
+Queues& known_queues() {
+    static auto* const queues = new Queues();
+    return *queues;
+}
+
+}  // namespace
+
+Context& Context::in_queue(cl_command_queue queue) {
+    const auto ask = [&]<class T>(T, cl_command_queue_info what) {
+        return query<T>(cl().GetCommandQueueInfo, queue, what);
+    };
+    if ((ask(cl_bitfield(), CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+        refuse("the queue runs commands out of order; give cloom one that keeps their order");
+    const std::scoped_lock lock(known_queues().mutex);
+    auto& contexts = known_queues().contexts;
+    if (const auto found = contexts.find(queue); found != contexts.end()) return *found->second;
+    auto made = std::make_unique<Context>(hardware_of(ask(cl_device_id(), CL_QUEUE_DEVICE)));
+    auto* const context = ask(cl_context(), CL_QUEUE_CONTEXT);
+    check(cl().RetainContext(context), "adopt a context");
+    made->context_.reset(context);
+    check(cl().RetainCommandQueue(queue), "adopt a queue");
+    made->queue_.reset(queue);
+    return *(contexts[queue] = made.release());
+}
 
 Context::Context(Hardware hardware) : hardware_(std::move(hardware)), pool_(*this), staging_(*this) {
     set_tuning(tuning_of(hardware_.info));
@@ -20,6 +54,8 @@ void Context::open() {
                       nullptr);
     queue_ = create("open the device", cl().CreateCommandQueue, context_.get(), hardware_.device,
                     CL_QUEUE_PROFILING_ENABLE);
+    const std::scoped_lock listing(known_queues().mutex);
+    known_queues().contexts[queue_.get()] = this;
 }
 
 cl_context Context::handle() {

@@ -14,6 +14,9 @@ class Context {
 public:
     explicit Context(Hardware hardware);
 
+    /// The one that works in this queue. It is made on first use, and never destroyed.
+    static Context& in_queue(cl_command_queue queue);
+
     static Context& of(const Device& device) {
         check_process();
         return *device.context_;

@@ -95,15 +95,23 @@ std::optional<Skipped> obstacle(cl_device_id device, const DeviceInfo& info) {
     return std::nullopt;
 }
 
+Hardware hardware_from(cl_platform_id platform, cl_device_id device, const DeviceInfo& info) {
+    return {platform,
+            device,
+            info,
+            read_limits(device, info),
+            ask<cl_uint>(device, CL_DEVICE_VENDOR_ID),
+            ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
+            (ask<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
+             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+            has_fine_svm(device, info),
+            quirks_of(info)};
+}
+
 void examine(cl_platform_id platform, cl_device_id device, Survey& found) {
     const DeviceInfo info = read_info(platform, device);
     if (const auto skipped = obstacle(device, info)) return found.skipped.push_back(*skipped);
-    found.usable.push_back({platform, device, info, read_limits(device, info),
-                            ask<cl_uint>(device, CL_DEVICE_VENDOR_ID),
-                            ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY),
-                            (ask<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
-                             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
-                            has_fine_svm(device, info), quirks_of(info)});
+    found.usable.push_back(hardware_from(platform, device, info));
 }
 
 /// Compute units mean something else to each vendor, so they only decide among equals.
@@ -125,6 +133,14 @@ std::vector<Id> list_ids(const List& list) {
 }
 
 }  // namespace
+
+Hardware hardware_of(cl_device_id device) {
+    watch_process();
+    auto* const platform = ask<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+    const DeviceInfo info = read_info(platform, device);
+    if (const auto skipped = obstacle(device, info)) fail("{}; {}", skipped->reason, skipped->cure);
+    return hardware_from(platform, device, info);
+}
 
 Survey survey() {
     Survey found;

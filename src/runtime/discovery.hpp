@@ -39,6 +39,9 @@ struct Survey {
 
 Survey survey();
 
+/// Throws if cloom cannot use the device.
+Hardware hardware_of(cl_device_id device);
+
 /// Every usable device, best first. Throws, with the reasons, if there is none.
 std::vector<Hardware> discover();
 

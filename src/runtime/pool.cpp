@@ -93,6 +93,14 @@ Buffer Pool::share(const void* data, std::size_t bytes, const std::shared_ptr<co
     return hand_out(std::move(memory));
 }
 
+Buffer Pool::borrow(Owned<cl_mem> handle, std::shared_ptr<const void> owner, Handover handover) {
+    auto memory = std::make_unique<Memory>(context_, 0);
+    memory->handle = std::move(handle);
+    memory->backing = std::move(owner);
+    memory->handover = handover;
+    return hand_out(std::move(memory));
+}
+
 bool Pool::give_back() {
     const std::scoped_lock lock(mutex_);
     if (idle_.empty()) return false;

@@ -10,6 +10,14 @@ namespace cloom::runtime {
 class Context;
 class Pool;
 
+/// What lends memory of another API to OpenCL, and gives it back. Each extension has such a pair.
+struct Handover {
+    using Call = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
+                                      cl_event*);
+    Call acquire = nullptr;
+    Call release = nullptr;
+};
+
 /// One allocation by the driver.
 struct Memory {
     Memory(Context& owner, std::size_t bytes) : context(owner), capacity(bytes) {}
@@ -23,6 +31,7 @@ struct Memory {
     /// Where the host may read and write it while no command uses it; null if it must ask the driver.
     void* host = nullptr;
     Owned<cl_mem> handle = {};
+    Handover handover = {};
 };
 
 struct GiveBack {
@@ -34,6 +43,7 @@ class Buffer {
 public:
     cl_mem handle() const { return memory_ ? memory_->handle.get() : nullptr; }
     void* host() const { return memory_->host; }
+    const Handover& handover() const { return memory_->handover; }
     explicit operator bool() const { return memory_ != nullptr; }
 
 private:
@@ -50,6 +60,9 @@ public:
 
     /// A buffer that reads host memory in place, and holds `owner` until no kernel can read it.
     Buffer share(const void* data, std::size_t bytes, const std::shared_ptr<const void>& owner);
+
+    /// A caller's buffer or image. It holds `owner`, if there is one, until no kernel can use the memory.
+    Buffer borrow(Owned<cl_mem> handle, std::shared_ptr<const void> owner, Handover handover = {});
 
     /// Gives all idle buffers back to the driver, and says whether there were any.
     bool give_back();

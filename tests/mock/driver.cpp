@@ -19,6 +19,7 @@ namespace {
 struct Object {
     Device* device = nullptr;
     std::size_t bytes = 0;
+    int references = 1;
 };
 
 struct State {
@@ -112,11 +113,30 @@ template <auto member, class Handle>
 cl_int CL_API_CALL release(Handle handle) {
     {
         const std::scoped_lock lock(state().mutex);
-        state().bytes -= state().live.at(handle).bytes;
-        state().live.erase(handle);
+        Object& object = state().live.at(handle);
+        if (--object.references == 0) {
+            state().bytes -= object.bytes;
+            state().live.erase(handle);
+        }
     }
     (state().pocl->*member)(handle);
     return fails("clRelease", nullptr) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+template <auto member, class Handle>
+cl_int CL_API_CALL retain(Handle handle) {
+    const std::scoped_lock lock(state().mutex);
+    ++state().live.at(handle).references;
+    return (state().pocl->*member)(handle);
+}
+
+/// A query whose answer may be PoCL's device.
+template <auto member, cl_uint device_query, class Handle>
+cl_int CL_API_CALL get_info(Handle handle, cl_uint query, std::size_t size, void* value,
+                            std::size_t* needed) {
+    const cl_int status = (state().pocl->*member)(handle, query, size, value, needed);
+    if (query == device_query && value != nullptr) *static_cast<Device**>(value) = device_of(handle);
+    return status;
 }
 
 cl_int answer(const std::string& bytes, std::size_t size, void* value, std::size_t* needed) {
@@ -227,6 +247,13 @@ void fill(cl_icd_dispatch& table) {
     FORWARD(clEnqueueUnmapMemObject);
     FORWARD(clEnqueueWriteBuffer);
     FORWARD(clEnqueueWriteBufferRect);
+    FORWARD(clEnqueueCopyBuffer);
+    FORWARD(clEnqueueReadImage);
+    FORWARD(clEnqueueWriteImage);
+    FORWARD(clGetImageInfo);
+    FORWARD(clGetMemObjectInfo);
+    FORWARD(clGetSupportedImageFormats);
+    FORWARD(clSetEventCallback);
     FORWARD(clFinish);
     FORWARD(clFlush);
     FORWARD(clGetEventProfilingInfo);
@@ -242,6 +269,12 @@ void fill(cl_icd_dispatch& table) {
     RELEASE(clReleaseKernel);
     RELEASE(clReleaseMemObject);
     RELEASE(clReleaseProgram);
+    table.clRetainCommandQueue = retain<&cl_icd_dispatch::clRetainCommandQueue>;
+    table.clRetainContext = retain<&cl_icd_dispatch::clRetainContext>;
+    table.clRetainMemObject = retain<&cl_icd_dispatch::clRetainMemObject>;
+    table.clRetainDevice = table.clReleaseDevice = [](cl_device_id) { return CL_SUCCESS; };
+    table.clGetCommandQueueInfo = get_info<&cl_icd_dispatch::clGetCommandQueueInfo, CL_QUEUE_DEVICE>;
+    table.clGetContextInfo = get_info<&cl_icd_dispatch::clGetContextInfo, CL_CONTEXT_DEVICES>;
     table.clCreateBuffer = create_buffer;
     table.clCreateContext = create_context;
     table.clEnqueueNDRangeKernel = enqueue_kernel;
@@ -296,6 +329,7 @@ long mock_fail_after(long calls) {
 }
 
 long mock_calls(const char* name) {
+    const std::scoped_lock lock(mock::state().mutex);
     return mock::state().calls[name];
 }
 

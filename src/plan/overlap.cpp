@@ -1,0 +1,68 @@
+#include "plan/overlap.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace cloom::plan {
+
+namespace {
+
+/// Whether the function uses more of its position than the channel.
+bool depends_on_place(const opdef::Definition& op) {
+    const auto position = std::ranges::find(op.slots, opdef::Role::position, &opdef::Slot::role);
+    if (position == op.slots.end()) return false;
+    const std::string_view source = op.source;
+    for (std::size_t at = 0; (at = find_word(source, position->name, at + 1)) != std::string_view::npos;) {
+        const bool is_declared = trim(source.substr(0, at)).ends_with("Position");
+        if (!is_declared && !source.substr(at + position->name.size()).starts_with(".channel")) return true;
+    }
+    return false;
+}
+
+std::string_view tiling_obstacle(const graph::Call& call, int slot, bool is_tiled) {
+    const opdef::Role role = call.slot(slot).role;
+    if (role == opdef::Role::table && !is_tiled) return {};
+    if (call.op->reduces()) return "combines all the pixels";
+    if (role == opdef::Role::table || role == opdef::Role::sampler) return "may read anywhere in the image";
+    if (!is_tiled) return "reads an image that is not split with the input";
+    if (call.border() == Border::wrap && call.operands[slot].radius != graph::Reach())
+        return "has a wrapped border, which reads the far side of the image";
+    return depends_on_place(*call.op) ? "depends on where a pixel is" : "";
+}
+
+}  // namespace
+
+Overlap find_overlap(const graph::Graph& graph, const std::vector<bool>& tiled) {
+    // Empty for a value that does not depend on the tiles.
+    std::vector<std::optional<graph::Reach>> reaches(graph.values.size());
+    for (std::size_t value = 0; value < reaches.size(); ++value) {
+        if (tiled[value]) reaches[value].emplace();
+    }
+    Overlap found;
+    for (int stage = 0; stage < graph.stage_count(); ++stage) {
+        const graph::Call& call = graph.call(stage);
+        std::optional<graph::Reach> reach;
+        std::string_view reason;
+        graph.for_inputs(stage, [&](int slot, int value) {
+            if (reason.empty()) reason = tiling_obstacle(call, slot, reaches[value].has_value());
+            if (!reaches[value]) return;
+            const graph::Reach radius = call.operands[slot].radius, most = reach.value_or(graph::Reach());
+            reach = {std::max(most.x, reaches[value]->x + radius.x),
+                     std::max(most.y, reaches[value]->y + radius.y)};
+        });
+        graph.for_results(stage, [&](int, int value) {
+            if (reach) reaches[value] = reach;
+            if (graph.values[value].wanted && !reaches[value])
+                reason = "gives a result that does not come from the input";
+            else if (!reach)
+                reason = {};
+        });
+        if (!reason.empty()) return {{}, stage, reason};
+        if (reach) found.reach = {std::max(found.reach.x, reach->x), std::max(found.reach.y, reach->y)};
+    }
+    return found;
+}
+
+}  // namespace cloom::plan
