@@ -8,6 +8,10 @@
 
 #include <atomic>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace cloom::cli {
 namespace {
 
@@ -27,6 +31,10 @@ std::string do_task(const Task& task, const Job& job, const Options& options, bo
 
 /// Each core takes a file from end to end, so that one decodes or encodes while the device works for another.
 void do_batch(const std::vector<Task>& tasks, const Job& job, const Options& options) {
+#ifdef __GLIBC__
+    // glibc would move pictures to its heap, where those of many sizes leave ever more holes.
+    mallopt(M_MMAP_THRESHOLD, 1 << 18);
+#endif
     Progress progress(tasks.size(), "files");
     std::atomic<std::size_t> next = 0, failures = 0, mistakes = 0;
     // One more than the cores, since a thread that waits for the device leaves its core idle.

@@ -8,13 +8,10 @@
 /// @table across type=Real inside=yes
 /// @table rows type=int inside=yes
 /// @table down type=Real inside=yes
-/// @param any_taps
-/// @param few_taps fixed=yes  The same if they are few enough to compile in; else 0.
+/// @param taps fixed=yes
 /// @param size
-OP T resample(Sampler src, Table columns, Table across, Table rows, Table down, Size any_taps, Size few_taps,
-              Size size, Position p) {
-    const Size taps = {few_taps.width ? few_taps.width : any_taps.width,
-                       few_taps.height ? few_taps.height : any_taps.height};
+OP T resample(Sampler src, Table columns, Table across, Table rows, Table down, Size taps, Size size,
+              Position p) {
     const int left = at(columns, p.x), top = at(rows, p.y);
     Real sum = 0;
     UNROLL

@@ -24,8 +24,10 @@ Image by_blocks(const Image& src, Size block) {
 
 Image by_taps(const Image& src, const Taps& x, const Taps& y, Size size) {
     const Size taps{x.count, y.count};
-    return primitive::resample(src, x.first, x.weights, y.first, y.weights, taps,
-                               std::max(x.count, y.count) <= 4 ? taps : 0, size);
+    if (std::max(x.count, y.count) <= 4)
+        return primitive::resample(src, x.first, x.weights, y.first, y.weights, taps, size);
+    return primitive::resample_pixels(src, x.first, x.weights, y.first, y.weights, taps,
+                                      y.count <= 8 ? y.count : 0, src.shape().channels, size);
 }
 
 // For bytes, OpenCV rounds the weights to so many bits after the point.
