@@ -1,14 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
 project(cloom VERSION 0.1.0 DESCRIPTION "Fused image and array pipelines on any OpenCL device" LANGUAGES CXX)
 
-option(CLOOM_IO "Build cloom::io, which needs libpng and libjpeg" ON)
+option(CLOOM_IO "Build cloom::io, which reads and writes files" ON)
 include(CMakeDependentOption)
 cmake_dependent_option(CLOOM_COMMAND "Build the cloom command, which needs CLI11 and nlohmann-json"
                        ${PROJECT_IS_TOP_LEVEL} CLOOM_IO OFF)
 option(CLOOM_INSTALL "Add the rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
 option(CLOOM_PYTHON "Build the Python module, which needs nanobind" OFF)
+option(CLOOM_JAVA "Build the Java binding, which needs a JDK or the NDK" OFF)
 option(CLOOM_TESTS "Build the tests, which need GoogleTest" OFF)
 option(CLOOM_FUZZ "Build the fuzzers, which need clang" OFF)
+
+set(CLOOM_HEADERS "" CACHE PATH "For another system: a folder with CL/, fmt/ and, for the command, CLI/ and nlohmann/")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -17,19 +20,34 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-if(NOT MSVC)
+if(WIN32)
+    add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+    set(CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS ON)
+endif()
+if(MSVC)
+    add_compile_options(/utf-8 /bigobj /Zc:preprocessor)
+else()
     # Tables worked out on the host must not depend on whether the processor has a fused multiply-add.
     add_compile_options(-Wall -Wextra -ffp-contract=off)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # GCC 12 gives both inside its own std::string.
-    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+    # GCC 12 gives two inside its own std::string, and on Arm tells of a change in GCC 7.
+    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-psabi)
 endif()
 
 include(GNUInstallDirs)
-find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
-find_path(CLOOM_OPENCL_HEADERS CL/cl.h REQUIRED DOC "The folder of the Khronos OpenCL headers")
+if(CLOOM_HEADERS)
+    foreach(target fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+        add_library(${target} INTERFACE IMPORTED)
+        target_include_directories(${target} INTERFACE ${CLOOM_HEADERS})
+    endforeach()
+    target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+    set(CLOOM_OPENCL_HEADERS ${CLOOM_HEADERS})
+else()
+    find_package(fmt REQUIRED)
+    find_path(CLOOM_OPENCL_HEADERS CL/cl.h REQUIRED DOC "The folder of the Khronos OpenCL headers")
+endif()
 
 function(cloom_sources variable)
     file(GLOB ${variable} CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
@@ -57,16 +75,29 @@ add_library(cloom_schema OBJECT ${schema_sources})
 cloom_compile_by_folder(cloom_schema)
 target_include_directories(cloom_schema PUBLIC include src)
 target_link_libraries(cloom_schema PUBLIC fmt::fmt)
-add_executable(cloom_generate tools/generate.cpp)
-target_link_libraries(cloom_generate PRIVATE cloom_schema)
-set_target_properties(cloom_generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
+if(CMAKE_CROSSCOMPILING)
+    # It must run on this machine, so this machine's own compiler builds it.
+    include(ExternalProject)
+    set(generator ${PROJECT_BINARY_DIR}/host/tools/cloom_generate${CMAKE_HOST_EXECUTABLE_SUFFIX})
+    ExternalProject_Add(cloom_generate
+        SOURCE_DIR ${PROJECT_SOURCE_DIR} BINARY_DIR ${PROJECT_BINARY_DIR}/host
+        CMAKE_ARGS -DCMAKE_BUILD_TYPE=None -DCLOOM_IO=OFF -DCLOOM_INSTALL=OFF -DCLOOM_HEADERS=${CLOOM_HEADERS}
+                   -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}
+        BUILD_COMMAND ${CMAKE_COMMAND} --build . --target cloom_generate
+        BUILD_ALWAYS ON BUILD_BYPRODUCTS ${generator} INSTALL_COMMAND "")
+else()
+    set(generator cloom_generate)
+    add_executable(cloom_generate tools/generate.cpp)
+    target_link_libraries(cloom_generate PRIVATE cloom_schema)
+    set_target_properties(cloom_generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
+endif()
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 cloom_sources(embedded ops/*/*.cl ops/*/*.cpp src/emit/*.cl)
 add_custom_command(
     OUTPUT ${generated}/builtins.cpp ${generated}/primitives.hpp ${generated}/include/cloom/ops.hpp
-    COMMAND cloom_generate ${generated} ${embedded}
-    DEPENDS cloom_generate ${embedded}
+    COMMAND ${generator} ${generated} ${embedded}
+    DEPENDS ${generator} ${embedded}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Reading the operators' headers")
 
@@ -87,22 +118,22 @@ target_link_libraries(cloom PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 set(installed cloom)
 
 if(CLOOM_IO)
-    find_package(PNG REQUIRED)
-    find_package(JPEG REQUIRED)
     cloom_sources(sources src/io/*.cpp)
     add_library(cloom_io ${sources})
     add_library(cloom::io ALIAS cloom_io)
     cloom_compile_by_folder(cloom_io)
     set_target_properties(cloom_io PROPERTIES EXPORT_NAME io)
     target_include_directories(cloom_io PRIVATE src)
-    target_link_libraries(cloom_io PUBLIC cloom PRIVATE fmt::fmt PNG::PNG JPEG::JPEG)
+    target_link_libraries(cloom_io PUBLIC cloom PRIVATE fmt::fmt)
     include(tools/codecs.cmake)
     list(APPEND installed cloom_io)
 endif()
 
 if(CLOOM_COMMAND)
-    find_package(CLI11 REQUIRED)
-    find_package(nlohmann_json REQUIRED)
+    if(NOT CLOOM_HEADERS)
+        find_package(CLI11 REQUIRED)
+        find_package(nlohmann_json REQUIRED)
+    endif()
     cloom_sources(sources cli/*.cpp cli/*/*.cpp)
     add_executable(cloom_command ${sources})
     cloom_compile_by_folder(cloom_command)
@@ -110,13 +141,21 @@ if(CLOOM_COMMAND)
     # Pipelines run through the public headers. Files, streams and the doctor look under them.
     target_include_directories(cloom_command PRIVATE cli src)
     target_include_directories(cloom_command SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
-    target_link_libraries(cloom_command PRIVATE cloom::io fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
-                          ${CMAKE_DL_LIBS})
+    target_link_libraries(cloom_command PRIVATE cloom::io fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+    if(WIN32)
+        target_sources(cloom_command PRIVATE cli/process/windows.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
+    endif()
     list(APPEND installed cloom_command)
 endif()
 
 if(CLOOM_PYTHON)
     add_subdirectory(python)
+endif()
+if(CLOOM_JAVA)
+    add_subdirectory(java)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(tests/platforms EXCLUDE_FROM_ALL)
 endif()
 if(CLOOM_TESTS)
     enable_testing()

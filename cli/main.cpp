@@ -1,6 +1,8 @@
 #include "commands.hpp"
+#include "doctor/child.hpp"
 #include "io/y4m.hpp"
 #include "manual.hpp"
+#include "process/self.hpp"
 
 #include <cloom/cloom.hpp>
 
@@ -186,6 +188,8 @@ std::vector<std::string> words_from(int argc, char** argv) {
 }
 
 int run_command(int argc, char** argv) {
+    cloom::cli::own_program = argv[0];
+    if (argc == 4 && argv[1] == cloom::cli::child_command) cloom::cli::answer_parent(argv[2], argv[3]);
     Options options;
     CLI::App app("Fused image and array pipelines on any OpenCL device.", "cloom");
     describe(app, options);

@@ -1,14 +1,16 @@
 #include "progress.hpp"
 
 #include "base/files.hpp"
+#include "process/self.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
+
+#include <utility>
 
 namespace cloom::cli {
 
 Progress::Progress(std::size_t total, std::string_view unit)
-    : total_(total), unit_(unit), on_terminal_(isatty(fileno(stderr)) != 0) {}
+    : total_(total), unit_(unit), on_terminal_(is_terminal(stderr)) {}
 
 Progress::~Progress() {
     erase();

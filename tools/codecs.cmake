@@ -1,4 +1,16 @@
-# The codecs that cloom::io can do without. A file that needs a missing one is refused with the library's name.
+# The codecs of cloom::io. A file that needs a missing one is refused with the library's name.
+foreach(name PNG JPEG)
+    option(CLOOM_WITH_${name} "Use the ${name} library, which must then be found" ON)
+    if(CLOOM_WITH_${name})
+        find_package(${name} REQUIRED)
+        target_compile_definitions(cloom_io PRIVATE CLOOM_HAS_${name})
+        target_link_libraries(cloom_io PRIVATE ${name}::${name})
+        string(TOLOWER " -l${name}" flag)
+        string(APPEND codec_flags ${flag})
+        list(APPEND codec_packages ${name})
+    endif()
+endforeach()
+
 function(cloom_optional_codec name header)
     find_path(CLOOM_${name}_HEADERS ${header})
     set(found ${CLOOM_${name}_HEADERS})

@@ -36,7 +36,7 @@ endfunction()
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE loader)
 cloom_pkg_config(cloom cloom "" "-lfmt -pthread ${loader}")
 if(CLOOM_IO)
-    cloom_pkg_config(cloom-io cloom_io cloom "-lpng -ljpeg${codec_flags}")
+    cloom_pkg_config(cloom-io cloom_io cloom "${codec_flags}")
 endif()
 
 if(CLOOM_COMMAND AND NOT CMAKE_CROSSCOMPILING)

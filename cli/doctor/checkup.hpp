@@ -29,11 +29,13 @@ struct Checkup {
 /// The loader that opens, its platforms and devices, and a kernel on each device.
 void examine_devices(Checkup& checkup);
 
-/// The other loaders, each .icd file, and the drivers that none names.
+void list_variables(Checkup& checkup);
+/// On Linux: the other loaders, each .icd file, and the drivers that none names.
 void examine_drivers(Checkup& checkup);
-
-/// GPUs, device nodes, variables, and the headers and link library.
+/// On Linux: GPUs, device nodes, and the headers and link library.
 void examine_system(Checkup& checkup);
+/// On any other system: what its users should know.
+void advise(Checkup& checkup);
 
 /// An absolute path, below `CLOOM_DEBUG_ROOT` if a test has set that.
 std::filesystem::path system_path(std::string_view path);

@@ -1,33 +1,73 @@
 #include "doctor/child.hpp"
 
 #include "base/fail.hpp"
-#include "base/files.hpp"
+#include "process/piped.hpp"
+#include "process/self.hpp"
+#include "runtime/discovery.hpp"
+#include "runtime/library.hpp"
 
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <chrono>
-#include <csignal>
-#include <cstring>
-#include <thread>
+#include <cloom/cloom.hpp>
 
 namespace cloom::cli {
 namespace {
 
-[[noreturn]] void answer(std::FILE* file, const std::function<Json()>& ask) {
-    // Whatever a driver prints must stay out of the report, and its crash must leave no core file.
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    const rlimit no_core{0, 0};
-    setrlimit(RLIMIT_CORE, &no_core);
-    Json reply;
-    try {
-        reply = ask();
-    } catch (const std::exception& error) {
-        reply = {{"error", error.what()}};
+/// How the table that every driver's handles point to begins.
+struct Dispatch {
+    decltype(&clGetPlatformIDs) get_platform_ids;
+    decltype(&clGetPlatformInfo) get_platform_info;
+    decltype(&clGetDeviceIDs) get_device_ids;
+};
+
+Json list_devices() {
+    const runtime::Survey survey = runtime::survey();
+    Json reply{{"platforms", survey.platforms}, {"devices", Json::array()}, {"skipped", Json::array()}};
+    for (const runtime::Hardware& found : survey.usable)
+        reply["devices"].push_back({{"name", found.info.name},
+                                    {"platform", found.info.platform},
+                                    {"type", found.info.type},
+                                    {"vendor_id", found.vendor_id}});
+    for (const runtime::Skipped& skipped : survey.skipped)
+        reply["skipped"].push_back({skipped.reason, skipped.cure});
+    return reply;
+}
+
+Json run_a_kernel(std::size_t index) {
+    const Image numbers(std::vector<float>{1, 2, 3}, devices().at(index));
+    if (add(numbers, numbers).to_vector<float>() != std::vector<float>{2, 4, 6})
+        throw Error("it gives wrong numbers");
+    return Json::object();
+}
+
+/// Loads a driver as a loader would, but alone, so that a fault is its own.
+Json probe(const std::string& library) {
+    const auto find =
+        runtime::Library(library).find<void*(CL_API_CALL*)(const char*)>("clGetExtensionFunctionAddress");
+    const auto list = reinterpret_cast<decltype(&clGetPlatformIDs)>(
+        find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
+    if (list == nullptr) fail("{} is not an OpenCL driver", library);
+    std::array<cl_platform_id, 16> platforms{};
+    cl_uint count = 0;
+    Json names = Json::array();
+    if (list(0, nullptr, &count) != CL_SUCCESS || count == 0)
+        fail("it finds none of its hardware, or its kernel module is not loaded");
+    list(std::min<cl_uint>(count, platforms.size()), platforms.data(), nullptr);
+    for (cl_platform_id platform : platforms) {
+        if (platform == nullptr) continue;
+        const Dispatch& calls = **reinterpret_cast<Dispatch**>(platform);
+        names.push_back(runtime::query_text(calls.get_platform_info, platform, CL_PLATFORM_NAME));
+        calls.get_device_ids(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
     }
-    fmt::print(file, "{}", to_text(reply));
-    _exit(std::fflush(file));
+    return {{"platforms", names}};
+}
+
+Json reply_to(const std::string& question, const std::string& subject) try {
+    if (question == "loader")
+        return {{"path", runtime::library_holding(reinterpret_cast<void*>(runtime::cl().GetPlatformIDs))}};
+    if (question == "devices") return list_devices();
+    if (question == "default") return {{"name", Device().info().name}};
+    return question == "kernel" ? run_a_kernel(std::stoul(subject)) : probe(subject);
+} catch (const std::exception& error) {
+    return {{"error", error.what()}};
 }
 
 Json fatal(const std::string& error) {
@@ -36,26 +76,20 @@ Json fatal(const std::string& error) {
 
 }  // namespace
 
-Json ask_child(double seconds, const std::function<Json()>& ask) {
-    const File file(std::tmpfile());
-    const pid_t child = file ? fork() : -1;
-    if (child < 0) fail("cannot start a child process: {}", system_reason());
-    if (child == 0) answer(file.get(), ask);
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        if (std::chrono::steady_clock::now() > deadline) {
-            // One that is stuck in the system's kernel cannot be waited for.
-            kill(child, SIGKILL);
-            return fatal(fmt::format("it hangs: there was no answer in {} s", seconds));
-        }
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-    if (WIFSIGNALED(status)) return fatal(fmt::format("it crashes: {}", strsignal(WTERMSIG(status))));
-    const Json reply =
-        std::fseek(file.get(), 0, SEEK_SET) == 0 ? Json::parse(file.get(), nullptr, false) : Json();
+Json ask_child(double seconds, const std::string& question, const std::string& subject) {
+    Piped child({own_program, std::string(child_command), question, subject}, Piped::Way::from);
+    const std::optional<Piped::Ending> ending = child.wait_for(seconds);
+    if (!ending) return fatal(fmt::format("it hangs: there was no answer in {} s", seconds));
+    if (!ending->crash.empty()) return fatal("it crashes: " + ending->crash);
+    const Json reply = Json::parse(child.pipe(), nullptr, false);
     return reply.is_object() ? reply
-                             : fatal(fmt::format("it ends the process, with status {}", WEXITSTATUS(status)));
+                             : fatal(fmt::format("it ends the process, with status {}", ending->status));
+}
+
+void answer_parent(const std::string& question, const std::string& subject) {
+    const File parent = isolate();
+    write_bytes(parent.get(), to_text(reply_to(question, subject)));
+    std::_Exit(std::fflush(parent.get()));
 }
 
 }  // namespace cloom::cli

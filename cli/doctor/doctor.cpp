@@ -1,3 +1,4 @@
+#include "base/system.hpp"
 #include "commands.hpp"
 #include "doctor/checkup.hpp"
 
@@ -39,9 +40,11 @@ void print_runtime(const Json& runtime) {
 
 void print_text(const Checkup& checkup) {
     print_runtime(checkup.runtime);
-    fmt::print("\nDevelopment, to compile them\n");
-    row("headers", or_none(checkup.development["headers"]));
-    row("link library", or_none(checkup.development["link_library"]));
+    if (this_system() == System::gnu_linux) {
+        fmt::print("\nDevelopment, to compile them\n");
+        row("headers", or_none(checkup.development["headers"]));
+        row("link library", or_none(checkup.development["link_library"]));
+    }
     fmt::print("\n{}\n", checkup.findings.empty() ? "Nothing is wrong." : "Findings");
     for (const Finding& finding : checkup.findings) {
         fmt::print("  {}: {}\n    cure: {}\n", finding.level, finding.message, finding.cure);
@@ -53,9 +56,19 @@ void print_text(const Checkup& checkup) {
 
 void doctor(const Options& options) {
     Checkup checkup{options.timeout_seconds};
+    checkup.runtime["loader"] = checkup.development["headers"] = checkup.development["link_library"] =
+        nullptr;
+    for (const char* list : {"platforms", "devices", "other_loaders", "icd_files", "unregistered_drivers",
+                             "gpus", "device_nodes"})
+        checkup.runtime[list] = Json::array();
     examine_devices(checkup);
-    examine_drivers(checkup);
-    examine_system(checkup);
+    list_variables(checkup);
+    if (this_system() == System::gnu_linux) {
+        examine_drivers(checkup);
+        examine_system(checkup);
+    } else {
+        advise(checkup);
+    }
     std::ranges::stable_partition(checkup.findings,
                                   [](const Finding& finding) { return finding.level == "problem"; });
     const Json& devices = checkup.runtime["devices"];

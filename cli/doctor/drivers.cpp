@@ -4,10 +4,6 @@
 #include "base/text.hpp"
 #include "doctor/checkup.hpp"
 #include "doctor/child.hpp"
-#include "runtime/api.hpp"
-
-#include <CL/cl_icd.h>
-#include <dlfcn.h>
 
 #include <algorithm>
 
@@ -30,36 +26,11 @@ constexpr std::array<KnownDriver, 8> known_drivers{{{"nvidia", "libnvidia-opencl
                                                     {"mali", "libmali.so"},
                                                     {"pocl", "libpocl.so.2"}}};
 
-/// Loads a driver as a loader would, but alone, so that a fault is its own.
-Json probe(const std::string& library) {
-    void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (handle == nullptr) fail("{}", dlerror());
-    const auto find =
-        reinterpret_cast<void* (*)(const char*)>(dlsym(handle, "clGetExtensionFunctionAddress"));
-    const auto list = reinterpret_cast<decltype(&clGetPlatformIDs)>(
-        find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
-    if (list == nullptr) fail("{} is not an OpenCL driver", library);
-    std::array<cl_platform_id, 16> platforms{};
-    cl_uint count = 0;
-    Json names = Json::array();
-    if (list(0, nullptr, &count) != CL_SUCCESS || count == 0)
-        fail("it finds none of its hardware, or its kernel module is not loaded");
-    list(std::min<cl_uint>(count, platforms.size()), platforms.data(), nullptr);
-    for (cl_platform_id platform : platforms) {
-        if (platform == nullptr) continue;
-        const cl_icd_dispatch& calls = **reinterpret_cast<cl_icd_dispatch**>(platform);
-        names.push_back(runtime::query_text(calls.clGetPlatformInfo, platform, CL_PLATFORM_NAME));
-        calls.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
-    }
-    return {{"platforms", names}};
-}
-
 class Drivers {
 public:
     explicit Drivers(Checkup& checkup) : checkup_(checkup) {}
 
     void run() {
-        checkup_.runtime["icd_files"] = checkup_.runtime["unregistered_drivers"] = Json::array();
         for (const char* variable : {"OPENCL_VENDOR_PATH", "OCL_ICD_VENDORS"}) {
             if (!environment(variable).empty()) variable_ = variable;
         }
@@ -91,7 +62,7 @@ private:
             finding.command =
                 fmt::format("echo {} | sudo tee {}", for_shell(library), for_shell(file.string()));
         } else {
-            entry.update(ask_child(checkup_.timeout_seconds, [&] { return probe(library); }));
+            entry.update(ask_child(checkup_.timeout_seconds, "driver", library));
         }
         if (entry.contains("fatal")) {
             finding.cure =

@@ -1,9 +1,12 @@
 #include "base/text.hpp"
 #include "doctor/checkup.hpp"
+#include "process/self.hpp"
 
+#ifndef _WIN32
 #include <grp.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <map>
@@ -26,7 +29,7 @@ void examine_gpus(Checkup& checkup) {
          {"AMD",
           "install ROCm's OpenCL runtime, or Mesa's (mesa-opencl-icd) and set RUSTICL_ENABLE=radeonsi"}},
         {0x8086, {"Intel", "install Intel's compute runtime: intel-opencl-icd on Debian and Ubuntu"}}};
-    checkup.runtime["gpus"] = Json::array();
+
     for (const fs::path& card : paths_in(system_path("/sys/bus/pci/devices"))) {
         const auto vendor = vendors.find(
             static_cast<unsigned>(std::strtoul(content_of(card / "vendor").c_str(), nullptr, 16)));
@@ -43,13 +46,14 @@ void examine_gpus(Checkup& checkup) {
     }
 }
 
-void examine_nodes(Checkup& checkup) {
+void examine_nodes([[maybe_unused]] Checkup& checkup) {
+#ifndef _WIN32
     std::vector<fs::path> nodes = paths_in(system_path("/dev/dri"));
     std::erase_if(nodes,
                   [](const fs::path& node) { return !node.filename().string().starts_with("renderD"); });
     for (const char* node : {"/dev/kfd", "/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/mali0", "/dev/dxg"})
         nodes.push_back(system_path(node));
-    checkup.runtime["device_nodes"] = Json::array();
+
     for (const fs::path& node : nodes) {
         struct stat status{};
         if (stat(node.c_str(), &status) != 0) continue;
@@ -69,27 +73,7 @@ void examine_nodes(Checkup& checkup) {
                 : Finding{"problem", message,
                           "give it to the group render with mode 0660, in a udev rule, and join that group"});
     }
-}
-
-void list_variables(Checkup& checkup) {
-    constexpr std::array prefixes{"CLOOM_",
-                                  "OCL_ICD_",
-                                  "OPENCL_",
-                                  "RUSTICL_",
-                                  "POCL_",
-                                  "OPENCV_OPENCL_",
-                                  "ROC_ENABLE_",
-                                  "ROCR_VISIBLE_DEVICES=",
-                                  "GPU_DEVICE_ORDINAL=",
-                                  "CUDA_VISIBLE_DEVICES=",
-                                  "LD_LIBRARY_PATH=",
-                                  "LD_PRELOAD="};
-    Json& variables = checkup.runtime["variables"] = Json::object();
-    for (char** each = environ; *each != nullptr; ++each) {
-        const std::string line = *each;
-        if (std::ranges::any_of(prefixes, [&](const char* prefix) { return line.starts_with(prefix); }))
-            variables[line.substr(0, line.find('='))] = line.substr(line.find('=') + 1);
-    }
+#endif
 }
 
 void examine_development(Checkup& checkup) {
@@ -113,10 +97,29 @@ void examine_development(Checkup& checkup) {
 
 }  // namespace
 
+void list_variables(Checkup& checkup) {
+    constexpr std::array prefixes{"CLOOM_",
+                                  "OCL_ICD_",
+                                  "OPENCL_",
+                                  "RUSTICL_",
+                                  "POCL_",
+                                  "OPENCV_OPENCL_",
+                                  "ROC_ENABLE_",
+                                  "ROCR_VISIBLE_DEVICES=",
+                                  "GPU_DEVICE_ORDINAL=",
+                                  "CUDA_VISIBLE_DEVICES=",
+                                  "LD_LIBRARY_PATH=",
+                                  "LD_PRELOAD="};
+    Json& variables = checkup.runtime["variables"] = Json::object();
+    for (const std::string& line : all_variables()) {
+        if (std::ranges::any_of(prefixes, [&](const char* prefix) { return line.starts_with(prefix); }))
+            variables[line.substr(0, line.find('='))] = line.substr(line.find('=') + 1);
+    }
+}
+
 void examine_system(Checkup& checkup) {
     examine_gpus(checkup);
     examine_nodes(checkup);
-    list_variables(checkup);
     examine_development(checkup);
 }
 

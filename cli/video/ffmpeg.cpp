@@ -4,20 +4,14 @@
 #include "base/text.hpp"
 #include "io/formats.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <map>
-
-extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it nowhere
 
 namespace cloom::cli {
 namespace {
 
 using Words = std::vector<std::string>;
+
+constexpr std::string_view without_ffmpeg = "; install ffmpeg, or use Y4M, which needs none";
 
 Words operator+(Words first, const Words& more) {
     first.insert(first.end(), more.begin(), more.end());
@@ -35,38 +29,6 @@ std::string extension_of(const std::filesystem::path& path) {
 }
 
 }  // namespace
-
-Piped::Piped(Words words, Way way) {
-    std::array<int, 2> ends{};
-    if (::pipe(ends.data()) != 0) fail("cannot start {}: {}", words.front(), system_reason());
-    for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-    const std::size_t theirs = way == Way::from ? 1 : 0;
-    pipe_.reset(fdopen(ends.at(1 - theirs), way == Way::from ? "rb" : "wb"));
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends.at(theirs), static_cast<int>(theirs));
-    std::vector<char*> arguments(words.size() + 1);
-    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-    const int error =
-        posix_spawnp(&process_, words.front().c_str(), &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends.at(theirs));
-    if (error != 0)
-        fail("cannot start {}: {}; install ffmpeg, or use Y4M, which needs none", words.front(),
-             std::generic_category().message(error));
-}
-
-Piped::~Piped() {
-    if (process_ == 0) return;
-    kill(process_, SIGKILL);
-    finish();
-}
-
-bool Piped::finish() {
-    pipe_.reset();
-    int status = 0;
-    return waitpid(std::exchange(process_, 0), &status, 0) > 0 && status == 0;
-}
 
 bool is_container(std::string_view start) {
     using namespace std::string_view_literals;
@@ -90,7 +52,7 @@ std::string probe(const std::string& input, const std::string& entry) {
     Piped prober(Words{"ffprobe", "-v", "error", "-select_streams", "v:0", "-show_entries", "stream=" + entry,
                        "-of", "default=nw=1:nk=1"} +
                      reading(input),
-                 Piped::Way::from);
+                 Piped::Way::from, without_ffmpeg);
     std::string answer(256, '\0');
     answer.resize(std::fread(answer.data(), 1, answer.size(), prober.pipe()));
     if (!prober.finish() || answer.empty()) fail("ffmpeg finds no video in it");
@@ -102,7 +64,7 @@ std::unique_ptr<Piped> start_decoder(const std::string& input) {
         Words{"ffmpeg", "-v", "error", "-nostdin", "-xerror"} + reading(input) +
             Words{"-map", "0:v:0", "-vf", "format=yuv420p|yuv422p|yuv444p|yuvj420p|yuvj422p|yuvj444p|gray",
                   "-f", "yuv4mpegpipe", "pipe:1"},
-        Piped::Way::from);
+        Piped::Way::from, without_ffmpeg);
 }
 
 std::unique_ptr<Piped> start_encoder(const io::FrameFormat& frames, const std::string& output,
@@ -122,7 +84,8 @@ std::unique_ptr<Piped> start_encoder(const io::FrameFormat& frames, const std::s
     words = words + Words{"-vf", frames.matrix == YuvMatrix::bt709 ? "setparams=colorspace=bt709"
                                                                    : "setparams=colorspace=smpte170m"};
     return std::make_unique<Piped>(
-        words + Words{"-f", muxer_for(output), "-y", "file:" + draft.address().string()}, Piped::Way::to);
+        words + Words{"-f", muxer_for(output), "-y", "file:" + draft.address().string()}, Piped::Way::to,
+        without_ffmpeg);
 }
 
 }  // namespace cloom::cli

@@ -2,30 +2,11 @@
 
 #include "base/files.hpp"
 #include "io/y4m.hpp"
+#include "process/piped.hpp"
 
 // The ffmpeg program, for video in any format but Y4M and raw frames. Its messages go to standard error.
 
 namespace cloom::cli {
-
-/// A program, started with no shell, with a pipe from its output or to its input.
-class Piped {
-public:
-    enum class Way { from, to };
-
-    Piped(std::vector<std::string> words, Way way);
-    /// Kills it, unless it has finished.
-    ~Piped();
-    Piped(const Piped&) = delete;
-    Piped& operator=(const Piped&) = delete;
-
-    std::FILE* pipe() const { return pipe_.get(); }
-    /// Closes the pipe, waits, and says whether the program succeeded.
-    bool finish();
-
-private:
-    File pipe_;
-    int process_ = 0;
-};
 
 /// Whether a file that starts so is one for ffmpeg to read.
 bool is_container(std::string_view start);

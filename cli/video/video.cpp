@@ -1,12 +1,12 @@
 #include "video/video.hpp"
 
 #include "base/fail.hpp"
+#include "process/self.hpp"
 #include "progress.hpp"
 #include "results.hpp"
 #include "tasks.hpp"
 #include "video/writer.hpp"
 
-#include <csignal>
 #include <deque>
 #include <future>
 
@@ -149,7 +149,7 @@ private:
 }  // namespace
 
 void run_video(const Job& job, const std::string& input, const Options& options) {
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    prepare_for_frames();
     const std::vector<Assignment> outputs = outputs_in(options);
     if (!admit({input, outputs}, options)) return;
     const auto streams = std::ranges::count_if(outputs, FrameWriter::takes, &Assignment::file);

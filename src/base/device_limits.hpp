@@ -19,6 +19,7 @@ struct DeviceLimits {
     bool has_i64 = true;
     /// NVIDIA's major compute capability; 0 for any other device.
     int nvidia_generation = 0;
+    bool keeps_programs_small = false;
     Tuning tuning = {};
 };
 

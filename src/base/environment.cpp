@@ -9,6 +9,15 @@ std::string_view environment(const char* name) {
     return value != nullptr ? value : "";
 }
 
+std::filesystem::path environment_path(const char* name) {
+#ifdef _WIN32
+    const wchar_t* value = _wgetenv(std::filesystem::path(name).c_str());
+    return value != nullptr ? value : L"";
+#else
+    return environment(name);
+#endif
+}
+
 bool debug_switch(std::string_view word) {
     return environment("CLOOM_DEBUG").find(word) != std::string_view::npos;
 }

@@ -15,6 +15,21 @@ namespace cloom {
 namespace fs = std::filesystem;
 namespace {
 
+File open_with(const fs::path& path, const char* mode) {
+#ifdef _WIN32
+    return File(_wfopen(path.c_str(), fs::path(mode).c_str()));
+#else
+    return File(std::fopen(path.c_str(), mode));
+#endif
+}
+
+/// MinGW's C library has no mode that refuses an existing file.
+#ifdef __MINGW32__
+constexpr const char* as_new_file = "wb";
+#else
+constexpr const char* as_new_file = "wbx";
+#endif
+
 /// A file with no name in the folder, and its address. Null if the file system has no such files.
 File open_nameless([[maybe_unused]] const fs::path& folder, [[maybe_unused]] fs::path& address) {
 #ifdef O_TMPFILE
@@ -48,7 +63,7 @@ std::string system_reason() {
 File open_file(const fs::path& path) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) fail("cannot read '{}': it is a folder", path.string());
-    File file(std::fopen(path.string().c_str(), "rb"));
+    File file = open_with(path, "rb");
     if (!file) fail("cannot read '{}': {}", path.string(), system_reason());
     return file;
 }
@@ -75,7 +90,7 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 
 std::string start_of_file(const fs::path& path) {
     std::error_code absent;
-    const File file(fs::is_regular_file(path, absent) ? std::fopen(path.string().c_str(), "rb") : nullptr);
+    const File file = fs::is_regular_file(path, absent) ? open_with(path, "rb") : nullptr;
     std::string start(256, '\0');
     start.resize(file ? std::fread(start.data(), 1, start.size(), file.get()) : 0);
     return start;
@@ -86,14 +101,13 @@ Draft::Draft(fs::path path) : path_(std::move(path)), address_(path_) {
     const fs::file_status old = fs::status(path_, error);
     if (!fs::exists(old) || fs::is_regular_file(old)) {
         // Renaming needs leave from the folder alone, so ask the file too.
-        if (fs::exists(old) && !File(std::fopen(path_.string().c_str(), "r+b")))
-            cannot_write(system_reason());
+        if (fs::exists(old) && !open_with(path_, "r+b")) cannot_write(system_reason());
         target_ = fs::exists(old) ? fs::canonical(path_) : path_;  // a link stays a link
         hidden_name_ = target_.parent_path() / fmt::format(".cloom-{:08x}.tmp", std::random_device()());
         file_ = open_nameless(target_.parent_path(), address_);
         if (!file_) address_ = hidden_name_;
     }
-    if (!file_) file_.reset(std::fopen(address_.string().c_str(), target_.empty() ? "wb" : "wbx"));
+    if (!file_) file_ = open_with(address_, target_.empty() ? "wb" : as_new_file);
     if (!file_) cannot_write(system_reason());
     if (!target_.empty() && fs::exists(old)) fs::permissions(address_, old.permissions(), error);
 }

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <functional>
 #include <numeric>
+#include <sstream>
 
 namespace cloom {
 namespace {
@@ -96,8 +97,15 @@ std::size_t find_word(std::string_view text, std::string_view word, std::size_t 
 std::optional<double> parse_number(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
+#ifdef __cpp_lib_to_chars
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+#else
+    // libc++ has from_chars for integers alone.
+    std::istringstream stream{std::string(text)};
+    stream.imbue(std::locale::classic());
+    if (!(stream >> std::noskipws >> value) || !stream.eof()) return std::nullopt;
+#endif
     return value;
 }
 

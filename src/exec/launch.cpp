@@ -41,6 +41,8 @@ public:
 
     void take(const runtime::Buffer& buffer) {
         if (!buffer || buffer.handover().acquire == nullptr) return;
+        // The planes of a frame share one object.
+        if (std::ranges::count(taken_, buffer.handle(), &runtime::Buffer::handle) != 0) return;
         runtime::check(queue(buffer.handover().acquire, buffer), "acquire shared memory");
         taken_.push_back(&buffer);
     }

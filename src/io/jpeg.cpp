@@ -2,6 +2,8 @@
 #include "base/files.hpp"
 #include "io/codecs.hpp"
 
+#ifdef CLOOM_HAS_JPEG
+
 // Each needs the one before it, and <cstdio>.
 #include <jpeglib.h>
 
@@ -142,3 +144,15 @@ void encode_jpeg(const ConstView& image, const SaveOptions& options, std::FILE* 
 }
 
 }  // namespace cloom::io
+
+#else
+
+cloom::io::Metadata cloom::io::decode_jpeg(std::string_view, const Sink&) {
+    fail("this cloom was built without libjpeg");
+}
+
+void cloom::io::encode_jpeg(const ConstView&, const SaveOptions&, std::FILE*) {
+    decode_jpeg({}, {});
+}
+
+#endif

@@ -2,6 +2,8 @@
 #include "base/files.hpp"
 #include "io/codecs.hpp"
 
+#ifdef CLOOM_HAS_PNG
+
 #include <png.h>
 
 #include <bit>
@@ -136,3 +138,15 @@ void encode_png(const ConstView& image, const SaveOptions& options, std::FILE* f
 }
 
 }  // namespace cloom::io
+
+#else
+
+cloom::io::Metadata cloom::io::decode_png(std::string_view, const Sink&) {
+    fail("this cloom was built without libpng");
+}
+
+void cloom::io::encode_png(const ConstView&, const SaveOptions&, std::FILE*) {
+    decode_png({}, {});
+}
+
+#endif

@@ -9,6 +9,7 @@ namespace {
 
 /// Build time grows faster than the source.
 constexpr std::size_t most_stages = 48;
+constexpr std::size_t most_stages_when_small = 16;
 constexpr int most_unrolled_taps = 3000;
 /// Past these a patch spills, or computes more halo than pixels.
 constexpr int most_registers = 170;
@@ -169,6 +170,8 @@ void choose_tile(Group& group, const Graph& graph, const DeviceLimits& limits) {
 
 std::string_view broken_budget(Group group, const Graph& graph, const DeviceLimits& limits) {
     if (group.stages.size() > most_stages) return "the kernel would take too long to build";
+    if (limits.keeps_programs_small && group.stages.size() > most_stages_when_small)
+        return "the device's compiler fails on large kernels";
     if (argument_bytes(group, graph) > limits.argument_bytes)
         return "the kernel would have more arguments than the device takes";
     infer_regions(group, graph);

@@ -2,44 +2,65 @@
 
 #include "base/environment.hpp"
 #include "base/fail.hpp"
+#include "runtime/habits.hpp"
+#include "runtime/library.hpp"
 
-#include <dlfcn.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
 namespace cloom::runtime {
 namespace {
 
-Api open_library() {
-    const std::string_view chosen = environment("CLOOM_OPENCL_LIBRARY");
-    const std::string name(chosen.empty() ? "libOpenCL.so.1" : chosen);
-    void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) {
-        fail(
-            "no OpenCL device: cannot open the OpenCL library ({}); install a loader and a driver, on Debian "
-            "or Ubuntu with 'apt install ocl-icd-libopencl1 pocl-opencl-icd'",
-            dlerror());
-    }
+Api open_library(const std::string& name) {
+    const Library library(name);
     Api api;
+    api.find = [library](const char* symbol) { return library.find(symbol); };
+    // A Pixel's library must be switched on, and then hands out the entry points itself.
+    if (const auto enable = library.find<void (*)()>("enableOpenCL")) {
+        enable();
+        if (const auto load = library.find<void* (*)(const char*)>("loadOpenCLPointer")) api.find = load;
+    }
     const auto resolve = [&]<class Function>(Function& function, const char* symbol) {
-        function = reinterpret_cast<Function>(dlsym(library, symbol));
-        if (function == nullptr)
-            fail("no OpenCL device: {} lacks {}, so it is older than OpenCL 1.2", name, symbol);
+        function = reinterpret_cast<Function>(api.find(symbol));
+        return function != nullptr;
     };
-#define CLOOM_RESOLVE(name) resolve(api.name, "cl" #name);
+#define CLOOM_RESOLVE(function)                 \
+    if (!resolve(api.function, "cl" #function)) \
+        fail("{} lacks cl" #function ", so it is older than OpenCL 1.2", name);
     CLOOM_OPENCL_FUNCTIONS(CLOOM_RESOLVE)
 #undef CLOOM_RESOLVE
-    api.svm_alloc = reinterpret_cast<decltype(api.svm_alloc)>(dlsym(library, "clSVMAlloc"));
-    api.svm_free = reinterpret_cast<decltype(api.svm_free)>(dlsym(library, "clSVMFree"));
+    resolve(api.svm_alloc, "clSVMAlloc");
+    resolve(api.svm_free, "clSVMFree");
     return api;
+}
+
+Api open_first_library() {
+    const std::string chosen(environment("CLOOM_OPENCL_LIBRARY"));
+    std::vector<std::string> reasons;
+    for (const std::string& name : chosen.empty() ? habits().libraries : std::vector{chosen}) {
+        try {
+            return open_library(name);
+        } catch (const Error& error) {
+            reasons.emplace_back(error.what());
+        }
+    }
+    fail("no OpenCL device: cannot open the OpenCL library ({}); {}", fmt::join(reasons, "; "),
+         chosen.empty() ? habits().library_cure : "correct CLOOM_OPENCL_LIBRARY, or unset it");
 }
 
 }  // namespace
 
 const Api& cl() {
     check_process();
-    static const Api api = open_library();
-    return api;
+    // Never destroyed, since a global image may outlive any other static object.
+    static const Api* const api = new Api(open_first_library());
+    return *api;
+}
+
+void* entry_point(cl_platform_id platform, const char* name) {
+    void* const found = cl().find(name);
+    return found != nullptr ? found : cl().GetExtensionFunctionAddressForPlatform(platform, name);
 }
 
 std::string status_name(cl_int status) {

@@ -5,6 +5,7 @@
 
 #include "runtime/process.hpp"
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -36,6 +37,7 @@ namespace cloom::runtime {
     X(Finish)                                 \
     X(Flush)                                  \
     X(GetCommandQueueInfo)                    \
+    X(GetContextInfo)                         \
     X(GetDeviceIDs)                           \
     X(GetDeviceInfo)                          \
     X(GetEventProfilingInfo)                  \
@@ -69,10 +71,15 @@ struct Api {
     /// From OpenCL 2.0, so they may be null.
     void*(CL_API_CALL* svm_alloc)(cl_context, cl_bitfield, std::size_t, cl_uint) = nullptr;
     void(CL_API_CALL* svm_free)(cl_context, void*) = nullptr;
+    /// Any other function of the library, or null.
+    std::function<void*(const char*)> find;
 };
 
 /// Opens the library on first use. Throws, with the cure, if there is none.
 const Api& cl();
+
+/// A function of an extension, or of a version after 1.2; null if the driver has none.
+void* entry_point(cl_platform_id platform, const char* name);
 
 /// Such as "CL_OUT_OF_RESOURCES".
 std::string status_name(cl_int status);

@@ -3,6 +3,7 @@
 #include "base/environment.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "runtime/habits.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -21,10 +22,16 @@ std::string ask_text(cl_device_id device, cl_device_info what) {
     return query_text(cl().GetDeviceInfo, device, what);
 }
 
-/// AMD's drivers give the chip's name, such as "Capeverde", and keep the one on the box apart.
+/// AMD's drivers give the chip's name, such as "Capeverde", and keep the one on the box apart. Older
+/// Adrenos give their model in their version alone.
 std::string read_name(cl_device_id device, const std::vector<std::string>& extensions) {
     constexpr cl_device_info board_name = 0x4038;
     std::string name = ask_text(device, CL_DEVICE_NAME);
+    if (constexpr std::string_view adreno = "Adreno(TM)"; name.ends_with(adreno)) {
+        const std::string version = ask_text(device, CL_DEVICE_VERSION);
+        const std::size_t at = version.find(adreno);
+        return at == std::string::npos ? name : name + version.substr(at + adreno.size());
+    }
     std::size_t size = 0;
     if (std::ranges::count(extensions, "cl_amd_device_attribute_query") == 0 ||
         cl().GetDeviceInfo(device, board_name, 0, nullptr, &size) != CL_SUCCESS || size <= 1)
@@ -78,7 +85,8 @@ DeviceLimits read_limits(cl_device_id device, const DeviceInfo& info) {
                 ask_text(device, CL_DEVICE_PROFILE) == "FULL_PROFILE" || info.has_extension("cles_khr_int64"),
             .nvidia_generation = info.has_extension("cl_nv_device_attribute_query")
                                      ? ask<int>(device, compute_capability_major)
-                                     : 0};
+                                     : 0,
+            .keeps_programs_small = quirks_of(info).fails_on_large_programs};
 }
 
 std::optional<Skipped> obstacle(cl_device_id device, const DeviceInfo& info) {
@@ -179,10 +187,8 @@ std::vector<Hardware> discover() {
     std::vector<std::string> reasons;
     for (const Skipped& skipped : found.skipped) reasons.push_back(skipped.reason);
     if (reasons.empty()) reasons.emplace_back("the OpenCL library knows no driver");
-    fail(
-        "no OpenCL device: {}; install your GPU's OpenCL driver, or PoCL for the CPU ('apt install "
-        "pocl-opencl-icd'); 'cloom doctor' says more",
-        fmt::join(reasons, "; "));
+    fail("no OpenCL device: {}; {}; 'cloom doctor' says more", fmt::join(reasons, "; "),
+         habits().driver_cure);
 }
 
 }  // namespace cloom::runtime

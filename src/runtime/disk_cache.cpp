@@ -3,6 +3,7 @@
 #include "base/environment.hpp"
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "runtime/habits.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -18,10 +19,9 @@ constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20U;
 
 fs::path folder() {
     if (debug_switch("no_cache")) return {};
-    if (const auto chosen = environment("CLOOM_CACHE_DIR"); !chosen.empty()) return chosen;
-    if (const auto caches = environment("XDG_CACHE_HOME"); !caches.empty()) return fs::path(caches) / "cloom";
-    if (const auto home = environment("HOME"); !home.empty()) return fs::path(home) / ".cache" / "cloom";
-    return {};
+    if (fs::path chosen = environment_path("CLOOM_CACHE_DIR"); !chosen.empty()) return chosen;
+    const fs::path caches = folder_for_caches();
+    return caches.empty() ? caches : caches / "cloom";
 }
 
 std::string digest(std::string_view bytes) {

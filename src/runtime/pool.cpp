@@ -11,7 +11,9 @@ namespace cloom::runtime {
 namespace {
 
 /// Memory that is shared with the host is reported whole, but is not ours to sit on.
-std::uint64_t most_idle_bytes(const DeviceInfo& info) {
+std::uint64_t most_idle_bytes(const Hardware& hardware) {
+    const DeviceInfo& info = hardware.info;
+    if (hardware.quirks.overstates_memory) return std::min<std::uint64_t>(info.memory_bytes / 4, 128U << 20U);
     return std::min(info.memory_bytes / 4, std::uint64_t{info.shares_host_memory ? 1U : 8U} << 30U);
 }
 
@@ -117,8 +119,8 @@ void Pool::keep(std::unique_ptr<Memory> memory) noexcept {
     idle_bytes_ += memory->capacity;
     idle_.push_back(std::move(memory));
     // Photos of many sizes would otherwise fill the pool with buffers that nothing fits.
-    const std::uint64_t most_bytes = std::min(most_idle_bytes(context_.hardware().info),
-                                              std::max<std::uint64_t>(3 * most_in_use_, 16U << 20U));
+    const std::uint64_t most_bytes =
+        std::min(most_idle_bytes(context_.hardware()), std::max<std::uint64_t>(3 * most_in_use_, 16U << 20U));
     while (idle_.size() > most_idle || idle_bytes_ > most_bytes) {
         idle_bytes_ -= idle_.front()->capacity;
         idle_.erase(idle_.begin());

@@ -2,7 +2,9 @@
 
 #include "base/fail.hpp"
 
+#ifndef _WIN32
 #include <pthread.h>
+#endif
 
 #include <atomic>
 #include <cstdlib>
@@ -16,10 +18,11 @@ std::atomic<bool> exiting = false;
 }  // namespace
 
 void watch_process() {
+#ifndef _WIN32
+    [[maybe_unused]] static const int watches_forks = pthread_atfork(nullptr, nullptr, [] { forked = true; });
+#endif
     // Handlers run last to first, so this one runs before the driver's own.
-    [[maybe_unused]] static const bool watching =
-        pthread_atfork(nullptr, nullptr, [] { forked = true; }) == 0 &&
-        std::atexit([] { exiting = true; }) == 0;
+    [[maybe_unused]] static const int watches_exit = std::atexit([] { exiting = true; });
 }
 
 void check_process() {

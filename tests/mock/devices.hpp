@@ -10,6 +10,8 @@
 
 namespace mock {
 
+inline constexpr std::size_t qualcomm_padding = 64;
+
 /// A platform with one device, or none. Its address is the handle of both.
 struct Device {
     /// A loader finds its way through the first word of every handle.
@@ -18,6 +20,11 @@ struct Device {
 
     const std::string& text(const std::string& key) const { return facts.at(key); }
     cl_ulong number(const std::string& key) const { return std::stoull(text(key), nullptr, 0); }
+    bool has(const std::string& extension) const {
+        return (text("extensions") + ' ').find(extension + ' ') != std::string::npos;
+    }
+    /// A kernel's own limit falls with the registers that it uses.
+    std::size_t kernel_group() const { return std::min(number("group"), number("kernel_group")); }
 };
 
 /// What `CLOOM_MOCK` asks for: devices with ';' between them, each a name and then ",fact=value" for any

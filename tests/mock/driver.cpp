@@ -1,7 +1,7 @@
 // A real ICD that passes for other devices, holds its caller to their limits, and gives the work to PoCL.
 //
 // PoCL's objects are handed out as they are, with their dispatch table replaced by this driver's.
-#include "devices.hpp"
+#include "driver.hpp"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -9,32 +9,10 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <mutex>
 #include <tuple>
 #include <utility>
 
 namespace mock {
-namespace {
-
-struct Object {
-    Device* device = nullptr;
-    std::size_t bytes = 0;
-    int references = 1;
-};
-
-struct State {
-    std::recursive_mutex mutex;
-    cl_icd_dispatch table{};
-    const cl_icd_dispatch* pocl = nullptr;
-    cl_device_id pocl_device = nullptr;
-    std::vector<Device> devices = requested_devices();
-    std::map<const void*, Object> live;
-    std::map<std::string, long> calls;
-    long until_failure = -1;
-    cl_ulong bytes = 0;
-};
-
-State& state();
 
 Device* device_of(const void* handle) {
     const std::scoped_lock lock(state().mutex);
@@ -44,6 +22,16 @@ Device* device_of(const void* handle) {
     const auto found = state().live.find(handle);
     return found != state().live.end() ? found->second.device : nullptr;
 }
+
+void adopt(void* handle, Device* device, std::size_t bytes) {
+    if (handle == nullptr) return;
+    const std::scoped_lock lock(state().mutex);
+    *static_cast<const cl_icd_dispatch**>(handle) = &state().table;
+    state().live[handle] = {device, bytes};
+    state().bytes += bytes;
+}
+
+namespace {
 
 /// Counts a call, and says whether it is the one to fail.
 bool fails(const std::string& name, const Device* device) {
@@ -55,14 +43,6 @@ bool fails(const std::string& name, const Device* device) {
     const std::scoped_lock lock(state().mutex);
     ++state().calls[name];
     return state().until_failure-- == 0;
-}
-
-void adopt(void* handle, Device* device, std::size_t bytes = 0) {
-    if (handle == nullptr) return;
-    const std::scoped_lock lock(state().mutex);
-    *static_cast<const cl_icd_dispatch**>(handle) = &state().table;
-    state().live[handle] = {device, bytes};
-    state().bytes += bytes;
 }
 
 bool is_over(const Device& device, std::size_t more) {
@@ -77,10 +57,14 @@ T real(T argument) {
     return argument;
 }
 
-template <class Last>
-std::nullptr_t refuse(Last status, cl_int code) {
-    if (status != nullptr) *status = code;
-    return nullptr;
+/// Only kernels may touch imported memory.
+template <class T>
+bool is_imported(T argument) {
+    if constexpr (std::is_same_v<T, cl_mem>) {
+        const std::scoped_lock lock(state().mutex);
+        return state().live.contains(argument) && !state().live.at(argument).lender.empty();
+    }
+    return false;
 }
 
 template <auto member>
@@ -94,7 +78,7 @@ Result CL_API_CALL forward(First first, Rest... rest) {
     // NVIDIA's driver allocates when a command first uses a buffer.
     const bool is_short = name.starts_with("clEnqueue") && device->number("late") != 0 && is_over(*device, 0);
     const cl_int code = is_short ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES;
-    if (fails(name, device) || is_short) {
+    if (fails(name, device) || is_short || (is_imported(rest) || ...)) {
         if constexpr (std::is_pointer_v<Result>) {
             return refuse(last, code);
         } else {
@@ -114,6 +98,8 @@ cl_int CL_API_CALL release(Handle handle) {
     {
         const std::scoped_lock lock(state().mutex);
         Object& object = state().live.at(handle);
+        // The driver frees nothing that a queued kernel may still read.
+        if (object.backing) state().retired.push_back(std::move(object.backing));
         if (--object.references == 0) {
             state().bytes -= object.bytes;
             state().live.erase(handle);
@@ -171,17 +157,83 @@ cl_int CL_API_CALL get_device_info(cl_device_id id, cl_device_info query, std::s
                        : answer(own, size, value, needed);
 }
 
-cl_context CL_API_CALL create_context(const cl_context_properties*, cl_uint, const cl_device_id* ids,
+cl_context CL_API_CALL create_context(const cl_context_properties* properties, cl_uint,
+                                      const cl_device_id* ids,
                                       void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*), void*,
                                       cl_int* status) {
     if (fails("clCreateContext", device_of(*ids))) return refuse(status, CL_OUT_OF_HOST_MEMORY);
+    std::vector<cl_context_properties> asked;
+    for (; properties != nullptr && *properties != 0; properties += 2)
+        asked.insert(asked.end(), properties, properties + 2);
+    if (std::ranges::count(asked, CL_GL_CONTEXT_KHR) != 0 &&
+        (!device_of(*ids)->has("cl_khr_gl_sharing") || std::ranges::count(asked, CL_EGL_DISPLAY_KHR) == 0))
+        return refuse(status, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
     cl_context context = state().pocl->clCreateContext(nullptr, 1, real(ids), nullptr, nullptr, status);
     adopt(context, device_of(*ids));
+    const std::scoped_lock lock(state().mutex);
+    state().live.at(context).properties = asked;
     return context;
+}
+
+cl_int CL_API_CALL get_context_info(cl_context context, cl_context_info query, std::size_t size, void* value,
+                                    std::size_t* needed) {
+    if (query != CL_CONTEXT_PROPERTIES)
+        return get_info<&cl_icd_dispatch::clGetContextInfo, CL_CONTEXT_DEVICES>(context, query, size, value,
+                                                                                needed);
+    const std::scoped_lock lock(state().mutex);
+    std::vector<cl_context_properties> asked = state().live.at(context).properties;
+    asked.push_back(0);
+    return answer({reinterpret_cast<const char*>(asked.data()), asked.size() * sizeof asked[0]}, size, value,
+                  needed);
+}
+
+/// A type that the device lacks does not compile.
+cl_program CL_API_CALL create_program(cl_context context, cl_uint count, const char** texts,
+                                      const std::size_t* lengths, cl_int* status) {
+    const Device& device = *device_of(context);
+    std::string source = device.has("cl_khr_fp64") ? "" : "#undef cl_khr_fp64\n#define double lacks_f64\n";
+    if (device.text("profile") != "FULL_PROFILE")
+        source +=
+            "#define __EMBEDDED_PROFILE__ 1\n#undef cles_khr_int64\n#define long lacks_i64\n#define ulong "
+            "lacks_i64\n";
+    if (!source.empty()) source += "#line 1\n";
+    for (cl_uint i = 0; i < count; ++i)
+        source.append(texts[i], lengths != nullptr && lengths[i] > 0 ? lengths[i] : std::strlen(texts[i]));
+    const char* whole = source.c_str();
+    return forward<&cl_icd_dispatch::clCreateProgramWithSource, cl_program>(context, 1, &whole, nullptr,
+                                                                            status);
+}
+
+cl_int CL_API_CALL build_program(cl_program program, cl_uint count, const cl_device_id* ids,
+                                 const char* options, void(CL_CALLBACK* notify)(cl_program, void*),
+                                 void* data) {
+    if (options != nullptr && std::strstr(options, "correctly-rounded") != nullptr &&
+        (device_of(program)->number("floats") & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0)
+        return CL_INVALID_BUILD_OPTIONS;
+    return forward<&cl_icd_dispatch::clBuildProgram, cl_int>(program, count, ids, options, notify, data);
+}
+
+cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+    if (size == sizeof(cl_mem) && value != nullptr) {
+        const std::scoped_lock lock(state().mutex);
+        std::memcpy(static_cast<void*>(&state().live.at(kernel).arguments[index]), value, size);
+    }
+    return forward<&cl_icd_dispatch::clSetKernelArg, cl_int>(kernel, index, size, value);
+}
+
+bool uses_what_is_not_acquired(cl_kernel kernel) {
+    const std::scoped_lock lock(state().mutex);
+    return std::ranges::any_of(state().live.at(kernel).arguments, [](const auto& argument) {
+        const auto found = state().live.find(argument.second);
+        return found != state().live.end() && !found->second.lender.empty() &&
+               found->second.lender != "none" && !found->second.is_acquired;
+    });
 }
 
 cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
                                  cl_int* status) {
+    if ((flags & CL_MEM_EXT_HOST_PTR_QCOM) != 0)
+        return import_for_qualcomm(context, flags, size, host, status);
     Device* device = device_of(context);
     if (size > device->number("allocation")) return refuse(status, CL_INVALID_BUFFER_SIZE);
     if (fails("clCreateBuffer", device) || (device->number("late") == 0 && is_over(*device, size)))
@@ -196,7 +248,8 @@ cl_int CL_API_CALL get_group_info(cl_kernel kernel, cl_device_id id, cl_kernel_w
     const cl_int status =
         forward<&cl_icd_dispatch::clGetKernelWorkGroupInfo, cl_int>(kernel, id, query, size, value, needed);
     if (status != CL_SUCCESS || query != CL_KERNEL_WORK_GROUP_SIZE) return status;
-    return answer(device_answer(*device_of(id), CL_DEVICE_MAX_WORK_GROUP_SIZE), size, value, needed);
+    const std::size_t largest = device_of(id)->kernel_group();
+    return answer({reinterpret_cast<const char*>(&largest), sizeof largest}, size, value, needed);
 }
 
 cl_int CL_API_CALL enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,
@@ -208,13 +261,14 @@ cl_int CL_API_CALL enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_u
     for (cl_uint axis = 0; group != nullptr && axis < axes; ++axis) {
         items *= group[axis];
         if (group[axis] > device.number("side")) return CL_INVALID_WORK_ITEM_SIZE;
-        if (items > device.number("group") || range[axis] % group[axis] != 0)
+        if (items > device.kernel_group() || range[axis] % group[axis] != 0)
             return CL_INVALID_WORK_GROUP_SIZE;
     }
     cl_ulong local = 0;
     state().pocl->clGetKernelWorkGroupInfo(kernel, state().pocl_device, CL_KERNEL_LOCAL_MEM_SIZE,
                                            sizeof(cl_ulong), &local, nullptr);
     if (local > device.number("local")) return CL_OUT_OF_RESOURCES;
+    if (uses_what_is_not_acquired(kernel)) return CL_INVALID_OPERATION;
     return forward<&cl_icd_dispatch::clEnqueueNDRangeKernel, cl_int>(queue, kernel, axes, offset, range,
                                                                      group, waits, wait_list, event);
 }
@@ -274,7 +328,10 @@ void fill(cl_icd_dispatch& table) {
     table.clRetainMemObject = retain<&cl_icd_dispatch::clRetainMemObject>;
     table.clRetainDevice = table.clReleaseDevice = [](cl_device_id) { return CL_SUCCESS; };
     table.clGetCommandQueueInfo = get_info<&cl_icd_dispatch::clGetCommandQueueInfo, CL_QUEUE_DEVICE>;
-    table.clGetContextInfo = get_info<&cl_icd_dispatch::clGetContextInfo, CL_CONTEXT_DEVICES>;
+    table.clGetContextInfo = get_context_info;
+    table.clBuildProgram = build_program;
+    table.clCreateProgramWithSource = create_program;
+    table.clSetKernelArg = set_argument;
     table.clCreateBuffer = create_buffer;
     table.clCreateContext = create_context;
     table.clEnqueueNDRangeKernel = enqueue_kernel;
@@ -283,7 +340,18 @@ void fill(cl_icd_dispatch& table) {
     table.clGetKernelWorkGroupInfo = get_group_info;
     table.clGetPlatformInfo = get_platform_info;
     table.clWaitForEvents = wait_for_events;
+    add_imports(table);
 }
+
+cl_int CL_API_CALL get_platform_ids(cl_uint room, cl_platform_id* ids, cl_uint* count) {
+    std::vector<Device>& devices = state().devices;
+    for (std::size_t i = 0; ids != nullptr && i < std::min<std::size_t>(room, devices.size()); ++i)
+        ids[i] = reinterpret_cast<cl_platform_id>(&devices[i]);
+    if (count != nullptr) *count = static_cast<cl_uint>(devices.size());
+    return CL_SUCCESS;
+}
+
+}  // namespace
 
 State& state() {
     static State* const made = [] {
@@ -301,15 +369,6 @@ State& state() {
     return *made;
 }
 
-cl_int CL_API_CALL get_platform_ids(cl_uint room, cl_platform_id* ids, cl_uint* count) {
-    std::vector<Device>& devices = state().devices;
-    for (std::size_t i = 0; ids != nullptr && i < std::min<std::size_t>(room, devices.size()); ++i)
-        ids[i] = reinterpret_cast<cl_platform_id>(&devices[i]);
-    if (count != nullptr) *count = static_cast<cl_uint>(devices.size());
-    return CL_SUCCESS;
-}
-
-}  // namespace
 }  // namespace mock
 
 extern "C" {
@@ -335,6 +394,11 @@ long mock_calls(const char* name) {
 
 long mock_live_objects() {
     return static_cast<long>(mock::state().live.size());
+}
+
+long mock_acquired_objects() {
+    return std::ranges::count_if(mock::state().live,
+                                 [](const auto& each) { return each.second.is_acquired; });
 }
 
 long mock_live_bytes() {

@@ -1,0 +1,26 @@
+if(NOT ANDROID)
+    # The JDK's headers suit any processor.
+    find_package(Java 8 REQUIRED COMPONENTS Development)
+    file(REAL_PATH ${Java_JAVAC_EXECUTABLE} compiler)
+    cmake_path(SET jdk NORMALIZE ${compiler}/../..)
+    file(GLOB system_headers ${jdk}/include/*/jni_md.h)
+    cmake_path(GET system_headers PARENT_PATH system_headers)
+    include_directories(SYSTEM ${jdk}/include ${system_headers})
+
+    include(UseJava)
+    cloom_sources(classes src/cloom/*.java)
+    file(GLOB operators CONFIGURE_DEPENDS src/cloom/*.cl)
+    set(CMAKE_JAVA_COMPILE_FLAGS --release 8 -encoding UTF-8 -Xlint:all,-options -Werror)
+    add_jar(cloom_jar SOURCES ${classes} RESOURCES NAMESPACE cloom ${operators} OUTPUT_NAME cloom)
+endif()
+
+add_library(cloom_jni SHARED native/bridge.cpp native/natives.cpp)
+target_link_libraries(cloom_jni PRIVATE cloom::cloom)
+set_target_properties(cloom_jni PROPERTIES CXX_VISIBILITY_PRESET hidden)
+if(ANDROID OR LINUX)
+    # One file holds the core too, without what Java never reaches, and loads where pages have 16 KB.
+    foreach(target cloom cloom_schema cloom_jni)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:MinSizeRel>:-ffunction-sections -fdata-sections>)
+    endforeach()
+    target_link_options(cloom_jni PRIVATE LINKER:--gc-sections,--exclude-libs,ALL,-z,max-page-size=16384)
+endif()

@@ -1,0 +1,28 @@
+package cloom;
+
+/** What concerns the whole library. */
+public final class Cloom {
+    private Cloom() {}
+
+    /** What the library has done in this process. */
+    public static final class Counters {
+        public final long plansMade, programsBuilt, programsLoaded, kernelsLaunched, buffersAllocated,
+            buffersInUse;
+
+        private Counters(long[] counts) {
+            plansMade = counts[0];
+            programsBuilt = counts[1];
+            programsLoaded = counts[2];
+            kernelsLaunched = counts[3];
+            buffersAllocated = counts[4];
+            buffersInUse = counts[5];
+        }
+    }
+
+    public static Counters counters() { return new Counters(Native.counters()); }
+
+    public static String version() { return Native.text(Native.version()); }
+
+    /** Computes images of one device together, so that they share kernels, and waits for them. */
+    public static void evaluate(Image... images) { Native.evaluate(images); }
+}

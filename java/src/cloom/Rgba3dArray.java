@@ -1,0 +1,16 @@
+package cloom;
+
+/**
+ * The cube of {@link Toolkit#lut3d}: RGBA entries, with red along x, which varies fastest, and blue along z.
+ */
+public final class Rgba3dArray {
+    public final byte[] values;
+    public final int sizeX, sizeY, sizeZ;
+
+    public Rgba3dArray(byte[] values, int sizeX, int sizeY, int sizeZ) {
+        this.values = values;
+        this.sizeX = sizeX;
+        this.sizeY = sizeY;
+        this.sizeZ = sizeZ;
+    }
+}

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "devices.hpp"
+
+#include <memory>
+#include <mutex>
+
+namespace mock {
+
+struct Object {
+    Device* device = nullptr;
+    std::size_t bytes = 0;
+    int references = 1;
+    /// A context's.
+    std::vector<cl_context_properties> properties = {};
+    /// A kernel's.
+    std::map<cl_uint, const void*> arguments = {};
+    /// For imported memory: the calls that must acquire it, "GL", "EGL" or "External"; else "none".
+    std::string lender = {};
+    bool is_acquired = false;
+    std::shared_ptr<void> backing = {};
+};
+
+struct State {
+    std::recursive_mutex mutex;
+    cl_icd_dispatch table{};
+    const cl_icd_dispatch* pocl = nullptr;
+    cl_device_id pocl_device = nullptr;
+    std::vector<Device> devices = requested_devices();
+    std::map<const void*, Object> live;
+    std::map<std::string, long> calls;
+    long until_failure = -1;
+    cl_ulong bytes = 0;
+    std::vector<std::shared_ptr<void>> retired;
+};
+
+State& state();
+
+template <class Last>
+std::nullptr_t refuse(Last status, cl_int code) {
+    if (status != nullptr) *status = code;
+    return nullptr;
+}
+
+Device* device_of(const void* handle);
+/// Makes one of PoCL's objects this driver's.
+void adopt(void* handle, Device* device, std::size_t bytes = 0);
+
+// The extensions that import memory.
+void add_imports(cl_icd_dispatch& table);
+cl_mem import_for_qualcomm(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
+                           cl_int* status);
+
+}  // namespace mock
