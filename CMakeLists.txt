@@ -2,9 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(cloom VERSION 0.1.0 DESCRIPTION "Fused image and array pipelines on any OpenCL device" LANGUAGES CXX)
 
 option(CLOOM_IO "Build cloom::io, which reads and writes files" ON)
+option(CLOOM_VISION "Build cloom::vision: features, motion, stereo and denoising" ON)
 include(CMakeDependentOption)
 cmake_dependent_option(CLOOM_COMMAND "Build the cloom command, which needs CLI11 and nlohmann-json"
-                       ${PROJECT_IS_TOP_LEVEL} CLOOM_IO OFF)
+                       ${PROJECT_IS_TOP_LEVEL} "CLOOM_IO;CLOOM_VISION" OFF)
 option(CLOOM_INSTALL "Add the rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
 option(CLOOM_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(CLOOM_JAVA "Build the Java binding, which needs a JDK or the NDK" OFF)
@@ -60,9 +61,10 @@ function(cloom_compile_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     get_target_property(files ${target} SOURCES)
     foreach(file ${files})
-        if(file MATCHES "^(cli|ops|src)/")
+        if(file MATCHES "^(cli|ops|src|vision)/")
             cmake_path(GET file PARENT_PATH folder)
             string(REGEX REPLACE "/parts$" "" folder ${folder})
+            string(REGEX REPLACE "^vision/.*" vision folder ${folder})
             string(MAKE_C_IDENTIFIER ${folder} folder)
             set_source_files_properties(${file} PROPERTIES UNITY_GROUP UnifiedSource_${folder})
         endif()
@@ -93,20 +95,26 @@ else()
 endif()
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
-cloom_sources(embedded ops/*/*.cl ops/*/*.cpp src/emit/*.cl)
-add_custom_command(
-    OUTPUT ${generated}/builtins.cpp ${generated}/primitives.hpp ${generated}/include/cloom/ops.hpp
-    COMMAND ${generator} ${generated} ${embedded}
-    DEPENDS ${generator} ${embedded}
-    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMENT "Reading the operators' headers")
+function(cloom_read_headers library outputs)
+    cloom_sources(embedded ${ARGN})
+    list(FILTER embedded EXCLUDE REGEX "/parts/.*cpp$")
+    list(TRANSFORM outputs PREPEND ${generated}/)
+    add_custom_command(
+        OUTPUT ${outputs}
+        COMMAND ${generator} ${library} ${generated} ${embedded}
+        DEPENDS ${generator} ${embedded}
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+        COMMENT "Reading the headers of the ${library} operators")
+    # The typed functions only pass arguments on.
+    list(GET outputs 0 source)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+endfunction()
 
+cloom_read_headers(core "builtins.cpp;primitives.hpp;include/cloom/ops.hpp" ops/*/*.cl ops/*/*.cpp src/emit/*.cl)
 cloom_sources(sources src/graph/*.cpp src/plan/*.cpp src/emit/*.cpp src/runtime/*.cpp src/exec/*.cpp
               src/pipeline/*.cpp src/kernel/*.cpp src/interop/*.cpp ops/*/*.cpp ops/*/parts/*.cpp)
 add_library(cloom ${sources} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
 cloom_compile_by_folder(cloom)
-# The typed functions only pass arguments on.
-set_source_files_properties(${generated}/builtins.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
 add_library(cloom::cloom ALIAS cloom)
 target_compile_features(cloom PUBLIC cxx_std_20)
 target_compile_definitions(cloom PRIVATE CLOOM_VERSION="${PROJECT_VERSION}")
@@ -116,6 +124,19 @@ target_include_directories(cloom
 target_include_directories(cloom SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
 target_link_libraries(cloom PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 set(installed cloom)
+
+if(CLOOM_VISION)
+    cloom_read_headers(vision "vision.cpp;vision_composites.hpp;include/cloom/vision.hpp" vision/*/*.cl vision/*/*.cpp)
+    cloom_sources(sources vision/*/*.cpp)
+    add_library(cloom_vision ${sources} ${generated}/vision.cpp)
+    add_library(cloom::vision ALIAS cloom_vision)
+    cloom_compile_by_folder(cloom_vision)
+    set_target_properties(cloom_vision PROPERTIES EXPORT_NAME vision)
+    target_include_directories(cloom_vision PRIVATE src vision ${generated})
+    target_include_directories(cloom_vision SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
+    target_link_libraries(cloom_vision PUBLIC cloom PRIVATE fmt::fmt)
+    list(APPEND installed cloom_vision)
+endif()
 
 if(CLOOM_IO)
     cloom_sources(sources src/io/*.cpp)
@@ -141,7 +162,7 @@ if(CLOOM_COMMAND)
     # Pipelines run through the public headers. Files, streams and the doctor look under them.
     target_include_directories(cloom_command PRIVATE cli src)
     target_include_directories(cloom_command SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
-    target_link_libraries(cloom_command PRIVATE cloom::io fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+    target_link_libraries(cloom_command PRIVATE cloom::io cloom::vision fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
     if(WIN32)
         target_sources(cloom_command PRIVATE cli/process/windows.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
     endif()

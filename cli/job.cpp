@@ -51,7 +51,8 @@ Job prepare_job(const Options& options) {
     Job job{!options.pipeline_file.empty() ? Pipeline::from_file(options.pipeline_file, parsing)
                                            : Pipeline(options.operands.front(), parsing),
             {},
-            {.fuse = !options.no_fuse, .check = options.check}};
+            {.fuse = !options.no_fuse, .check = options.check},
+            options.json};
     select_device(options);
     for (const auto& [name, file] : files) job.inputs.emplace(name, load(file, options.loading));
     return job;

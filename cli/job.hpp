@@ -14,6 +14,7 @@ struct Job {
     Pipeline pipeline;
     std::map<std::string, Image> inputs;
     EvaluateOptions evaluation;
+    bool prints_json = false;
 
     std::map<std::string, Image> inputs_with(const Image& main) const;
 };

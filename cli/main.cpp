@@ -5,6 +5,7 @@
 #include "process/self.hpp"
 
 #include <cloom/cloom.hpp>
+#include <cloom/vision.hpp>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -116,6 +117,8 @@ void describe(CLI::App& app, Options& options) {
         ->allow_extra_args(false);
 
     add_writing(run, options);
+    run->add_flag("--json", options.json, "Print the results, such as lists of points, as a line of JSON")
+        ->excludes("--output");
 
     CLI::App* explain = add_command(app, "explain", "Show what fuses, and why the rest does not",
                                     cloom::cli::explain, options);
@@ -190,6 +193,7 @@ std::vector<std::string> words_from(int argc, char** argv) {
 int run_command(int argc, char** argv) {
     cloom::cli::own_program = argv[0];
     if (argc == 4 && argv[1] == cloom::cli::child_command) cloom::cli::answer_parent(argv[2], argv[3]);
+    cloom::add_vision_operators();
     Options options;
     CLI::App app("Fused image and array pipelines on any OpenCL device.", "cloom");
     describe(app, options);

@@ -1,7 +1,11 @@
 #include "results.hpp"
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "samples.hpp"
+#include "tasks.hpp"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -54,15 +58,27 @@ void save_results(const Pipeline::Results& results, const std::vector<Assignment
     std::vector<Image> images;
     for (const Assignment& output : outputs) images.push_back(result_for(output, results, job.evaluation));
     evaluate(images, job.evaluation);
-    for (std::size_t i = 0; i < images.size(); ++i) save(images[i], outputs[i].file, saving);
+    for (std::size_t i = 0; i < images.size(); ++i) {
+        if (names_json(outputs[i].file))
+            replace_file(outputs[i].file,
+                         [&](std::FILE* file) { write_bytes(file, to_json_text(images[i]) + '\n'); });
+        else
+            save(images[i], outputs[i].file, saving);
+    }
 }
 
 std::string statistics_in(const Pipeline::Results& results, const Job& job) {
+    if (job.prints_json) {
+        evaluate(results.outputs, job.evaluation);
+        std::vector<std::string> arrays;
+        for (const Image& image : results.outputs) arrays.push_back(to_json_text(image));
+        return arrays.size() == 1 ? arrays[0] + '\n' : fmt::format("[{}]\n", fmt::join(arrays, ","));
+    }
     constexpr std::int64_t longest_printed = 65536;
     for (const Image& image : results.outputs) {
         const Shape& shape = image.shape();
         if ((shape.kept_axes & Shape::row_axis) != 0 || shape.width > longest_printed)
-            refuse("the result is an image; say where it goes with -o FILE");
+            refuse("the result is an image; say where it goes with -o FILE, or print a list with --json");
     }
     evaluate(results.outputs, job.evaluation);
     std::string text;

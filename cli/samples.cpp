@@ -4,21 +4,50 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
+#include <algorithm>
+#include <cmath>
 
 namespace cloom::cli {
 namespace {
 
+/// Calls `use` with a vector of the samples.
+template <class Use>
+std::string with_samples(const HostImage& image, const Use& use) {
+    const auto as = [&]<class T>(T) {
+        std::vector<T> samples(image.bytes.size() / sizeof(T));
+        std::ranges::copy(image.bytes, reinterpret_cast<std::byte*>(samples.data()));
+        return use(samples);
+    };
+    switch (image.type) {
+        case Type::u8: return as(std::uint8_t());
+        case Type::i8: return as(std::int8_t());
+        case Type::u16: return as(std::uint16_t());
+        case Type::i16: return as(std::int16_t());
+        case Type::u32: return as(std::uint32_t());
+        case Type::i32: return as(std::int32_t());
+        case Type::i64: return as(std::int64_t());
+        case Type::f32: return as(float());
+        case Type::f64: return as(double());
+        case Type::f16: break;
+    }
+    if (image.bytes.empty()) return as(float());
+    return use(
+        convert(Image(ConstView{image.bytes.data(), image.type, image.shape}), Type::f32).to_vector<float>());
+}
+
 template <class T>
-std::string lines_of(const HostImage& image) {
-    const auto line =
-        static_cast<std::size_t>(image.shape.channels > 1 ? image.shape.channels : image.shape.width);
-    std::vector<T> samples(image.bytes.size() / sizeof(T));
-    std::memcpy(samples.data(), image.bytes.data(), image.bytes.size());
-    std::string text;
-    for (std::size_t i = 0; i < samples.size(); ++i)
-        text += fmt::format("{}{}", +samples[i], (i + 1) % line == 0 ? '\n' : ' ');
-    return text;
+void append_array(std::string& text, std::span<const std::int64_t> dims, const T*& next) {
+    if (dims.empty()) {
+        const T sample = *next++;
+        text += std::isfinite(static_cast<double>(sample)) ? fmt::to_string(+sample) : "null";
+        return;
+    }
+    text += '[';
+    for (std::int64_t i = 0; i < dims.front(); ++i) {
+        if (i > 0) text += ',';
+        append_array(text, dims.subspan(1), next);
+    }
+    text += ']';
 }
 
 }  // namespace
@@ -31,20 +60,23 @@ HostImage::HostImage(const Image& image)
 }
 
 std::string to_text(const HostImage& image) {
-    switch (image.type) {
-        case Type::u8: return lines_of<std::uint8_t>(image);
-        case Type::i8: return lines_of<std::int8_t>(image);
-        case Type::u16: return lines_of<std::uint16_t>(image);
-        case Type::i16: return lines_of<std::int16_t>(image);
-        case Type::u32: return lines_of<std::uint32_t>(image);
-        case Type::i32: return lines_of<std::int32_t>(image);
-        case Type::i64: return lines_of<std::int64_t>(image);
-        case Type::f32: return lines_of<float>(image);
-        case Type::f64: return lines_of<double>(image);
-        case Type::f16: break;
-    }
-    return lines_of<float>(
-        HostImage(convert(Image(ConstView{image.bytes.data(), image.type, image.shape}), Type::f32)));
+    const auto line =
+        static_cast<std::size_t>(image.shape.channels > 1 ? image.shape.channels : image.shape.width);
+    return with_samples(image, [&](const auto& samples) {
+        std::string text;
+        for (std::size_t i = 0; i < samples.size(); ++i)
+            text += fmt::format("{}{}", +samples[i], (i + 1) % line == 0 ? '\n' : ' ');
+        return text;
+    });
+}
+
+std::string to_json_text(const Image& image) {
+    return with_samples(HostImage(image), [&](const auto& samples) {
+        std::string text;
+        const auto* next = samples.data();
+        append_array(text, image.shape().dims(), next);
+        return text;
+    });
 }
 
 }  // namespace cloom::cli

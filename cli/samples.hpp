@@ -21,4 +21,7 @@ struct HostImage {
 /// channels.
 std::string to_text(const HostImage& image);
 
+/// The samples as nested arrays, in the shape that NumPy shows. What is not finite is null.
+std::string to_json_text(const Image& image);
+
 }  // namespace cloom::cli

@@ -147,10 +147,14 @@ bool names_folder(const std::string& output) {
     return !fs::path(output).has_filename() || fs::is_directory(output, absent);
 }
 
+bool names_json(const std::string& output) {
+    return lower_case(fs::path(output).extension().string()) == ".json";
+}
+
 std::string picture_extension(const Options& options, const std::string& otherwise) {
     if (options.format.empty()) return otherwise;
     std::string extension = (options.format.starts_with('.') ? "" : ".") + lower_case(options.format);
-    io::format_to_write("NAME" + extension);
+    if (!names_json("NAME" + extension)) io::format_to_write("NAME" + extension);
     return extension;
 }
 

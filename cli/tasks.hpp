@@ -15,6 +15,7 @@ struct Task {
 /// Whether there are several inputs, or a folder of them.
 bool is_batch(const Options& options);
 bool names_folder(const std::string& output);
+bool names_json(const std::string& output);
 
 /// A task for each picture, but for those that --skip-existing leaves out. Throws if an output would replace
 /// what it may not.

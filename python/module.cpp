@@ -5,6 +5,7 @@
 
 #include <cloom/cloom.hpp>
 #include <cloom/io.hpp>
+#include <cloom/vision.hpp>
 
 #include <nanobind/operators.h>
 #include <nanobind/stl/filesystem.h>
@@ -236,6 +237,7 @@ NB_MODULE(_core, module) {
     namespace nb = nanobind;
     // A global image may well be alive at exit.
     nb::set_leak_warnings(false);
+    cloom::add_vision_operators();
     const nb::exception<cloom::Error> error(module, "Error", PyExc_RuntimeError);
     const nb::exception<cloom::UsageError> usage_error(module, "UsageError",
                                                        nb::make_tuple(error, nb::handle(PyExc_ValueError)));

@@ -4,13 +4,16 @@ import functools
 
 import numpy as np
 from programs import report
-from samples import DTYPES
+from samples import DTYPES, ROOT
 
 import cloom
 
 # What any float result may differ by, times its scale. docs/accuracy.md gives the same.
 FLOAT_BOUNDS = {"f16": 1e-3, "f32": 2e-6, "f64": 2e-6}
 TYPE_NAMES = {dtype: name for name, dtype in DTYPES.items()}
+
+
+VISION = {path.stem for path in ROOT.glob("vision/*/*.cpp")}
 
 
 @functools.cache

@@ -100,22 +100,21 @@ def test_images_move_between_devices_on_request():
 
 
 def transfers(folder):
+    def count():
+        names = [f"clEnqueue{way}Buffer{rows}" for way in ("Read", "Write") for rows in ("", "Rect")]
+        return sum(controls().mock_calls(name.encode()) for name in names)
+
     cloom.save(cloom.negate(cloom.load(f"{folder}/in.npy")), f"{folder}/out.npy")
-    calls = controls().mock_calls
-    print(
-        sum(
-            calls(f"clEnqueue{way}Buffer{rows}".encode())
-            for way in ("Read", "Write")
-            for rows in ("", "Rect")
-        )
-    )
+    for_files, photo = count(), np.load(f"{folder}/in.npy")
+    assert_same(np.asarray(cloom.Image(photo)), photo)
+    print(for_files, count() - for_files)
 
 
-@pytest.mark.parametrize(("device", "count"), [("mali", 0), ("radeon", 8)])
+@pytest.mark.parametrize(("device", "count"), [("mali", "0 2"), ("radeon", "2 8")])
 def test_shared_memory_takes_no_copy_and_other_memory_goes_in_pinned_pieces(tmp_path, device, count):
     photo = noise((1501, 1500), 3)
     np.save(tmp_path / "in.npy", photo)
-    assert int(in_a_process(transfers, str(tmp_path), **mock(device)).stdout) == count
+    assert in_a_process(transfers, str(tmp_path), **mock(device)).stdout.strip() == count
     assert_same(np.load(tmp_path / "out.npy"), 255 - photo)
 
 

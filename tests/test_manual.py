@@ -3,7 +3,7 @@
 import re
 import runpy
 
-from bounds import holds, schema
+from bounds import VISION, holds, schema
 from samples import ROOT, noise
 
 import cloom
@@ -22,7 +22,11 @@ def test_each_pipeline_of_the_gallery_gives_a_picture():
 
 def test_four_in_five_operators_on_bytes_are_exact_by_default():
     wider = "accumulate|corner|count|histogram|integral|match|mean|moments|norm$|sum|threshold_level"
-    ops = [op for name, op in schema().items() if "u8" in op["types"] and not re.match(wider, name)]
+    ops = [
+        op
+        for name, op in schema().items()
+        if "u8" in op["types"] and not re.match(wider, name) and name not in VISION
+    ]
 
     def is_exact(op):
         # A parameter with no default takes its worst value, but that windows are odd.

@@ -1,7 +1,8 @@
 // Runs during the build. It reads the operators' headers, and writes their typed C++ functions and the tables
 // that put their sources into the library.
 //
-// Usage: generate FOLDER FILE...     A file under ops/ is an operator; any other is fixed OpenCL C.
+// Usage: generate core|vision FOLDER FILE...
+// A file under ops/, or one of C++, is an operator; any other is fixed OpenCL C.
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "opdef/definition.hpp"
@@ -20,6 +21,26 @@ using opdef::Slot;
 namespace fs = std::filesystem;
 
 constexpr std::string_view notice = "// Generated from the operators' headers. Do not edit.\n";
+
+/// What the two libraries call their generated parts.
+struct Library {
+    std::string_view header, private_header, source;
+    /// What the public header needs and declares beside the operators.
+    std::string_view base, declarations;
+    std::string_view table, fixed_source;
+};
+
+constexpr Library core{"ops.hpp", "primitives.hpp", "builtins.cpp",      "operator.hpp",
+                       "",        "exec::builtins", "emit::fixed_source"};
+constexpr Library vision{
+    "vision.hpp",
+    "vision_composites.hpp",
+    "vision.cpp",
+    "ops.hpp",
+    "/// Lets pipelines and `Operator::builtin` find the operators below. Calling any of them does so too.\n"
+    "void add_vision_operators();\n\n",
+    "vision::builtins",
+    "vision::fixed_source"};
 
 bool is_optional(const Slot& slot) {
     return slot.fallback.kind == Default::Kind::white || slot.fallback.kind == Default::Kind::automatic;
@@ -93,10 +114,11 @@ std::string typed_function(const Definition& op) {
     for (std::size_t i = 0; i < results.size(); ++i) results[i] = fmt::format("results[{}]", i);
     if (op.any_results) results = {"results.begin()", "results.end()"};
     return fmt::format(
-        "\nnamespace {} {{\n{} {{\n    static const auto* const built_in = new "
+        "\nnamespace {} {{\n{} {{\n{}    static const auto* const built_in = new "
         "Operator(exec::builtin_operator(\"{}\"));\n"
         "    const auto results = built_in->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
-        op.internal ? "cloom::primitive" : "cloom", signature(op, false), op.name, fmt::join(values, ", "),
+        op.internal ? "cloom::primitive" : "cloom", signature(op, false),
+        op.eager ? "    add_vision_operators();\n" : "", op.name, fmt::join(values, ", "),
         fmt::join(results, ", "));
 }
 
@@ -120,7 +142,7 @@ std::string composite_entry(const Definition& op) {
         op.name, fmt::join(arguments, ", "));
 }
 
-std::string public_header(const std::vector<Definition>& ops) {
+std::string public_header(const Library& library, const std::vector<Definition>& ops) {
     std::map<std::string, std::vector<std::string>> enums;
     std::string functions;
     for (const Definition& op : ops) {
@@ -133,15 +155,15 @@ std::string public_header(const std::vector<Definition>& ops) {
         }
     }
     std::string text = fmt::format(
-        "{}#pragma once\n\n#include <cloom/operator.hpp>\n\n#include <array>\n#include "
-        "<optional>\n\nnamespace cloom {{\n\n",
-        notice);
+        "{}#pragma once\n\n#include <cloom/{}>\n\n#include <array>\n#include <optional>\n\nnamespace cloom "
+        "{{\n\n{}",
+        notice, library.base, library.declarations);
     for (const auto& [name, values] : enums)
         text += fmt::format("enum class {} {{ {} }};\n", name, fmt::join(values, ", "));
     return text + functions + "\n}  // namespace cloom\n";
 }
 
-std::string private_header(const std::vector<Definition>& ops) {
+std::string private_header(const Library& library, const std::vector<Definition>& ops) {
     std::string primitives;
     std::string composites;
     for (const Definition& op : ops) {
@@ -155,25 +177,27 @@ std::string private_header(const std::vector<Definition>& ops) {
                                   op.name, fmt::join(list, ", "));
     }
     return fmt::format(
-        "{}#pragma once\n\n#include <cloom/ops.hpp>\n\n#define OP\n\nnamespace cloom::primitive "
+        "{}#pragma once\n\n#include <cloom/{}>\n\n#define OP\n\nnamespace cloom::primitive "
         "{{\n{}}}\n\nnamespace cloom::composite {{\nusing Images = std::vector<Image>;\n{}}}\n",
-        notice, primitives, composites);
+        notice, library.header, primitives, composites);
 }
 
-std::string library_source(const std::vector<Definition>& ops, const std::vector<fs::path>& fixed) {
+std::string library_source(const Library& library, const std::vector<Definition>& ops,
+                           const std::vector<fs::path>& fixed) {
     std::string text = fmt::format(
-        "{}#include \"emit/writer.hpp\"\n#include \"exec/builtins.hpp\"\n#include "
-        "\"exec/typed.hpp\"\n#include \"primitives.hpp\"\n",
-        notice);
+        "{}#include \"{}\"\n#include \"exec/builtins.hpp\"\n#include \"exec/typed.hpp\"\n#include \"{}\"\n",
+        notice, &library == &core ? "emit/writer.hpp" : "parts/kernels.hpp", library.private_header);
     for (const Definition& op : ops) text += typed_function(op);
-    text +=
-        "\nstd::span<const cloom::exec::Builtin> cloom::exec::builtins() {\n    static constexpr Builtin "
-        "all[] = {\n";
+    text += fmt::format(
+        "\nstd::span<const cloom::exec::Builtin> cloom::{}() {{\n    using namespace exec;\n    static "
+        "constexpr Builtin all[] = {{\n",
+        library.table);
     for (const Definition& op : ops)
         text += fmt::format("{{\"{}\", \"{}\", R\"cloom({})cloom\", {}}},\n", op.name, op.file, op.source,
                             composite_entry(op));
     text +=
-        "    };\n    return all;\n}\n\nstd::string_view cloom::emit::fixed_source(std::string_view name) {\n";
+        fmt::format("    }};\n    return all;\n}}\n\nstd::string_view cloom::{}(std::string_view name) {{\n",
+                    library.fixed_source);
     for (const fs::path& path : fixed) {
         text += fmt::format("    if (name == \"{}\") return R\"cloom({})cloom\";\n", path.filename().string(),
                             read_file(path, opdef::longest_source));
@@ -189,11 +213,11 @@ void write(const fs::path& path, const std::string& text) {
     replace_file(path, [&](std::FILE* file) { fmt::print(file, "{}", text); });
 }
 
-void generate(const fs::path& folder, std::span<char*> files) {
+void generate(const Library& library, const fs::path& folder, std::span<char*> files) {
     std::vector<Definition> ops;
     std::vector<fs::path> fixed;
     for (const fs::path path : files) {
-        if (*path.begin() != "ops") {
+        if (*path.begin() != "ops" && path.extension() != ".cpp") {
             fixed.push_back(path);
             continue;
         }
@@ -201,16 +225,17 @@ void generate(const fs::path& folder, std::span<char*> files) {
         if (ops.back().name != path.stem()) fail("{}: the file must have its operator's name", path.string());
     }
     std::ranges::sort(ops, {}, &Definition::name);
-    write(folder / "include/cloom/ops.hpp", public_header(ops));
-    write(folder / "primitives.hpp", private_header(ops));
-    write(folder / "builtins.cpp", library_source(ops, fixed));
+    write(folder / "include/cloom" / library.header, public_header(library, ops));
+    write(folder / library.private_header, private_header(library, ops));
+    write(folder / library.source, library_source(library, ops, fixed));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-    if (argc < 2) fail("usage: generate FOLDER FILE...");
-    generate(argv[1], std::span(argv, static_cast<std::size_t>(argc)).subspan(2));
+    if (argc < 3) fail("usage: generate core|vision FOLDER FILE...");
+    generate(std::string_view(argv[1]) == "core" ? core : vision, argv[2],
+             std::span(argv, static_cast<std::size_t>(argc)).subspan(3));
 } catch (const std::exception& error) {
     static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));
     return 1;

@@ -16,6 +16,12 @@ SUBJECTS = {
     "analysis": "Analysis",
     "camera": "Camera frames",
     "tensor": "Tensors",
+    "features": "Vision: features",
+    "shapes": "Vision: shapes",
+    "motion": "Vision: motion",
+    "stereo": "Vision: stereo",
+    "denoising": "Vision: denoising",
+    "drawing": "Vision: drawing",
 }
 INTRODUCTION = """# Operators
 

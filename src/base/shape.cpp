@@ -45,6 +45,11 @@ bool same_extent(const Shape& a, const Shape& b) {
     return a.width == b.width && a.height == b.height && a.batch == b.batch;
 }
 
+bool is_empty_list(const Shape& shape) {
+    return shape.height == 0 && shape.width >= 1 && shape.width <= INT32_MAX && shape.channels == 1 &&
+           shape.batch == 1;
+}
+
 void check_shape(const Shape& shape) {
     check_channels(shape.channels);
     if (shape.width < 1 || shape.height < 1 || shape.batch < 1) {

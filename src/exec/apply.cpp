@@ -1,5 +1,6 @@
 // Turns a call of an operator into nodes.
 #include "base/fail.hpp"
+#include "base/shape.hpp"
 #include "exec/builtins.hpp"
 #include "exec/numbers.hpp"
 #include "exec/recipe.hpp"
@@ -14,6 +15,9 @@ Device common_device(const opdef::Definition& op, std::span<const Value* const> 
     for (std::size_t slot = 0; slot < values.size(); ++slot) {
         const auto* image = std::get_if<Image>(values[slot]);
         if (image == nullptr) continue;
+        if (is_empty_list(image->shape()) && !op.eager)
+            refuse_argument(op.slots[slot].name, "{} is empty, and needs at least one pixel",
+                            op.slots[slot].name);
         if (device && *device != image->device()) {
             refuse_argument(op.slots[slot].name,
                             "the images must be on one device, but the first is on {} and {} is on {}",
@@ -118,7 +122,7 @@ std::vector<Image> Operator::apply(const std::vector<Argument>& arguments) const
     // What a composite calls goes by the composite's name, in messages too.
     if (exec::is_expanding()) return expand();
     try {
-        return exec::remember(*definition_, arguments, expand);
+        return definition_->eager ? expand() : exec::remember(*definition_, arguments, expand);
     } catch (const ArgumentError& error) {
         refuse_argument(error.argument(), "{}: {}", definition_->name, error.what());
     } catch (const UsageError& error) {

@@ -5,14 +5,33 @@
 #include "exec/node.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 
 namespace cloom {
 namespace exec {
 
+namespace {
+
+std::atomic<const std::span<const Builtin>*> added_builtins = nullptr;
+
+std::array<std::span<const Builtin>, 2> builtin_tables() {
+    const auto* added = added_builtins.load();
+    return {builtins(), added != nullptr ? *added : std::span<const Builtin>()};
+}
+
+}  // namespace
+
+void add_builtins(const std::span<const Builtin>* table) {
+    added_builtins = table;
+}
+
 const Builtin* find_builtin(std::string_view name) {
-    const auto found = std::ranges::lower_bound(builtins(), name, {}, &Builtin::name);
-    return found != builtins().end() && found->name == name ? &*found : nullptr;
+    for (const std::span<const Builtin> table : builtin_tables()) {
+        const auto found = std::ranges::lower_bound(table, name, {}, &Builtin::name);
+        if (found != table.end() && found->name == name) return &*found;
+    }
+    return nullptr;
 }
 
 Operator builtin_operator(std::string_view name) {
@@ -31,10 +50,14 @@ Operator builtin_operator(std::string_view name) {
 
 std::vector<Operator> operators() {
     std::vector<Operator> all;
-    for (const exec::Builtin& builtin : exec::builtins()) {
-        Operator op = exec::builtin_operator(builtin.name);
-        if (!exec::Handles::definition(op).internal) all.push_back(std::move(op));
+    for (const auto table : exec::builtin_tables()) {
+        for (const exec::Builtin& builtin : table) {
+            Operator op = exec::builtin_operator(builtin.name);
+            if (!exec::Handles::definition(op).internal) all.push_back(std::move(op));
+        }
     }
+    std::ranges::sort(
+        all, {}, [](const Operator& op) -> const std::string& { return exec::Handles::definition(op).name; });
     return all;
 }
 

@@ -22,6 +22,9 @@ struct Builtin {
 /// Sorted by name. The build generates it.
 std::span<const Builtin> builtins();
 
+/// Adds those of cloom::vision, which a program may leave out. The table must last.
+void add_builtins(const std::span<const Builtin>* table);
+
 /// Null if there is none of this name.
 const Builtin* find_builtin(std::string_view name);
 

@@ -15,6 +15,7 @@ void access(const Image& image, runtime::Access how, const std::function<void(co
     runtime::Context& context = *Handles::node(image).context;
     const exec::Storage& storage = Handles::result(image).storage;
     View view{nullptr, image.type(), image.shape()};
+    if (is_empty_list(view.shape)) return use(view);
     const std::size_t bytes = storage.bytes() - storage.pitch() + view.row_bytes();
     const auto use_rows = [&](void* data) { use({data, view.type, view.shape, storage.pitch()}); };
     if (context.hardware().info.shares_host_memory && !storage.is_banded())
@@ -40,12 +41,14 @@ Image exec::image_of(Type type, const Shape& shape, runtime::Context& context, S
 }
 
 Image exec::computed(const Image& image) {
+    check_shape(image.shape());
     Image own = Handles::node(image).is_foreign ? copy_of(image) : image;
     Engine::of(*Handles::node(own).context).evaluate({&own, 1}, {.wait = false});
     return own;
 }
 
 ConstView exec::checked(const ConstView& view) {
+    if (is_empty_list(view.shape)) return view;
     check_shape(view.shape);
     if (view.data == nullptr) refuse("the view has no data");
     if (view.pitch() < view.row_bytes())
@@ -55,8 +58,9 @@ ConstView exec::checked(const ConstView& view) {
 }
 
 Image exec::blank_image(Type type, const Shape& shape, const Device& device) {
-    check_shape(shape);
     runtime::Context& context = runtime::Context::of(device);
+    if (is_empty_list(shape)) return image_of(type, shape, context, {});
+    check_shape(shape);
     return image_of(type, shape, context, {context, {type, shape}});
 }
 
@@ -73,6 +77,7 @@ Image Image::fill(Type type, const Shape& shape, const std::function<void(const 
 }
 
 Image Image::share(const ConstView& view, const std::shared_ptr<const void>& owner, const Device& device) {
+    if (is_empty_list(view.shape)) return Image(view, device);
     runtime::Context& context = runtime::Context::of(device);
     return exec::image_of(view.type, view.shape, context, {context, exec::checked(view), owner});
 }
@@ -96,7 +101,7 @@ Image Image::to(const Device& other) const {
 }
 
 void Image::view(const std::function<void(const ConstView&)>& look) const {
-    access(exec::computed(*this), runtime::Access::read, look);
+    access(is_empty_list(shape()) ? *this : exec::computed(*this), runtime::Access::read, look);
 }
 
 void exec::check_target(const Image& image, const View& target) {
@@ -109,6 +114,7 @@ void exec::check_target(const Image& image, const View& target) {
 
 void Image::read(const View& target) const {
     exec::check_target(*this, target);
+    if (is_empty_list(shape())) return;
     Handles::result(exec::computed(*this)).storage.download(*node_->context, target);
 }
 

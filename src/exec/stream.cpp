@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "base/shape.hpp"
 #include "exec/node.hpp"
 #include "runtime/side_queue.hpp"
 #include "runtime/transfer.hpp"
@@ -63,6 +64,7 @@ Stream::~Stream() = default;
 
 Image Stream::upload(Type type, const Shape& shape, const std::function<void(const View&)>& write) {
     State& state = *state_;
+    check_shape(shape);
     if (exec::needs_bands({type, shape}, state.context.limits()))
         return Image::fill(type, shape, write, state.context.device());
     const Passage blank = state.take_buffer(type, shape);

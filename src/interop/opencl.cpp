@@ -67,6 +67,7 @@ Image import_image(cl_mem source, const Device& device, const std::shared_ptr<co
 }
 
 Buffer export_buffer(const Image& image) {
+    check_shape(image.shape());
     evaluate({image}, {.wait = false});
     const exec::Storage& storage = exec::Handles::result(image).storage;
     if (storage.is_banded())

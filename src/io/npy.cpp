@@ -93,13 +93,13 @@ Metadata decode_npy(std::string_view file, const Sink& sink) {
     const Type type = read_type(descr);
     const bool transposed = after_key(header, "fortran_order").starts_with("True");
     const Shape shape = Shape::from_dims(read_dims(after_key(header, "shape")));
-    check_shape(shape);
+    if (!is_empty_list(shape)) check_shape(shape);
     const std::size_t size = size_of(type);
     const std::uint64_t bytes = static_cast<std::uint64_t>(shape.samples()) * size;
     if (file.size() < bytes)
         fail("the .npy file is cut short: it has {} of its {} bytes of data", file.size(), bytes);
     sink(type, shape, [&](const View& image) {
-        if (transposed) copy_transposed(file, image);
+        if (transposed && shape.height > 0) copy_transposed(file, image);
         for (std::int64_t y = 0; y < shape.height * shape.batch; ++y) {
             unsigned char* row = row_of(image, y);
             if (!transposed)

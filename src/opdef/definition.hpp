@@ -160,6 +160,8 @@ struct Definition {
     Written written;
 
     bool composite = false;
+    /// A composite under vision/. It queues kernels of its own when it is called, and may wait for them.
+    bool eager = false;
     bool builtin = false;
     bool internal = false;
     /// A composite whose number of results depends on its input.

@@ -1,0 +1,64 @@
+// A work-item averages ROWS rows of LANES pixels. The planes have a border, and room for whole tiles.
+#define ROWS 8
+#if LANES == 1
+#define Lanes int
+#define LOAD(plane, x, y) (int)AT(plane, x, y)
+#define STORE(lanes, array) array[0] = lanes
+#define GATHER(table, i) table[i]
+#else
+#define Lanes int8
+#define LOAD(plane, x, y) convert_int8(vload8(0, &AT(plane, x, y)))
+#define STORE(lanes, array) vstore8(lanes, 0, array)
+#define GATHER(table, i)                                                                              \
+    (int8)(table[i.s0], table[i.s1], table[i.s2], table[i.s3], table[i.s4], table[i.s5], table[i.s6], \
+           table[i.s7])
+#endif
+#if PATCH <= 9
+#define UNROLL_PATCH UNROLL
+#else
+#define UNROLL_PATCH
+#endif
+
+// `weights` is by a patch's squared distance less its last `shift` bits, and ends with a 0.
+kernel void average(IN(uchar, first), IN(uchar, second), int2 size, int reach, IN(int, weights), int last,
+                    int shift, OUT(uchar, result)) {
+    PLACE((size.x + LANES - 1) / LANES, (size.y + ROWS - 1) / ROWS);
+    const int left = x * LANES + reach, top = y * ROWS + reach;
+    Lanes totals[ROWS] = {0}, sums[PLANES][ROWS] = {0};
+    for (int v = top - reach; v <= top + reach; ++v) {
+        for (int u = left - reach; u <= left + reach; ++u) {
+            // Each row's distance, with those of the rows above.
+            Lanes running[ROWS + PATCH];
+            running[0] = 0;
+            UNROLL_PATCH
+            for (int row = 0; row < ROWS + PATCH - 1; ++row) {
+                Lanes sum = running[row];
+                UNROLL_PATCH
+                for (int i = 0; i < PATCH; ++i) {
+                    sum += SQUARE(LOAD(first, left + i, top + row) - LOAD(first, u + i, v + row));
+                    if (PLANES == 2)
+                        sum += SQUARE(LOAD(second, left + i, top + row) - LOAD(second, u + i, v + row));
+                }
+                running[row + 1] = sum;
+            }
+            UNROLL
+            for (int row = 0; row < ROWS; ++row) {
+                const Lanes entry = min((running[row + PATCH] - running[row]) >> shift, (Lanes)last),
+                            weight = GATHER(weights, entry);
+                totals[row] += weight;
+                sums[0][row] += weight * LOAD(first, u + PATCH / 2, v + row + PATCH / 2);
+                if (PLANES == 2)
+                    sums[PLANES - 1][row] += weight * LOAD(second, u + PATCH / 2, v + row + PATCH / 2);
+            }
+        }
+    }
+    UNROLL
+    for (int i = 0; i < PLANES * ROWS; ++i) {
+        int total[LANES], sum[LANES];
+        STORE(totals[i % ROWS], total);
+        STORE(sums[i / ROWS][i % ROWS], sum);
+        for (int lane = 0; lane < min(LANES, size.x - x * LANES) && y * ROWS + i % ROWS < size.y; ++lane)
+            AT(result, (x * LANES + lane) * PLANES + i / ROWS, y * ROWS + i % ROWS) =
+                ((uint)sum[lane] + total[lane] / 2) / total[lane];
+    }
+}

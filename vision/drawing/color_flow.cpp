@@ -1,0 +1,15 @@
+#include "parts/kernels.hpp"
+
+namespace cloom::composite {
+
+/// A flow as RGB. The hue is the direction: red is right, and cyan left. No motion is white, and what is not
+/// finite black.
+/// @types T = f32
+/// @channels 2
+/// @param max_length default=auto range=0..  The motion that gets the full colour; the longest unless you say.
+OP Image color_flow(const Image& src, std::optional<double> max_length) {
+    return operator_in("flow_colour.cl")(
+        src, max_length ? Value(List{{*max_length}}) : operator_in("flow_length.cl")(src));
+}
+
+}  // namespace cloom::composite

@@ -1,0 +1,139 @@
+// A group of GROUP work-items follows one point, and shares its window of WIDTH by HEIGHT.
+#define EACH ((WIDTH * HEIGHT + GROUP - 1) / GROUP)
+#define FOR_OWN_PIXELS(i, n) \
+    UNROLL_OWN for (int i = 0, n = get_local_id(0); i < EACH; ++i, n += GROUP) if (n < WIDTH * HEIGHT)
+#if EACH <= 16
+#define UNROLL_OWN UNROLL
+#else
+#define UNROLL_OWN
+#endif
+
+INLINE int mirrored(int i, int length) {
+    if ((uint)i < length) return i;
+    const int period = max(2 * length - 2, 1), within = abs(i) % period;
+    return min(within, period - within);
+}
+
+// Every work-item gets the same bits, so that all leave a loop together.
+INLINE float4 group_sum(local float4* parts, float4 own) {
+#if GROUP > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+    parts[get_local_id(0)] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    own = 0;
+    UNROLL
+    for (int i = 0; i < GROUP; ++i) own += parts[i];
+#endif
+    return own;
+}
+
+// A window's first pixel, and the weights of the four around it, which add up to 2^14.
+typedef struct {
+    int2 corner;
+    int4 weights;
+    bool is_near;
+} Spot;
+
+INLINE Spot spot_at(float2 centre, int2 size) {
+    const float2 start = centre - (float2)(WIDTH - 1, HEIGHT - 1) * 0.5f, whole = floor(start),
+                 f = start - whole;
+    Spot spot = {
+        convert_int2_sat(whole),
+        convert_int4_sat_rte((float4)((1 - f.x) * (1 - f.y), f.x * (1 - f.y), (1 - f.x) * f.y, 0) * 16384),
+        whole.x >= -WIDTH && whole.y >= -HEIGHT && whole.x < size.x && whole.y < size.y};
+    spot.weights.w = 16384 - spot.weights.x - spot.weights.y - spot.weights.z;
+    return spot;
+}
+
+INLINE int weighed(int4 samples, int4 weights, int bits) {
+    const int4 terms = samples * weights;
+    return (terms.x + terms.y + terms.z + terms.w + (1 << (bits - 1))) >> bits;
+}
+
+// In 32nds of a level.
+INLINE int level_at(IN(uchar, image), int2 size, Spot spot, int n) {
+    const int x = spot.corner.x + n % WIDTH, y = spot.corner.y + n / WIDTH;
+    const int left = mirrored(x, size.x), right = mirrored(x + 1, size.x), top = mirrored(y, size.y),
+              bottom = mirrored(y + 1, size.y);
+    return weighed((int4)(AT(image, left, top), AT(image, right, top), AT(image, left, bottom),
+                          AT(image, right, bottom)),
+                   spot.weights, 9);
+}
+
+INLINE int4 four_from(IN(uchar, image), int4 columns, int row) {
+    return (int4)(AT(image, columns.x, row), AT(image, columns.y, row), AT(image, columns.z, row),
+                  AT(image, columns.w, row));
+}
+
+// Scharr's gradient, which is 0 outside the image.
+INLINE int2 gradient_at(IN(uchar, image), int2 size, Spot spot, int n) {
+    const int x = spot.corner.x + n % WIDTH, y = spot.corner.y + n / WIDTH;
+    const int4 columns = (int4)(mirrored(x - 1, size.x), mirrored(x, size.x), mirrored(x + 1, size.x),
+                                mirrored(x + 2, size.x));
+    const int4 a = four_from(PASS(image), columns, mirrored(y - 1, size.y)),
+               b = four_from(PASS(image), columns, mirrored(y, size.y));
+    const int4 c = four_from(PASS(image), columns, mirrored(y + 1, size.y)),
+               d = four_from(PASS(image), columns, mirrored(y + 2, size.y));
+    const int4 upper = 3 * (a + c) + 10 * b, lower = 3 * (b + d) + 10 * c;
+    const int4 across = (int4)(upper.zw - upper.xy, lower.zw - lower.xy);
+    const int4 down =
+        3 * (int4)((c - a).xy + (c - a).zw, (d - b).xy + (d - b).zw) + 10 * (int4)((c - a).yz, (d - b).yz);
+    const int4 inside = as_uint4((int4)(x, x + 1, x, x + 1)) < (uint4)size.x &
+                        as_uint4((int4)(y, y, y + 1, y + 1)) < (uint4)size.y;
+    return (int2)(weighed(across & inside, spot.weights, 14), weighed(down & inside, spot.weights, 14));
+}
+
+// One level of the pyramid. `moved` has the level above's result, unless this is the top.
+kernel void follow(IN(uchar, previous), IN(uchar, next), int2 size, IN(float, points), int level, int is_top,
+                   int iterations, float epsilon, float least_eigenvalue, OUT(float2, moved),
+                   OUT(uchar, status), OUT(float, errors)) {
+    local float4 parts[GROUP];
+    const int point = get_global_id(1);
+    const float2 origin = (float2)(AT(points, 0, point), AT(points, 1, point)) / (1 << level);
+    float2 place = is_top ? origin : 2 * AT(moved, 0, point);
+#if GROUP > 1
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+
+    const Spot start = spot_at(origin, size);
+    float levels[EACH];
+    float2 gradients[EACH];
+    float4 sums = 0;
+    FOR_OWN_PIXELS(i, n) {
+        levels[i] = start.is_near ? level_at(PASS(previous), size, start, n) : 0;
+        gradients[i] = convert_float2(start.is_near ? gradient_at(PASS(previous), size, start, n) : 0);
+        sums.xyz += gradients[i].xxy * gradients[i].xyy;
+    }
+    const float4 a = group_sum(parts, sums) * 0x1p-20f;
+    const float determinant = a.x * a.z - a.y * a.y;
+    const float eigenvalue = (a.x + a.z - sqrt(SQUARE(a.x - a.z) + 4 * a.y * a.y)) / (2 * WIDTH * HEIGHT);
+    bool is_found = eigenvalue >= least_eigenvalue && determinant >= FLT_EPSILON;
+
+    // The last turn only measures what difference is left.
+    float2 last_step = 0;
+    float error = 0;
+    bool is_settled = iterations == 0;
+    for (int turn = 0; is_found && (level == 0 || !is_settled); ++turn) {
+        const Spot spot = spot_at(place, size);
+        is_found = spot.is_near;
+        sums = 0;
+        FOR_OWN_PIXELS(i, n) {
+            const float difference = is_found ? level_at(PASS(next), size, spot, n) - levels[i] : 0;
+            sums.xyz += (float3)(difference * gradients[i], fabs(difference));
+        }
+        sums = group_sum(parts, sums);
+        error = sums.z / (32 * WIDTH * HEIGHT);
+        if (is_settled) break;
+        const float2 b = sums.xy * 0x1p-20f,
+                     step = (float2)(a.y * b.y - a.z * b.x, a.y * b.x - a.x * b.y) / determinant;
+        const bool is_small = dot(step, step) <= epsilon * epsilon;
+        const bool swings = !is_small && turn > 0 && all(fabs(step + last_step) < 0.01f);
+        place += swings ? step / 2 : step;
+        is_settled = is_small || swings || turn + 1 == iterations;
+        last_step = step;
+    }
+    if (get_local_id(0) != 0) return;
+    AT(moved, 0, point) = place;
+    AT(status, 0, point) = is_found;
+    AT(errors, 0, point) = is_found ? error : 0;
+}

@@ -1,0 +1,33 @@
+#include "parts/kernels.hpp"
+
+namespace cloom::composite {
+
+/// Tells what moves from the background, with a mixture of Gaussians for each pixel. The mask is 255 for
+/// foreground, 127 for shadow and else 0. The model is for the next frame's call alone.
+/// @opencv BackgroundSubtractorMOG2
+/// @bound always share=0.01
+/// @types T = u8
+/// @types U = f32 u8
+/// @results mask next_model
+/// @input model default=auto type=U  What the last frame's call gave. Left out, or a frame, it starts anew.
+/// @param history default=500 range=1..  About how many frames the model remembers.
+/// @param var_threshold default=16 range=0..  The squared distance, in variances, past which a colour is not a mode's.
+/// @param detect_shadows default=true  Else a shadow is foreground.
+/// @param learning_rate default=auto range=0..1  0 freezes the model, and 1 starts it anew. It follows from history unless you say.
+OP Images mog2(const Image& src, const std::optional<Image>& model, int history, double var_threshold,
+               bool detect_shadows, std::optional<double> learning_rate) {
+    const Size size = size_of_picture("src", src);
+    const int channels = src.shape().channels;
+    const Size planes{size.width, size.height * (1 + 5 * (2 + channels)) + 1};
+    const bool is_model = model && model->type() == Type::f32;
+    if (model && model->shape() != (is_model ? Shape{planes.width, planes.height} : src.shape()))
+        refuse_argument("model", "model is not one that mog2 gave for frames of {}", describe(src.shape()));
+    const Kernels kernels(src.device(), "mog2.cl", fmt::format("-DCHANNELS={}", channels));
+    const Image mask = kernels.blank(Type::u8, size), next_model = kernels.blank(Type::f32, planes);
+    kernels.run("subtract", {size, 64}, src, size, is_model ? *model : src,
+                is_model && learning_rate != 1 ? 1 : 0, history, var_threshold, detect_shadows ? 1 : 0,
+                learning_rate.value_or(-1), next_model, mask);
+    return {mask, next_model};
+}
+
+}  // namespace cloom::composite

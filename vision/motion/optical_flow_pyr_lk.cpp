@@ -1,0 +1,60 @@
+#include "parts/lists.hpp"
+
+namespace cloom::composite {
+
+/// Follows points into the next picture, by Lucas and Kanade's method. For each it gives x and y in f32, 1 if
+/// it was found, and the mean difference that is left.
+/// @opencv calcOpticalFlowPyrLK
+/// @bound always within=0.1 share=0.03  That is of the points that are found.
+/// @types T = u8
+/// @types U = f32 f64 i32 i64
+/// @channels 1
+/// @results points_found status error
+/// @input next  The next picture.
+/// @input points type=U  Rows that start with x and y.
+/// @param win_size default=21 range=3..63  The window that is compared.
+/// @param max_level default=3 range=0..15  How often the pictures are halved.
+/// @param iterations default=30 range=0..100  The most at each level.
+/// @param epsilon default=0.01 range=0..10  A smaller step ends them.
+/// @param min_eig_threshold default=1e-4 range=0..  A point with less texture is not found.
+OP Images optical_flow_pyr_lk(const Image& src, const Image& next, const Image& points, Size win_size,
+                              int max_level, int iterations, double epsilon, double min_eig_threshold) {
+    std::vector sizes{size_of_picture("src", src)};
+    check_alike(src, "next", next);
+    columns_of("points", points, 2);
+    const Device device = src.device();
+    const auto count = static_cast<int>(points.shape().height);
+    if (count == 0)
+        return {list_from<float>({}, 2, device), list_from<std::uint8_t>({}, 1, device),
+                list_from<float>({}, 1, device)};
+    const Image starts = in_f32(points);
+
+    std::vector<std::array<Image, 2>> levels{{src, next}};
+    while (std::ssize(levels) <= max_level) {
+        const Size half{(sizes.back().width + 1) / 2, (sizes.back().height + 1) / 2};
+        if (half.width <= win_size.width || half.height <= win_size.height) break;
+        evaluate({levels.back()[0], levels.back()[1]}, {.wait = false});
+        levels.push_back({cloom::pyr_down(levels.back()[0]), cloom::pyr_down(levels.back()[1])});
+        sizes.push_back(half);
+    }
+
+    const auto built_for = [&](int group) {
+        return Kernels(
+            device, "lucas_kanade.cl",
+            fmt::format("-DWIDTH={} -DHEIGHT={} -DGROUP={}", win_size.width, win_size.height, group));
+    };
+    const int group = device.info().type == "cpu" ? 1 : built_for(32).largest_group("follow", 32);
+    const Kernels kernels = built_for(group);
+    Images results{kernels.blank(Type::f32, {2, count}), kernels.blank(Type::u8, {1, count}),
+                   kernels.blank(Type::f32, {1, count})};
+    for (auto level = static_cast<int>(levels.size()); level-- > 0;)
+        kernels.run(
+            "follow",
+            {{group, count}, 4.0 * win_size.width * win_size.height * (iterations + 5) / group, group},
+            levels[level][0], levels[level][1], sizes[level], starts, level,
+            level + 1 == std::ssize(levels) ? 1 : 0, iterations, epsilon, min_eig_threshold, results[0],
+            results[1], results[2]);
+    return results;
+}
+
+}  // namespace cloom::composite
