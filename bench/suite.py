@@ -35,13 +35,19 @@ class Figures:
     agreement: dict[str, float] = field(default_factory=dict)
 
 
+def need_opencv_on(device: cloom.Device) -> None:
+    if device.type != "cpu" and (
+        not cv2.ocl.useOpenCL() or cv2.ocl.Device.getDefault().name() not in device.name
+    ):
+        sys.exit(f"OpenCV does not use {device.name}; 'cloom doctor' says why")
+
+
 def peers_on(device: cloom.Device, scene: Scene) -> list[Peer]:
     if device.type == "cpu":
         from halide_rows import Halide
 
         return [Mat(scene), Halide(scene)]
-    if not cv2.ocl.useOpenCL() or cv2.ocl.Device.getDefault().name() not in device.name:
-        sys.exit(f"OpenCV does not use {device.name}; 'cloom doctor' says why")
+    need_opencv_on(device)
     if "NVIDIA" not in device.vendor:
         return [UMat(scene)]
     from npp_rows import Npp

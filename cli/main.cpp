@@ -196,6 +196,8 @@ int run_command(int argc, char** argv) {
     cloom::add_vision_operators();
     Options options;
     CLI::App app("Fused image and array pipelines on any OpenCL device.", "cloom");
+    // On Windows, CLI11 would take a path such as /photos for an option.
+    app.allow_windows_style_options(false);
     describe(app, options);
     try {
         app.parse(words_from(argc, argv));

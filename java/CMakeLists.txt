@@ -16,6 +16,10 @@ endif()
 
 add_library(cloom_jni SHARED native/bridge.cpp native/natives.cpp)
 target_link_libraries(cloom_jni PRIVATE cloom::cloom)
+if(CLOOM_VISION)
+    target_link_libraries(cloom_jni PRIVATE cloom::vision)
+    target_compile_definitions(cloom_jni PRIVATE CLOOM_VISION)
+endif()
 set_target_properties(cloom_jni PROPERTIES CXX_VISIBILITY_PRESET hidden)
 if(ANDROID OR LINUX)
     # One file holds the core too, without what Java never reaches, and loads where pages have 16 KB.

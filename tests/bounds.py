@@ -21,6 +21,12 @@ def schema():
     return {op["name"]: op for op in report("ops")}
 
 
+def bound_of(name):
+    """For a list or a flow, whose test says what the bound is of."""
+    (bound,) = schema()[name]["bounds"]
+    return bound
+
+
 def holds(condition, facts):
     """A test must state each fact that a condition asks about."""
     clauses = [] if condition == "always" else [clause.split("=") for clause in condition.split("&")]

@@ -6,6 +6,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#ifdef CLOOM_VISION
+#include <cloom/vision.hpp>
+#endif
+
 namespace cloom::java {
 namespace {
 
@@ -186,6 +190,9 @@ JNINativeMethod method(const char* name, const char* signature) {
 }  // namespace cloom::java
 
 JNIEXPORT jint JNI_OnLoad(JavaVM* vm, void*) {  // NOLINT(readability-identifier-naming)
+#ifdef CLOOM_VISION
+    cloom::add_vision_operators();
+#endif
     using namespace cloom::java;
     const std::array methods{
         method<release>("release", "(J)V"),

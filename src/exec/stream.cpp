@@ -19,6 +19,7 @@ struct Passage {
     std::unique_ptr<runtime::Pinned> host = {};
 
     const exec::Storage& storage() const { return exec::Handles::result(*image).storage; }
+    bool is_one_buffer() const { return !is_empty_list(image->shape()) && !storage().is_banded(); }
     View view(void* data) const { return {data, image->type(), image->shape(), storage().pitch()}; }
     std::size_t span() const { return storage().bytes() - storage().pitch() + view(nullptr).row_bytes(); }
     void make_room(runtime::Context& context) {
@@ -97,9 +98,10 @@ void Stream::push(const Image& result) {
     if (result.device() != state.context.device())
         refuse("the stream is on {}, but the image is on {}", state.context.hardware().info.name,
                result.device().info().name);
-    Passage passage{exec::computed(result), runtime::mark(state.context.queue())};
+    Passage passage{is_empty_list(result.shape()) ? result : exec::computed(result),
+                    runtime::mark(state.context.queue())};
     std::unique_lock lock(state.mutex);
-    if (!state.in_place && !passage.storage().is_banded()) {
+    if (!state.in_place && passage.is_one_buffer()) {
         if (!state.spare.empty()) {
             passage.host = std::move(state.spare.back());
             state.spare.pop_back();
@@ -124,7 +126,7 @@ void Stream::pop(const std::function<void(const ConstView&)>& look) {
     state.results.pop_front();
     lock.unlock();
     runtime::wait_for(oldest.done);
-    if (oldest.storage().is_banded()) return oldest.image->view(look);
+    if (!oldest.is_one_buffer()) return oldest.image->view(look);
     if (!oldest.host) {
         runtime::with_mapped(
             state.context, oldest.storage().band(), oldest.span(), runtime::Access::read,

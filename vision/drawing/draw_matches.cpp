@@ -5,11 +5,13 @@ namespace cloom::composite {
 /// Two pictures side by side, in colour, with a line for each match.
 /// @types T = u8
 /// @types U = f32 f64 i32 i64
+/// @types V = f32 f64 i32 i64
+/// @types W = f32 f64 i32 i64
 /// @channels 1 3 4
 /// @input points type=U  The first picture's, in rows that start with x and y.
 /// @input other  The second picture.
-/// @input other_points type=U  Its points.
-/// @input matches type=U  Rows that start with a row of each list, as match_descriptors gives.
+/// @input other_points type=V  Its points.
+/// @input matches type=W  Rows that start with a row of each list, as match_descriptors gives.
 /// @param color default=auto  Red, green and blue; green unless you say.
 OP Image draw_matches(const Image& src, const Image& points, const Image& other, const Image& other_points,
                       const Image& matches, const std::optional<List>& color) {

@@ -1,0 +1,130 @@
+"""Corners, descriptors and matches."""
+
+import hashlib
+
+import cv2
+import numpy as np
+import pytest
+from bounds import bound_of
+from samples import data_file, mask_for, noise
+from scenes import arrays, gray_file, moved, shapes, share_in_common
+
+import cloom
+
+pytestmark = pytest.mark.parity
+
+
+@pytest.mark.parametrize("suppression", [True, False])
+@pytest.mark.parametrize("threshold", [0, 10, 60])
+def test_fast(threshold, suppression):
+    # Noise has more corners than the 10,000 at which OpenCV's own kernels stop.
+    for image in (shapes((331, 200)), noise((700, 301)), noise((7, 7)), noise((33, 8))):
+        found = cv2.FastFeatureDetector_create(threshold, suppression).detect(image)
+        corners = np.asarray(cloom.fast(image, threshold, suppression))
+        assert corners[:, :2].tolist() == [list(point.pt) for point in found]
+        assert not suppression or corners[:, 2].tolist() == [point.response for point in found]
+
+
+@pytest.mark.parametrize(
+    ("most", "quality", "distance", "masked", "block", "harris"),
+    [(200, 0.01, 10, False, 3, False), (0, 0.002, 0, True, 3, False), (5000, 0.001, 2.5, False, 5, True)],
+)
+def test_good_features(most, quality, distance, masked, block, harris):
+    image = shapes((640, 481))
+    mask = mask_for((640, 481)) if masked else None
+    ours = np.asarray(cloom.good_features_to_track(image, most, quality, distance, mask, block, harris))
+    theirs = cv2.goodFeaturesToTrack(
+        image, most, quality, distance, mask=mask, blockSize=block, useHarrisDetector=harris
+    )
+    assert (
+        share_in_common(ours[:, :2], theirs.reshape(-1, 2)) >= 1 - bound_of("good_features_to_track")["share"]
+    )
+    assert (np.diff(ours[:, 2]) <= 0).all()
+
+
+@pytest.mark.parametrize("options", [(500, 1.2, 8), (3000, 1.5, 3), (40, 2, 1)])
+def test_orb_finds_opencvs_points(options):
+    image = shapes((640, 481))
+    points, descriptors = arrays(cloom.orb(image, *options))
+    assert descriptors.shape == (len(points), 32)
+    ours = {(round(x), round(y), level): (size, angle) for x, y, size, angle, _, level in points.tolist()}
+    theirs = {
+        (round(each.pt[0]), round(each.pt[1]), each.octave): (each.size, each.angle)
+        for each in cv2.ORB_create(*options).detect(image)
+    }
+    assert share_in_common(list(ours), list(theirs)) >= 1 - bound_of("orb")["share"]
+    apart = np.abs([np.subtract(ours[key], theirs[key]) for key in ours.keys() & theirs.keys()])
+    assert apart[:, 0].max() < 1e-3
+    assert np.minimum(apart[:, 1], 360 - apart[:, 1]).max() < 0.5
+
+
+def test_orb_on_graf():
+    pictures = [gray_file(f"graf/graf{number}.png") for number in (1, 3)]
+    storage = cv2.FileStorage(str(data_file("graf/H1to3p.xml")), cv2.FILE_STORAGE_READ)
+    homography = storage.getFirstTopLevelNode().mat()
+
+    def correct(first, second, pairs):
+        expected = cv2.perspectiveTransform(first[None, pairs[:, 0], :2].copy(), homography)[0]
+        return np.count_nonzero(np.linalg.norm(expected - second[pairs[:, 1], :2], axis=1) < 3)
+
+    for count in (500, 2000):
+        (first, query), (second, train) = (cloom.orb(each, count) for each in pictures)
+        matches = np.asarray(cloom.match_descriptors(query, train, cross_check=True))
+        ours = correct(*arrays([first, second]), matches.astype(int))
+        (first, query), (second, train) = (
+            cv2.ORB_create(count).detectAndCompute(each, None) for each in pictures
+        )
+        matches = cv2.BFMatcher(cv2.NORM_HAMMING, True).match(query, train)
+        pairs = np.array([(each.queryIdx, each.trainIdx) for each in matches])
+        theirs = correct(cv2.KeyPoint_convert(first), cv2.KeyPoint_convert(second), pairs)
+        print(f"graf, {count} features: {ours} correct matches, OpenCV {theirs}")
+        assert ours >= 0.9 * theirs
+
+
+def test_orb_matches_a_turned_picture():
+    image = shapes((400, 400))
+    (first, query), (second, train) = cloom.orb(image), cloom.orb(moved(image, 0, 0, 70))
+    pairs = np.asarray(cloom.match_descriptors(query, train, ratio=0.75)).astype(int)
+    radii = [np.linalg.norm(np.asarray(points)[:, :2] - 200, axis=1) for points in (first, second)]
+    assert np.count_nonzero(np.abs(radii[0][pairs[:, 0]] - radii[1][pairs[:, 1]]) < 3) >= max(
+        100, 0.9 * len(pairs)
+    )
+
+
+def test_orbs_descriptors_stay_as_users_stored_them():
+    """Each corner of the picture is symmetric about its row, so its angle is exact on any device."""
+    half = (np.arange(49 * 400).reshape(49, 400) ** 2 * 2654435761 >> 13).astype(np.uint8)
+    points, descriptors = arrays(cloom.orb(np.vstack([half, half[-2::-1]]), 10**6, levels=1))
+    upright = descriptors[points[:, 1] == 48]
+    assert len(upright) > 5
+    assert hashlib.sha256(upright.tobytes()).hexdigest()[:16] == "be6032ea09bb5171"
+
+
+def rows_of(matches):
+    return np.float32([(each.queryIdx, each.trainIdx, each.distance) for each in matches]).reshape(-1, 3)
+
+
+@pytest.mark.parametrize(
+    ("columns", "type", "norm"),
+    [(32, "u8", "hamming"), (61, "u8", "hamming"), (128, "f32", "l2"), (7, "u8", "l2")],
+)
+def test_matching(columns, type, norm):
+    query = np.ascontiguousarray(noise((columns, 301), type=type))
+    train = np.vstack([noise((columns, 500), type=type, seed=1), query[::3]])
+    train[500:, 0] = 1
+    kind = cv2.NORM_HAMMING if norm == "hamming" else cv2.NORM_L2
+    nearest = cv2.BFMatcher(kind).knnMatch(query, train, 3)
+    for options, expected in (
+        ({}, [each[0] for each in nearest]),
+        ({"k": 3}, [match for each in nearest for match in each]),
+        ({"ratio": 0.8}, [each[0] for each in nearest if each[0].distance < 0.8 * each[1].distance]),
+        ({"cross_check": True}, cv2.BFMatcher(kind, True).match(query, train)),
+    ):
+        assert len(expected) > 50
+        ours = cloom.match_descriptors(query, train, norm, **options)
+        np.testing.assert_allclose(np.asarray(ours), rows_of(expected), rtol=2e-6, err_msg=str(options))
+
+
+def test_fewer_descriptors_than_neighbours():
+    matches = cloom.match_descriptors(np.uint8([[1], [7]]), np.uint8([[3], [7]]), k=5)
+    assert np.asarray(matches).tolist() == [[0, 0, 1], [0, 1, 2], [1, 1, 0], [1, 0, 1]]

@@ -1,0 +1,122 @@
+"""Optical flow, background subtraction and stereo."""
+
+import cv2
+import numpy as np
+import pytest
+from bounds import bound_of, check
+from samples import data_file, noise, picture
+from scenes import arrays, gray_file, moved, shapes
+
+import cloom
+
+pytestmark = pytest.mark.parity
+
+
+def rubber_whale():
+    return [gray_file(f"flow/rubberwhale_frame{number}.png") for number in (10, 11)]
+
+
+def turned_shapes(size=(331, 200)):
+    image = shapes(size)
+    return image, moved(image, 5.3, -2.6, 1)
+
+
+@pytest.mark.parametrize(
+    ("pictures", "window", "levels"),
+    [(rubber_whale, (21, 21), 3), (turned_shapes, (21, 21), 3), (turned_shapes, (9, 32), 1)],
+)
+def test_lucas_kanade(pictures, window, levels):
+    first, second = pictures()
+    corners = cv2.goodFeaturesToTrack(first, 1000, 0.005, 4).reshape(-1, 2)
+    anywhere = np.random.default_rng(0).uniform(-30, np.add(first.shape[::-1], 30), (200, 2))
+    points = np.vstack([corners, anywhere]).astype(np.float32)
+    places, status, errors = arrays(cloom.optical_flow_pyr_lk(first, second, points, window, levels))
+    theirs = cv2.calcOpticalFlowPyrLK(first, second, points, None, winSize=window, maxLevel=levels)
+    bound, found = bound_of("optical_flow_pyr_lk"), theirs[1].ravel() == 1
+    is_near = (status.ravel() == 1) & (
+        np.linalg.norm(places - theirs[0].reshape(-1, 2), axis=1) <= bound["within"]
+    )
+    print(f"tracked points within {bound['within']} px: {is_near[found].mean():.2%}")
+    assert is_near[found].mean() >= 1 - bound["share"]
+    assert np.mean(status.ravel() != found) <= 0.01
+    assert np.median(np.abs(errors.ravel() - theirs[2].ravel())[found]) < 0.01
+
+
+@pytest.mark.parametrize(
+    "options", [(0.5, 3, 15, 3, 5, 1.2), (0.8, 2, 8, 1, 7, 1.5), (0.5, 0, 21, 2, 5, 1.1)], ids=str
+)
+def test_farneback(options):
+    for first, second in (turned_shapes(), turned_shapes((13, 11))):
+        ours = np.asarray(cloom.optical_flow_farneback(first, second, *options))
+        theirs = cv2.calcOpticalFlowFarneback(first, second, None, *options, 0)
+        bound = bound_of("optical_flow_farneback")
+        assert np.mean(~(np.linalg.norm(ours - theirs, axis=2) <= bound["within"])) <= bound["share"]
+
+
+def test_farneback_on_rubber_whale():
+    truth = cv2.readOpticalFlow(str(data_file("flow/rubberwhale_flow10.flo")))
+    known = (np.abs(truth) < 1e9).all(axis=2)
+    flow = np.asarray(cloom.optical_flow_farneback(*rubber_whale()))
+    error = np.linalg.norm(flow[known] - truth[known], axis=1).mean()
+    print(f"RubberWhale: a mean end-point error of {error:.3f} px")
+    assert error <= 0.38
+
+
+def street(channels, count=40, size=(131, 70)):
+    """A noisy scene, with a flickering part, that a box and its shadow cross."""
+    for number in range(count):
+        frame = cv2.add(picture(size, channels), noise(size, channels, seed=number) // 24)
+        frame[:10] = noise((size[0], 10), channels, seed=number % 7)
+        frame[20:40, 3 * number : 3 * number + 20] = 230
+        frame[40:60, 3 * number : 3 * number + 20] //= np.uint8(2) if number % 2 else np.uint8(1)
+        yield frame
+
+
+@pytest.mark.parametrize(
+    ("channels", "options", "rate"),
+    [(3, (500, 16, True), None), (1, (10, 9, True), None), (3, (500, 30, False), 0.2)],
+)
+def test_mog2(channels, options, rate):
+    subtractor, model, levels = cv2.createBackgroundSubtractorMOG2(*options), None, set()
+    for frame in street(channels):
+        mask, model = cloom.mog2(frame, model, *options, rate)
+        check("mog2", mask, subtractor.apply(frame, learningRate=rate or -1))
+        levels |= set(np.unique(mask))
+    assert levels == ({0, 127, 255} if options[2] else {0, 255})
+
+
+def test_mog2_over_a_stream():
+    subtractor = cv2.createBackgroundSubtractorMOG2()
+    masks = cloom.Pipeline("mask, previous = mog2(previous); mask").stream(street(3))
+    for mask, frame in zip(masks, street(3), strict=True):
+        check("mog2", mask, subtractor.apply(frame))
+
+
+@pytest.mark.parametrize(
+    ("size", "disparities", "block", "texture", "uniqueness"),
+    [((331, 200), 64, 21, 10, 15), ((131, 71), 16, 5, 300, 0), ((200, 90), 48, 41, 0, 40)],
+)
+def test_stereo(size, disparities, block, texture, uniqueness):
+    left = shapes(size)
+    right = cv2.add(moved(left, -9.4, 0), noise(size) // 32)
+    matcher = cv2.StereoBM_create(disparities, block)
+    matcher.setTextureThreshold(texture)
+    matcher.setUniquenessRatio(uniqueness)
+    check(
+        "stereo_bm",
+        cloom.stereo_bm(left, right, disparities, block, texture, uniqueness),
+        matcher.compute(left, right),
+    )
+
+
+def test_stereo_on_motorcycle():
+    left, right = (gray_file(f"stereo/motorcycle_{side}.png") for side in ("left", "right"))
+    truth = cv2.imread(str(data_file("stereo/motorcycle_disp.pfm")), cv2.IMREAD_UNCHANGED)
+    ours, theirs = (
+        np.asarray(cloom.stereo_bm(left, right, 64, 15)),
+        cv2.StereoBM_create(64, 15).compute(left, right),
+    )
+    check("stereo_bm", ours, theirs)
+    share = np.mean(np.abs(ours / 16 - truth)[np.isfinite(truth)] <= 2)
+    print(f"Motorcycle: {share:.1%} within 2 px; {np.mean(ours == theirs):.2%} are OpenCV's")
+    assert share >= 0.72
