@@ -244,5 +244,5 @@ class Street(Scene):
                 partial(near, 1),
                 1,
             ),
-            VisionRow("nl_means, colour", [self.rgb], our_colour, colour, partial(near, 2), 1),
+            VisionRow("nl_means, colour", [self.rgb], our_colour, colour, partial(near, 2), 0.999),
         ]

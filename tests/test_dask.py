@@ -71,6 +71,7 @@ def test_further_inputs_tables_and_several_results():
         ("box_blur(3, border=wrap)", "box_blur has a wrapped border"),
         ('expr("v + x")', "expr depends on where a pixel is"),
         ("canny(1, 2)", "canny"),
+        ("nl_means | negate", "nl_means works on whole pictures"),
     ],
 )
 def test_what_cannot_be_split_is_refused_with_the_reason(text, reason):

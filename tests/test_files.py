@@ -183,6 +183,15 @@ def test_quality(tmp_path, extension):
         cloom.save(image, tmp_path / f"a{extension}", quality=0)
 
 
+@pytest.mark.parametrize("extension", [".png", ".tif", ".webp"])
+def test_the_first_of_several_pictures_is_read(tmp_path, extension):
+    first, second = (noise((9, 7), 3, seed=seed) for seed in (0, 1))
+    path = tmp_path / f"several{extension}"
+    Image.fromarray(first).save(path, save_all=True, append_images=[Image.fromarray(second)], lossless=True)
+    with needing_codecs():
+        assert_same(np.asarray(cloom.load(path))[..., :3], first)
+
+
 def test_a_jpeg_shrinks_as_it_is_decoded(tmp_path):
     cloom.save(picture((403, 200), 3), tmp_path / "a.jpg")
     assert cloom.load(tmp_path / "a.jpg", shrink_to=202).shape == (200, 403, 3)

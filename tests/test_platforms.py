@@ -40,7 +40,8 @@ def test_known_pixels_under_qemu(name, emulator, cpu, triple):
             f"LD_LIBRARY_PATH={root}/usr/lib/{triple}:{root}/lib/{triple}",
         ),
         root.parent / "bin" / "known_pixels",
-        OCL_ICD_VENDORS=f"{root}/etc/OpenCL/vendors/",
+        # The file itself, since a 32-bit loader cannot list a folder of a 64-bit host.
+        OCL_ICD_VENDORS=f"{root}/etc/OpenCL/vendors/pocl.icd",
         # PoCL links each kernel.
         COMPILER_PATH=f"/usr/{triple}/bin",
         LIBRARY_PATH=f"{runtime}:/usr/{triple}/lib",

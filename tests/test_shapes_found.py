@@ -45,15 +45,6 @@ def test_hough_segments(seed):
         distances = cv2.distanceTransform(~drawn(those, size), cv2.DIST_C, 3)
         return np.mean(distances[drawn(these, size) != 0] > bound["within"])
 
-    print(
-        len(ours),
-        len(theirs.reshape(-1, 4)),
-        share_far(theirs, ours),
-        share_far(ours, theirs),
-        share_far(ours, truth),
-        share_far(truth, ours),
-        share_far(truth, theirs),
-    )
     assert share_far(theirs, ours) <= bound["share"]
     assert share_far(ours, truth) <= bound["share"]
     assert len(ours) <= 1.5 * len(theirs.reshape(-1, 4))

@@ -16,6 +16,7 @@ struct Handles;
 
 /// An immutable image or array on a device. It is a lazy handle: operators only record their work, which
 /// runs, fused, when the result is read or evaluated. Copies are cheap and any thread may use them.
+/// A list, such as of points, is an array with a row for each entry, and may have none.
 class Image {
 public:
     /// Copies host memory to the device.

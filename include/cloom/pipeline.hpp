@@ -49,6 +49,9 @@ public:
     Results apply(const std::map<std::string, Image>& inputs, const Results& before) const;
     /// Whether the text does nothing but pass `in` on.
     bool is_copy() const;
+    /// The name of the first step that runs as soon as it is applied, as those of `cloom::vision` do; empty
+    /// if all are lazy.
+    std::string first_eager_step() const;
 
 private:
     std::shared_ptr<const pipeline::Program> program_;

@@ -49,6 +49,8 @@ def map_array(pipeline: Pipeline, array: Any, /, **inputs: Any) -> Any:
     Further inputs of the array's size are split with it; any other goes whole to each worker, as a table.
     Raises `UsageError`, with the reason, for a pipeline that cannot be split.
     """
+    if step := pipeline._native.first_eager_step():
+        raise UsageError(f"the pipeline cannot be split into chunks: {step} works on whole pictures")
     first = dask.array.asarray(array)
     if first.ndim not in _AXES:
         raise UsageError(f"an array has 1 to 4 axes, but this one has {first.ndim}")

@@ -34,6 +34,13 @@ const Builtin* find_builtin(std::string_view name) {
     return nullptr;
 }
 
+std::string unknown_operator(std::string_view name, std::vector<std::string> known) {
+    for (const Operator& op : operators()) known.push_back(Handles::definition(op).name);
+    return fmt::format(
+        "unknown operator '{}'{}{}", name, suggestion(name, known),
+        added_builtins == nullptr ? " (those of cloom::vision come with add_vision_operators)" : "");
+}
+
 Operator builtin_operator(std::string_view name) {
     static auto* const parsed = new std::map<std::string_view, std::shared_ptr<const opdef::Definition>>();
     static std::mutex mutex;
@@ -66,9 +73,7 @@ Operator Operator::builtin(std::string_view name) {
         Operator op = exec::builtin_operator(name);
         if (!op.definition_->internal) return op;
     }
-    std::vector<std::string> names;
-    for (const Operator& op : operators()) names.push_back(op.definition_->name);
-    refuse("unknown operator '{}'{}", name, suggestion(name, names));
+    refuse("{}", exec::unknown_operator(name));
 }
 
 }  // namespace cloom

@@ -25,6 +25,9 @@ std::span<const Builtin> builtins();
 /// Adds those of cloom::vision, which a program may leave out. The table must last.
 void add_builtins(const std::span<const Builtin>* table);
 
+/// What to say of a name that is none of `known`.
+std::string unknown_operator(std::string_view name, std::vector<std::string> known = {});
+
 /// Null if there is none of this name.
 const Builtin* find_builtin(std::string_view name);
 

@@ -1,6 +1,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "exec/node.hpp"
 #include "pipeline/program.hpp"
 
 #include <algorithm>
@@ -114,6 +115,16 @@ bool Pipeline::is_copy() const {
     return std::ranges::all_of(program_->statements, [](const pipeline::Statement& statement) {
         return statement.steps.empty() && statement.source.text == pipeline::main_input;
     });
+}
+
+std::string Pipeline::first_eager_step() const {
+    for (const pipeline::Statement& statement : program_->statements) {
+        for (const pipeline::Step& step : statement.steps) {
+            const opdef::Definition& definition = exec::Handles::definition(step.op);
+            if (definition.eager) return definition.name;
+        }
+    }
+    return {};
 }
 
 }  // namespace cloom

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "exec/builtins.hpp"
 #include "exec/node.hpp"
 #include "graph/arguments.hpp"
 
@@ -87,8 +88,7 @@ private:
             std::vector<std::string> known;
             if (may_be_image) known.assign(names_.begin(), names_.end());
             for (const auto& own : own_) known.push_back(own.first);
-            for (const Operator& op : operators()) known.push_back(op.info().name);
-            refuse_at(name.offset, "unknown operator '{}'{}", name.text, suggestion(name.text, known));
+            refuse_at(name.offset, "{}", exec::unknown_operator(name.text, std::move(known)));
         }
     }
 
