@@ -62,7 +62,7 @@ def test_npy_as_numpy_saves_it(tmp_path, type, shape):
     ("array", "message"),
     [
         (np.zeros(3, bool), "dtype '|b1'"),
-        (np.zeros((0, 5)), "at least one pixel"),
+        (np.zeros((5, 0)), "at least one pixel"),
         (np.zeros((2, 2, 5)), "1 to 4 channels"),
     ],
 )

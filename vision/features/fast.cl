@@ -10,18 +10,21 @@ kernel void rate_corners(IN(uchar, src), int2 size, int threshold, OUT(uchar, co
         max(abs(AT(src, x - 3, y) - centre), abs(AT(src, x + 3, y) - centre)) <= threshold)
         return;
     const int sines[16] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
-    int ring[16], low[16], high[16], best = 0;
+    int ring[16], low[16], high[16], brightest = centre, darkest = centre;
     UNROLL
-    for (int i = 0; i < 16; ++i) ring[i] = AT(src, x + sines[i], y + sines[(i + 4) % 16]) - centre;
+    for (int i = 0; i < 16; ++i) ring[i] = AT(src, x + sines[i], y + sines[(i + 4) % 16]);
     UNROLL
     for (int i = 0; i < 16; ++i) {
         low[i] = min(min(ring[i], ring[(i + 1) % 16]), ring[(i + 2) % 16]);
         high[i] = max(max(ring[i], ring[(i + 1) % 16]), ring[(i + 2) % 16]);
     }
     UNROLL
-    for (int i = 0; i < 16; ++i)
-        best = max(best, max(min(min(low[i], low[(i + 3) % 16]), low[(i + 6) % 16]),
-                             -max(max(high[i], high[(i + 3) % 16]), high[(i + 6) % 16])));
+    for (int i = 0; i < 16; ++i) {
+        brightest = max(brightest, min(min(low[i], low[(i + 3) % 16]), low[(i + 6) % 16]));
+        darkest = min(darkest, max(max(high[i], high[(i + 3) % 16]), high[(i + 6) % 16]));
+    }
+    // Nothing is negated above, since NVIDIA's compiler can lose a minus sign in a chain of integer `max`.
+    const int best = brightest + darkest > 2 * centre ? brightest - centre : centre - darkest;
     if (best > threshold) AT(contrasts, x, y) = best;
 }
 

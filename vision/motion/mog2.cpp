@@ -17,12 +17,13 @@ namespace cloom::composite {
 OP Images mog2(const Image& src, const std::optional<Image>& model, int history, double var_threshold,
                bool detect_shadows, std::optional<double> learning_rate) {
     const Size size = size_of_picture("src", src);
-    const int channels = src.shape().channels;
-    const Size planes{size.width, size.height * (1 + 5 * (2 + channels)) + 1};
+    const int channels = src.shape().channels, per_mode = std::max(2 + channels, 4);
+    const Size planes{size.width, size.height * (1 + 5 * per_mode) + 1};
     const bool is_model = model && model->type() == Type::f32;
     if (model && model->shape() != (is_model ? Shape{planes.width, planes.height} : src.shape()))
         refuse_argument("model", "model is not one that mog2 gave for frames of {}", describe(src.shape()));
-    const Kernels kernels(src.device(), "mog2.cl", fmt::format("-DCHANNELS={}", channels));
+    const Kernels kernels(src.device(), "mog2.cl",
+                          fmt::format("-DCHANNELS={} -DPLANES={}", channels, per_mode));
     const Image mask = kernels.blank(Type::u8, size), next_model = kernels.blank(Type::f32, planes);
     kernels.run("subtract", {size, 64}, src, size, is_model ? *model : src,
                 is_model && learning_rate != 1 ? 1 : 0, history, var_threshold, detect_shadows ? 1 : 0,

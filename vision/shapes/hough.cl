@@ -50,17 +50,64 @@ typedef struct {
     bool is_steep;
 } Line;
 
-INLINE int across(Line line, int row) {
-    return line.middle + convert_int_rte(line.slope * (row - line.rows / 2));
+// The line's column, k rows after `row`. The sum rounds as convert_int_rte does, which is slower on a GPU.
+INLINE int across(Line line, int row, int k) {
+    const float whole = 0x1.8p23f;
+    return as_int(line.slope * ((float)(row - line.rows / 2) + k) + whole) - as_int(whole) + line.middle;
 }
 
-INLINE int2 pixel_of(Line line, int row) {
-    return line.is_steep ? (int2)(across(line, row), row) : (int2)(row, across(line, row));
+INLINE int2 pixel_of(Line line, int row, int k) {
+    const int2 pixel = {across(line, row, k), row + k};
+    return line.is_steep ? pixel : pixel.yx;
 }
 
-INLINE bool is_set(IN(uint, bits), Line line, int row) {
-    const int column = across(line, row);
-    return (uint)column < line.columns && (AT(bits, column / 32, row) >> column % 32 & 1) != 0;
+// The line's pixels in 32 rows, from the top bit down; 0 past `last`. No load waits for another.
+INLINE uint pixels_from(IN(uint, bits), Line line, int first, int last) {
+    uint word = 0;
+    UNROLL
+    for (int k = 0; k < 32; ++k) {
+        const uint column = across(line, first, k);
+        const bool is_inside = (column < line.columns) & (k <= last - first);
+        const int index = (first + k) * (bits_pitch / 4) + column / 32;
+        word |= (bits[is_inside ? index : 0] >> column % 32 & is_inside) << (31 - k);
+    }
+    return word;
+}
+
+// The top set bit, with those that follow it by gaps of at most `max_gap`.
+INLINE uint first_cluster(uint word, int max_gap) {
+    uint bridged = word;
+    for (int left = min(max_gap, 31), step = 1; left > 0; left -= step, step *= 2)
+        bridged |= bridged >> min(step, left);
+    const uint gaps = ~bridged & UINT_MAX >> clz(word);
+    return gaps == 0 ? word : word & ~(UINT_MAX >> clz(gaps));
+}
+
+INLINE void claim(IN(uint, bits), Line line, int first, int last, uint rank, OUT(uint, owners)) {
+    for (int row = first; row <= last; row += 32) {
+        const uint word = pixels_from(PASS(bits), line, row, last);
+        UNROLL
+        for (int k = 0; k < 32; ++k) {
+            const int2 pixel = pixel_of(line, row, k);
+            if (word >> (31 - k) & 1) atomic_max(&AT(owners, pixel.x, pixel.y), rank);
+        }
+    }
+}
+
+INLINE bool owns_most(IN(uint, bits), Line line, int first, int last, int hits, uint rank,
+                      OUT(uint, owners)) {
+    int owned = 0, seen = 0;
+    for (int row = first; row <= last && 2 * owned <= hits && 2 * (seen - owned) < hits; row += 32) {
+        const uint word = pixels_from(PASS(bits), line, row, last);
+        seen += popcount(word);
+        UNROLL
+        for (int k = 0; k < 32; ++k) {
+            const bool is_set = word >> (31 - k) & 1;
+            const int2 pixel = is_set ? pixel_of(line, row, k) : 0;
+            owned += is_set & (AT(owners, pixel.x, pixel.y) == rank);
+        }
+    }
+    return 2 * owned > hits;
 }
 
 // Walks each line that has enough votes. In the first pass, each segment claims its pixels, and the one with
@@ -75,30 +122,31 @@ kernel void walk_lines(IN(uint, upright), IN(uint, transposed), int2 size, IN(fl
     const int2 sides = is_steep ? size : size.yx;
     const Line line = {x - sides.y / 2 - 1, sides.y, sides.x,
                        is_steep ? -direction.y / direction.x : -direction.x / direction.y, is_steep};
-    const int cell = column_of(convert_float2(pixel_of(line, line.rows / 2)), direction, cells.x);
+    const int cell = column_of(convert_float2(pixel_of(line, line.rows / 2, 0)), direction, cells.x);
     if ((uint)cell >= cells.x || AT(votes, cell, y) < threshold) return;
     global const uint* const bits = is_steep ? upright : transposed;
     const int bits_pitch = is_steep ? upright_pitch : transposed_pitch;
 
-    for (int row = 0, first = 0, last = 0, hits = 0; row <= line.rows; ++row) {
-        if (row < line.rows && is_set(PASS(bits), line, row)) {
-            if (hits++ == 0) first = row;
-            last = row;
+    for (int top = 0, first = 0, last = 0, hits = 0; top < line.rows + 32; top += 32) {
+        // A pixel far past the end closes the last segment.
+        const bool is_past = top >= line.rows;
+        uint word = is_past ? 1 : pixels_from(PASS(bits), line, top, line.rows - 1);
+        while (word != 0) {
+            const int row = is_past ? INT_MAX : top + (int)clz(word);
+            if (hits > 0 && row - last - 1 > max_gap) {
+                // Two segments through one pixel differ in their angle.
+                const uint rank = (uint)hits << 16 | y;
+                const bool is_long = last - first >= min_length;
+                if (is_long && !lists) claim(PASS(bits), line, first, last, rank, PASS(owners));
+                if (is_long && lists && owns_most(PASS(bits), line, first, last, hits, rank, PASS(owners)))
+                    segments[atomic_inc(count)] = (int4)(pixel_of(line, first, 0), pixel_of(line, last, 0));
+                hits = 0;
+            }
+            const uint cluster = first_cluster(word, max_gap);
+            if (hits == 0) first = row;
+            hits += popcount(cluster);
+            last = top + clz(cluster & -cluster);
+            word ^= cluster;
         }
-        if (hits == 0 || (row - last <= max_gap && row < line.rows)) continue;
-        // Two segments through one pixel differ in their angle.
-        const uint rank = (uint)hits << 16 | y;
-        int owned = 0;
-        for (int i = first; i <= last && last - first >= min_length; ++i) {
-            if (!is_set(PASS(bits), line, i)) continue;
-            global uint* const owner = &AT(owners, pixel_of(line, i).x, pixel_of(line, i).y);
-            if (lists)
-                owned += *owner == rank;
-            else
-                atomic_max(owner, rank);
-        }
-        if (2 * owned > hits)
-            segments[atomic_inc(count)] = (int4)(pixel_of(line, first), pixel_of(line, last));
-        hits = 0;
     }
 }
