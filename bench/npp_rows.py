@@ -123,7 +123,7 @@ class Npp(Peer):
         return Job(out, [[self.scale(src, out, self.scene.smaller)]])
 
     def rotate(self, src: Any) -> Job:
-        out, matrix = self.new(3), (ctypes.c_double * 6)(*self.scene.rotation.flat)
+        out, matrix = self.new(3), (ctypes.c_double * 6)(*self.scene.rotation.ravel().tolist())
         call = bind(
             "g",
             "WarpAffine_8u_C3R",
@@ -267,7 +267,7 @@ class Npp(Peer):
         sources = descriptors([src[y : y + h, x : x + w] for x, y, w, h in self.scene.boxes])
         targets = descriptors([small[224 * i : 224 * (i + 1)] for i in range(count)])
         areas = address(cupy.array([[0, 0, w, h, 0, 0, 224, 224] for _, _, w, h in self.scene.boxes], "i4"))
-        calls = [
+        calls: list[Work] = [
             bind("g", "ResizeBatch_8u_C3R_Advanced", 224, 224, sources, targets, areas, count, LINEAR),
             bind("dei", "Scale_8u32f_C3R", small, out, Pair(224, 224 * count), F(0), F(1)),
         ]

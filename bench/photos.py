@@ -61,7 +61,8 @@ def main() -> None:
             lambda: with_libvips(source, theirs),
             pairs=30,
         )
-        likeness = cv2.PSNR(*(numpy.asarray(cloom.load(folder / "0.jpg")) for folder in (ours, theirs)))
+        mine, other = (numpy.asarray(cloom.load(folder / "0.jpg")) for folder in (ours, theirs))
+        likeness = cv2.PSNR(mine, other)
     print(f"{COUNT} photos of {photo.shape[1]}x{photo.shape[0]} to {SIDE} wide, on {photo.device.name}")
     print(f"{times.ours_us / 1e6:8.2f} s  cloom")
     print(f"{times.theirs_us / 1e6:8.2f} s  libvips, at {likeness:.0f} dB from cloom")

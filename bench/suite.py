@@ -110,7 +110,7 @@ def measure(scene: Scene, row: Row, peers: list[Peer], transfers: bool) -> Figur
     times = in_turn(works)
     medians = {name: statistics.median(each) for name, each in times.items()}
     times["peer"] = times[min(set(agreement) - {"Halide"}, key=medians.__getitem__)]
-    ratios = {
+    ratios: dict[str, float] = {
         name: median_ratio(times["cloom"], times[name])
         for name in ("peer", "copy", "Halide")
         if name in times

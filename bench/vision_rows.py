@@ -42,7 +42,7 @@ def same_points(ours: Pixels, theirs: Any, steps: Any = 1) -> float:
 
 
 def same_keypoints(ours: Pixels, theirs: Any) -> float:
-    return same_points(ours, cv2.KeyPoint_convert(theirs))
+    return same_points(ours, numpy.array([point.pt for point in theirs]))
 
 
 def same_matches(ours: Pixels, theirs: Any) -> float:
