@@ -19,18 +19,18 @@ std::string with_samples(const HostImage& image, const Use& use) {
         return use(samples);
     };
     switch (image.type) {
-        case Type::u8: return as(std::uint8_t());
-        case Type::i8: return as(std::int8_t());
-        case Type::u16: return as(std::uint16_t());
-        case Type::i16: return as(std::int16_t());
-        case Type::u32: return as(std::uint32_t());
-        case Type::i32: return as(std::int32_t());
-        case Type::i64: return as(std::int64_t());
-        case Type::f32: return as(float());
-        case Type::f64: return as(double());
+        case Type::u8: return as(std::uint8_t{0});
+        case Type::i8: return as(std::int8_t{0});
+        case Type::u16: return as(std::uint16_t{0});
+        case Type::i16: return as(std::int16_t{0});
+        case Type::u32: return as(std::uint32_t{0});
+        case Type::i32: return as(std::int32_t{0});
+        case Type::i64: return as(std::int64_t{0});
+        case Type::f32: return as(float{0});
+        case Type::f64: return as(double{0});
         case Type::f16: break;
     }
-    if (image.bytes.empty()) return as(float());
+    if (image.bytes.empty()) return as(float{0});
     return use(
         convert(Image(ConstView{image.bytes.data(), image.type, image.shape}), Type::f32).to_vector<float>());
 }

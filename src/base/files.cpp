@@ -33,7 +33,9 @@ constexpr const char* as_new_file = "wbx";
 /// A file with no name in the folder, and its address. Null if the file system has no such files.
 File open_nameless([[maybe_unused]] const fs::path& folder, [[maybe_unused]] fs::path& address) {
 #ifdef O_TMPFILE
-    File file(fdopen(open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666), "wb"));
+    const int descriptor = open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0) return nullptr;
+    File file(fdopen(descriptor, "wb"));
     if (!file) return nullptr;
     std::error_code error;
     address = fs::canonical("/proc/self", error) / "fd" / std::to_string(fileno(file.get()));

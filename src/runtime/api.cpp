@@ -54,7 +54,7 @@ Api open_first_library() {
 const Api& cl() {
     check_process();
     // Never destroyed, since a global image may outlive any other static object.
-    static const Api* const api = new Api(open_first_library());
+    static const Api* const api = std::make_unique<Api>(open_first_library()).release();
     return *api;
 }
 
