@@ -91,13 +91,18 @@ def test_windows_known_pixels_and_cache(wine):
 
 
 def test_windows_command_on_a_folder(wine, tmp_path):
+    folder, name = tmp_path / "照片 in", "é 1.npy"
+    [compiler] = ROOT.glob("build-windows/CMakeFiles/*/CMakeCXXCompiler.cmake")
+    if re.search(r'COMPILER_VERSION "12\.[0-2]\.', compiler.read_text()):
+        assert "not ASCII" in wine("cloom", "run", "sum", folder, status=1).stderr
+        folder, name = tmp_path / "photos in", "e 1.npy"
     pixels = noise((37, 19), 3)
-    (tmp_path / "照片 in").mkdir()
-    np.save(tmp_path / "照片 in" / "é 1.npy", pixels)
+    folder.mkdir()
+    np.save(folder / name, pixels)
     for flags in [], ["--overwrite"]:
-        wine("cloom", "run", "negate", tmp_path / "照片 in", "-o", f"{tmp_path}/out/", *flags)
-    assert [path.name for path in (tmp_path / "out").iterdir()] == ["é 1.npy"]
-    assert np.array_equal(np.load(tmp_path / "out" / "é 1.npy"), 255 - pixels)
+        wine("cloom", "run", "negate", folder, "-o", f"{tmp_path}/out/", *flags)
+    assert [path.name for path in (tmp_path / "out").iterdir()] == [name]
+    assert np.array_equal(np.load(tmp_path / "out" / name), 255 - pixels)
     assert "without libjpeg" in wine("cloom", "run", "sum", ROOT / "docs/before.jpg", status=1).stderr
 
 
