@@ -62,7 +62,8 @@ private:
 void tune(const Options& options) {
     constexpr double least_gain = 1.03;
     select_device(options);
-    const DeviceInfo& info = Device().info();
+    const Device device;
+    const DeviceInfo& info = device.info();
     const bool is_cpu = runtime::Context::of(Device()).limits().is_cpu;
     Tuning best = runtime::tabled_tuning(info);
     const Tuning tabled = best;

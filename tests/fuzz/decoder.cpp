@@ -1,3 +1,4 @@
+#include "base/shape.hpp"
 #include "io/codecs.hpp"
 
 #include <cloom/error.hpp>
@@ -5,6 +6,7 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
     const auto provide = [](cloom::Type type, const cloom::Shape& shape, const auto& write) {
+        if (!cloom::is_empty_list(shape)) cloom::check_shape(shape);
         std::vector<std::byte> samples(static_cast<std::size_t>(shape.samples()) * size_of(type));
         write({samples.data(), type, shape});
     };
