@@ -185,7 +185,8 @@ std::vector<std::string> words_from(int argc, char** argv) {
         const std::string word = argv[i];
         // MinGW's GCC 12.2 reads a path as Latin-1 and prints it as UTF-8.
         if (std::filesystem::path(word).string() != word)
-            cloom::fail("this build garbles '{}', which is not ASCII; build cloom with GCC 13 or later", word);
+            cloom::fail("this build garbles '{}', which is not ASCII; build cloom with GCC 13 or later",
+                        word);
         std::error_code absent;
         const bool is_file = word.starts_with('-') && word.find('.') != std::string::npos &&
                              std::filesystem::exists(word, absent);
