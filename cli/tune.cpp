@@ -64,7 +64,7 @@ void tune(const Options& options) {
     select_device(options);
     const Device device;
     const DeviceInfo& info = device.info();
-    const bool is_cpu = runtime::Context::of(Device()).limits().is_cpu;
+    const bool is_cpu = runtime::Context::of(device).limits().is_cpu;
     Tuning best = runtime::tabled_tuning(info);
     const Tuning tabled = best;
     // Storing first finds a cache that cannot be written before the minutes are spent.
