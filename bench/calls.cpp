@@ -1,7 +1,7 @@
 // What a call costs beside hand-written OpenCL, and Sobel with its transfers beside plain serial C++.
 
-#include "runtime/context.hpp"
-#include "runtime/program.hpp"
+#include "backend/opencl/context.hpp"
+#include "backend/opencl/programs/program.hpp"
 #include "timing.hpp"
 
 #include <fmt/format.h>

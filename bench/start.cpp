@@ -1,5 +1,5 @@
 // Starts the driver and opens the device, which any OpenCL program must. scaling.py times it.
-#include "runtime/context.hpp"
+#include "backend/opencl/context.hpp"
 
 #include <cstdio>
 

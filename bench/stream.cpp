@@ -1,6 +1,6 @@
 // Times a 4K stream beside its transfers alone, which are plain OpenCL calls on pinned memory in two queues.
 
-#include "runtime/side_queue.hpp"
+#include "memory/side_queue.hpp"
 #include "timing.hpp"
 
 #include <cloom/cloom.hpp>

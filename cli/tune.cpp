@@ -1,11 +1,11 @@
 // `tune`: tries each knob's values in turn, on jobs that cover the schedules, and keeps what is clearly
 // faster.
 
+#include "backend/opencl/context.hpp"
+#include "backend/opencl/devices/tuning_table.hpp"
 #include "base/fail.hpp"
 #include "job.hpp"
 #include "progress.hpp"
-#include "runtime/context.hpp"
-#include "runtime/tuning_table.hpp"
 #include "samples.hpp"
 #include "timing.hpp"
 

@@ -1,14 +1,17 @@
 find_package(GTest REQUIRED)
 
-cloom_sources(sources *.cpp)
+include_directories(support)
+
+cloom_sources(sources unit/*.cpp vision/*.cpp)
 add_executable(cloom_tests ${sources})
 target_include_directories(cloom_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(cloom_tests PRIVATE cloom::io cloom::vision fmt::fmt GTest::gtest_main)
 add_test(NAME cloom_tests COMMAND cloom_tests)
 
-add_library(mock_pixel MODULE mock/pixel.cpp)
+add_library(mock_pixel MODULE support/mock/pixel.cpp)
 target_link_libraries(mock_pixel PRIVATE ${CMAKE_DL_LIBS})
-add_library(mock_driver MODULE mock/driver.cpp mock/devices.cpp mock/imports.cpp mock/phone.cpp)
+add_library(mock_driver MODULE support/mock/driver.cpp support/mock/devices.cpp support/mock/imports.cpp
+                               support/mock/phone.cpp)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock/phone)
 foreach(name libandroid.so libEGL.so.1)
     file(CREATE_LINK ../../libmock_driver.so ${CMAKE_CURRENT_BINARY_DIR}/mock/phone/${name} SYMBOLIC)
@@ -18,14 +21,14 @@ target_link_libraries(mock_driver PRIVATE ${CMAKE_DL_LIBS})
 file(GENERATE OUTPUT mock/vendors/mock.icd CONTENT "$<TARGET_FILE:mock_driver>\n")
 
 # These count the mock's calls, so they run on it. OpenCV's own package would need all its modules.
-add_executable(opencl_tests interop/opencl_test.cpp)
-add_executable(external_tests interop/external_test.cpp)
+add_executable(opencl_tests bindings/interop/opencl_test.cpp)
+add_executable(external_tests bindings/interop/external_test.cpp)
 target_link_libraries(external_tests PRIVATE cloom::cloom GTest::gtest_main ${CMAKE_DL_LIBS})
 find_path(CLOOM_OPENCV_HEADERS opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4)
 find_library(CLOOM_OPENCV_CORE opencv_core)
 find_library(CLOOM_OPENCV_IMGPROC opencv_imgproc)
 if(CLOOM_OPENCV_HEADERS)
-    add_executable(opencv_tests interop/opencv_test.cpp)
+    add_executable(opencv_tests bindings/interop/opencv_test.cpp)
     add_executable(opencv_blur ${PROJECT_SOURCE_DIR}/examples/opencv/blur.cpp)
     foreach(target opencv_tests opencv_blur)
         target_include_directories(${target} SYSTEM PRIVATE ${CLOOM_OPENCV_HEADERS})

@@ -1,3 +1,4 @@
+import glob
 import os
 
 import cv2
@@ -40,6 +41,24 @@ def forced_schedule(schedule, force):
 def schedule():
     """The device's own, unless a test has a parameter of this name."""
     return None
+
+
+@pytest.fixture
+def oclgrind(tmp_path, schedule):
+    """The variables that select Oclgrind. It exits with 0 whatever it finds, so its log is checked."""
+    drivers = glob.glob("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+    if not drivers:
+        pytest.skip("Oclgrind is not installed")
+    (tmp_path / "oclgrind.icd").write_text(drivers[0])
+    log = tmp_path / "log"
+    yield {
+        "OCL_ICD_VENDORS": f"{tmp_path}/",
+        "CLOOM_DEVICE": "",
+        "OCLGRIND_LOG": log,
+        "OCLGRIND_DATA_RACES": 1,
+        "OCLGRIND_CHECK_API": 1,
+    }
+    assert log.read_text()[:3000] == ""
 
 
 @pytest.hookimpl(wrapper=True)

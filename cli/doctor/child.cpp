@@ -1,10 +1,10 @@
 #include "doctor/child.hpp"
 
+#include "backend/opencl/devices/discovery.hpp"
+#include "backend/opencl/library.hpp"
 #include "base/fail.hpp"
 #include "process/piped.hpp"
 #include "process/self.hpp"
-#include "runtime/discovery.hpp"
-#include "runtime/library.hpp"
 
 #include <cloom/cloom.hpp>
 

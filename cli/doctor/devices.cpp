@@ -1,7 +1,7 @@
+#include "backend/opencl/conventions.hpp"
 #include "base/system.hpp"
 #include "doctor/checkup.hpp"
 #include "doctor/child.hpp"
-#include "runtime/habits.hpp"
 
 namespace cloom::cli {
 namespace {
@@ -41,7 +41,7 @@ void examine_devices(Checkup& checkup) {
     if (loader.contains("error")) {
         return checkup.findings.push_back(
             environment("CLOOM_OPENCL_LIBRARY").empty()
-                ? Finding{"problem", loader["error"], std::string(runtime::habits().library_cure)}
+                ? Finding{"problem", loader["error"], std::string(runtime::conventions().library_cure)}
                 : Finding{"problem", loader["error"], "correct CLOOM_OPENCL_LIBRARY, or unset it",
                           "unset CLOOM_OPENCL_LIBRARY"});
     }
@@ -56,7 +56,7 @@ void examine_devices(Checkup& checkup) {
     if (listed["platforms"].empty())
         checkup.findings.push_back(
             {"problem", "the loader knows no driver. The loader, the headers and an SDK are not drivers",
-             std::string(runtime::habits().driver_cure)});
+             std::string(runtime::conventions().driver_cure)});
     try_devices(checkup, report["devices"]);
 }
 

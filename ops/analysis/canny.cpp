@@ -1,6 +1,6 @@
 #include "base/fail.hpp"
 #include "base/shape.hpp"
-#include "layout/parts/extent.hpp"
+#include "layout/internal/extent.hpp"
 #include "primitives.hpp"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 #include "base/samples.hpp"
-#include "layout/parts/extent.hpp"
+#include "layout/internal/extent.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "analysis/parts/corners.hpp"
+#include "analysis/internal/corners.hpp"
 
 namespace cloom::composite {
 

@@ -1,4 +1,4 @@
-#include "exec/user_operators.hpp"
+#include "api/operators/user_operators.hpp"
 #include "primitives.hpp"
 
 namespace cloom::composite {

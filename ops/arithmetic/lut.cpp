@@ -1,4 +1,4 @@
-#include "arithmetic/parts/tables.hpp"
+#include "arithmetic/internal/tables.hpp"
 #include "base/fail.hpp"
 #include "base/samples.hpp"
 

@@ -1,4 +1,4 @@
-#include "arithmetic/parts/precision.hpp"
+#include "arithmetic/internal/precision.hpp"
 #include "base/fail.hpp"
 
 #include <cmath>

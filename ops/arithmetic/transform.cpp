@@ -1,5 +1,5 @@
-#include "arithmetic/parts/precision.hpp"
-#include "arithmetic/parts/tables.hpp"
+#include "arithmetic/internal/precision.hpp"
+#include "arithmetic/internal/tables.hpp"
 #include "base/fail.hpp"
 
 namespace cloom::composite {

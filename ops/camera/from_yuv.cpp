@@ -1,4 +1,4 @@
-#include "camera/parts/yuv.hpp"
+#include "camera/internal/yuv.hpp"
 
 namespace cloom::composite {
 

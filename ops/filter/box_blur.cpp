@@ -1,5 +1,5 @@
 #include "base/samples.hpp"
-#include "filter/parts/linear.hpp"
+#include "filter/internal/linear.hpp"
 
 namespace cloom::composite {
 

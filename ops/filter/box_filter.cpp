@@ -1,4 +1,4 @@
-#include "filter/parts/linear.hpp"
+#include "filter/internal/linear.hpp"
 
 namespace cloom::composite {
 

@@ -1,4 +1,4 @@
-#include "filter/parts/morphology.hpp"
+#include "filter/internal/morphology.hpp"
 
 namespace cloom::composite {
 

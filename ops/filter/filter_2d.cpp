@@ -1,5 +1,5 @@
-#include "arithmetic/parts/tables.hpp"
-#include "filter/parts/linear.hpp"
+#include "arithmetic/internal/tables.hpp"
+#include "filter/internal/linear.hpp"
 
 namespace cloom::composite {
 

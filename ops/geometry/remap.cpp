@@ -1,5 +1,5 @@
 #include "base/fail.hpp"
-#include "geometry/parts/warps.hpp"
+#include "geometry/internal/warps.hpp"
 
 namespace cloom::composite {
 

@@ -1,5 +1,5 @@
-#include "arithmetic/parts/precision.hpp"
-#include "geometry/parts/taps.hpp"
+#include "arithmetic/internal/precision.hpp"
+#include "geometry/internal/taps.hpp"
 
 #include <cmath>
 

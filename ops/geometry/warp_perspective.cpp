@@ -1,4 +1,4 @@
-#include "geometry/parts/warps.hpp"
+#include "geometry/internal/warps.hpp"
 
 namespace cloom::composite {
 

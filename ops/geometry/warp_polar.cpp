@@ -1,7 +1,7 @@
-#include "arithmetic/parts/precision.hpp"
-#include "exec/tables.hpp"
-#include "geometry/parts/warps.hpp"
-#include "layout/parts/extent.hpp"
+#include "api/operators/tables.hpp"
+#include "arithmetic/internal/precision.hpp"
+#include "geometry/internal/warps.hpp"
+#include "layout/internal/extent.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -1,4 +1,4 @@
-#include "layout/parts/extent.hpp"
+#include "layout/internal/extent.hpp"
 
 namespace cloom::composite {
 

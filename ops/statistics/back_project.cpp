@@ -1,6 +1,6 @@
-#include "arithmetic/parts/tables.hpp"
+#include "arithmetic/internal/tables.hpp"
 #include "base/fail.hpp"
-#include "statistics/parts/bins.hpp"
+#include "statistics/internal/bins.hpp"
 
 namespace cloom::composite {
 

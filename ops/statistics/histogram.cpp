@@ -1,5 +1,5 @@
-#include "statistics/parts/bins.hpp"
-#include "statistics/parts/masks.hpp"
+#include "statistics/internal/bins.hpp"
+#include "statistics/internal/masks.hpp"
 
 namespace cloom::composite {
 

@@ -1,5 +1,5 @@
-#include "arithmetic/parts/precision.hpp"
-#include "layout/parts/extent.hpp"
+#include "arithmetic/internal/precision.hpp"
+#include "layout/internal/extent.hpp"
 
 namespace cloom::composite {
 namespace {

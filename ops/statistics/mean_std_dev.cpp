@@ -1,5 +1,5 @@
-#include "arithmetic/parts/precision.hpp"
-#include "statistics/parts/masks.hpp"
+#include "arithmetic/internal/precision.hpp"
+#include "statistics/internal/masks.hpp"
 
 namespace cloom::composite {
 

@@ -1,4 +1,4 @@
-#include "statistics/parts/masks.hpp"
+#include "statistics/internal/masks.hpp"
 
 #include <cmath>
 

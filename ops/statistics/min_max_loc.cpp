@@ -1,5 +1,5 @@
 #include "base/fail.hpp"
-#include "statistics/parts/masks.hpp"
+#include "statistics/internal/masks.hpp"
 
 namespace cloom::composite {
 

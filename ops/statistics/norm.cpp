@@ -1,6 +1,6 @@
-#include "arithmetic/parts/precision.hpp"
+#include "arithmetic/internal/precision.hpp"
 #include "base/fail.hpp"
-#include "statistics/parts/masks.hpp"
+#include "statistics/internal/masks.hpp"
 
 namespace cloom::composite {
 

@@ -1,5 +1,5 @@
-#include "exec/tables.hpp"
-#include "tensor/parts/placements.hpp"
+#include "api/operators/tables.hpp"
+#include "tensor/internal/placements.hpp"
 
 namespace cloom::composite {
 

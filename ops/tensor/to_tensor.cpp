@@ -1,6 +1,6 @@
 #include "base/fail.hpp"
 #include "base/samples.hpp"
-#include "tensor/parts/placements.hpp"
+#include "tensor/internal/placements.hpp"
 
 #include <cmath>
 

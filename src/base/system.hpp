@@ -6,7 +6,8 @@ namespace cloom {
 
 enum class System { gnu_linux, android, macos, windows };
 
-/// Whose habits to follow for libraries, folders and advice. A test can pass Linux off as another system.
+/// Whose conventions to follow for libraries, folders and advice. A test can pass Linux off as another
+/// system.
 inline System this_system() {
 #if defined(__ANDROID__)
     return System::android;

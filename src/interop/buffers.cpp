@@ -1,8 +1,8 @@
 // dma-bufs and Android's hardware buffers, through Arm's, Qualcomm's or Khronos's extension.
+#include "backend/opencl/library.hpp"
 #include "base/files.hpp"
 #include "base/shape.hpp"
 #include "interop/importer.hpp"
-#include "runtime/library.hpp"
 
 #ifdef __linux__
 

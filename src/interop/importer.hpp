@@ -1,8 +1,8 @@
 #pragma once
 
+#include "api/foreign.hpp"
+#include "backend/opencl/context.hpp"
 #include "base/fail.hpp"
-#include "exec/foreign.hpp"
-#include "runtime/context.hpp"
 
 #include <cloom/external.hpp>
 

@@ -1,10 +1,10 @@
 #include <cloom/opencl.hpp>
 
+#include "api/foreign.hpp"
 #include "base/fail.hpp"
 #include "base/shape.hpp"
-#include "exec/engine.hpp"
-#include "exec/foreign.hpp"
-#include "runtime/side_queue.hpp"
+#include "memory/side_queue.hpp"
+#include "record/engine.hpp"
 
 namespace cloom::opencl {
 

@@ -1,8 +1,8 @@
 // Textures of OpenGL ES and EGL's images, through cl_khr_gl_sharing or cl_khr_egl_image.
+#include "backend/opencl/library.hpp"
 #include "base/shape.hpp"
 #include "base/system.hpp"
 #include "interop/importer.hpp"
-#include "runtime/library.hpp"
 
 #include <algorithm>
 

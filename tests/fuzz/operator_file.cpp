@@ -1,6 +1,6 @@
 // Goes on from the header to the kernel's text, which takes no device.
-#include "emit/emit.hpp"
 #include "graph/bind.hpp"
+#include "lower/emit.hpp"
 
 namespace {
 

@@ -1,10 +1,10 @@
 #include "parts/kernels.hpp"
 
+#include "api/foreign.hpp"
+#include "backend/opencl/programs/program.hpp"
 #include "base/lru.hpp"
-#include "exec/foreign.hpp"
-#include "exec/node.hpp"
-#include "runtime/program.hpp"
-#include "runtime/transfer.hpp"
+#include "memory/transfer.hpp"
+#include "record/node.hpp"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "api/operators/builtins.hpp"
 #include "base/fail.hpp"
 #include "base/shape.hpp"
-#include "exec/builtins.hpp"
 #include "vision_composites.hpp"
 
 #include <cloom/cloom.hpp>

@@ -1,0 +1,243 @@
+// Runs during the build. It reads the operators' headers, and writes their typed C++ functions and the tables
+// that put their sources into the library.
+//
+// Usage: generate core|vision FOLDER FILE...
+// A file under ops/, or one of C++, is an operator; any other is fixed OpenCL C.
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "opdef/definition.hpp"
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+namespace {
+
+using namespace cloom;
+using opdef::Default;
+using opdef::Definition;
+using opdef::Role;
+using opdef::Slot;
+namespace fs = std::filesystem;
+
+constexpr std::string_view notice = "// Generated from the operators' headers. Do not edit.\n";
+
+/// What the two libraries call their generated parts.
+struct Library {
+    std::string_view header, private_header, source;
+    /// What the public header needs and declares beside the operators.
+    std::string_view base, declarations;
+    std::string_view table, fixed_source;
+};
+
+constexpr Library core{"ops.hpp", "primitives.hpp", "builtins.cpp",      "operator.hpp",
+                       "",        "exec::builtins", "emit::fixed_source"};
+constexpr Library vision{
+    "vision.hpp",
+    "vision_composites.hpp",
+    "vision.cpp",
+    "ops.hpp",
+    "/// Lets pipelines and `Operator::builtin` find the operators below. Calling any of them does so too.\n"
+    "void add_vision_operators();\n\n",
+    "vision::builtins",
+    "vision::fixed_source"};
+
+bool is_optional(const Slot& slot) {
+    return slot.fallback.kind == Default::Kind::white || slot.fallback.kind == Default::Kind::automatic;
+}
+
+std::string plain_type(const Slot& slot) {
+    if (slot.numbers) return "ImageOrNumbers";
+    switch (slot.role) {
+        case Role::integer: return slot.is_flag ? "bool" : "int";
+        case Role::list: return "List";
+        case Role::number: return "double";
+        case Role::size: return "Size";
+        case Role::choice: return slot.enum_name;
+        case Role::type: return "Type";
+        case Role::text: return "std::string_view";
+        case Role::table: return "ImageOrNumbers";
+        default: return "Image";
+    }
+}
+
+std::string cpp_type(const Slot& slot) {
+    const std::string type =
+        is_optional(slot) ? fmt::format("std::optional<{}>", plain_type(slot)) : plain_type(slot);
+    const bool is_large = opdef::is_image(slot.role) || slot.role == Role::table || slot.role == Role::list;
+    return is_large ? fmt::format("const {}&", type) : type;
+}
+
+std::string cpp_default(const Slot& slot) {
+    if (is_optional(slot)) return "{}";
+    if (slot.fallback.kind == Default::Kind::word)
+        return fmt::format("{}::{}", plain_type(slot), slot.fallback.word);
+    return slot.is_flag ? fmt::format("{}", slot.fallback.number != 0)
+                        : fmt::format("{}", slot.fallback.number);
+}
+
+std::span<const Slot> parameters(const Definition& op) {
+    return std::span(op.slots).first(op.argument_count);
+}
+
+std::string signature(const Definition& op, bool with_defaults) {
+    std::vector<std::string> list(op.argument_count);
+    for (std::size_t i = list.size(); i-- > 0;) {
+        const Slot& slot = op.slots[i];
+        with_defaults = with_defaults && slot.fallback.kind != Default::Kind::none;
+        list[i] =
+            fmt::format("{} {}{}", cpp_type(slot), slot.name, with_defaults ? " = " + cpp_default(slot) : "");
+    }
+    return fmt::format("{} {}({})",
+                       op.any_results           ? "std::vector<Image>"
+                       : op.results.size() == 1 ? "Image"
+                                                : fmt::format("std::array<Image, {}>", op.results.size()),
+                       op.name, fmt::join(list, ", "));
+}
+
+std::string declaration(const Definition& op) {
+    std::string text = fmt::format("\n/// {}\n", op.summary);
+    for (const Slot& slot : parameters(op)) {
+        if (!slot.description.empty()) text += fmt::format("/// @param {} {}\n", slot.name, slot.description);
+    }
+    return text + signature(op, true) + ";\n";
+}
+
+std::string typed_function(const Definition& op) {
+    std::vector<std::string> values;
+    for (const Slot& slot : parameters(op)) {
+        const std::string choices =
+            slot.role == Role::choice ? fmt::format(", {{\"{}\"}}", fmt::join(slot.choices, "\", \"")) : "";
+        values.push_back(fmt::format("{{\"{}\", exec::to_value({}{})}}", slot.name, slot.name, choices));
+    }
+    std::vector<std::string> results(op.results.size());
+    for (std::size_t i = 0; i < results.size(); ++i) results[i] = fmt::format("results[{}]", i);
+    if (op.any_results) results = {"results.begin()", "results.end()"};
+    return fmt::format(
+        "\nnamespace {} {{\n{} {{\n{}    static const auto* const built_in = new "
+        "Operator(exec::builtin_operator(\"{}\"));\n"
+        "    const auto results = built_in->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
+        op.internal ? "cloom::primitive" : "cloom", signature(op, false),
+        op.eager ? "    add_vision_operators();\n" : "", op.name, fmt::join(values, ", "),
+        fmt::join(results, ", "));
+}
+
+/// The composite's own C++ type for a slot: a type parameter is resolved before it is called.
+std::string composite_type(const Slot& slot) {
+    return slot.role == Role::type && !slot.left_open ? "Type" : cpp_type(slot);
+}
+
+std::string composite_entry(const Definition& op) {
+    if (!op.composite) return "nullptr";
+    std::vector<std::string> arguments;
+    arguments.reserve(op.signature.size());
+    for (const int i : op.signature) {
+        arguments.push_back(
+            fmt::format("from_argument<std::remove_cvref_t<{0}>>(call.operands[{1}], values[{1}])",
+                        composite_type(op.slots[i]), i));
+    }
+    return fmt::format(
+        "[](const graph::Call& call, std::span<const Value* const> values) {{ return "
+        "composite::Images{{composite::{}({})}}; }}",
+        op.name, fmt::join(arguments, ", "));
+}
+
+std::string public_header(const Library& library, const std::vector<Definition>& ops) {
+    std::map<std::string, std::vector<std::string>> enums;
+    std::string functions;
+    for (const Definition& op : ops) {
+        if (op.internal) continue;
+        functions += declaration(op);
+        for (const Slot& slot : parameters(op)) {
+            if (slot.role != Role::choice || slot.enum_name == "Border") continue;
+            if (enums.emplace(slot.enum_name, slot.choices).first->second != slot.choices)
+                fail("{}: {} has other values elsewhere", op.file, slot.enum_name);
+        }
+    }
+    std::string text = fmt::format(
+        "{}#pragma once\n\n#include <cloom/{}>\n\n#include <array>\n#include <optional>\n\nnamespace cloom "
+        "{{\n\n{}",
+        notice, library.base, library.declarations);
+    for (const auto& [name, values] : enums)
+        text += fmt::format("enum class {} {{ {} }};\n", name, fmt::join(values, ", "));
+    return text + functions + "\n}  // namespace cloom\n";
+}
+
+std::string private_header(const Library& library, const std::vector<Definition>& ops) {
+    std::string primitives;
+    std::string composites;
+    for (const Definition& op : ops) {
+        if (op.internal) primitives += declaration(op);
+        if (!op.composite) continue;
+        std::vector<std::string> list;
+        list.reserve(op.signature.size());
+        for (const int i : op.signature)
+            list.push_back(fmt::format("{} {}", composite_type(op.slots[i]), op.slots[i].name));
+        composites += fmt::format("Image{} {}({});\n", op.any_results || op.results.size() > 1 ? "s" : "",
+                                  op.name, fmt::join(list, ", "));
+    }
+    return fmt::format(
+        "{}#pragma once\n\n#include <cloom/{}>\n\n#define OP\n\nnamespace cloom::primitive "
+        "{{\n{}}}\n\nnamespace cloom::composite {{\nusing Images = std::vector<Image>;\n{}}}\n",
+        notice, library.header, primitives, composites);
+}
+
+std::string library_source(const Library& library, const std::vector<Definition>& ops,
+                           const std::vector<fs::path>& fixed) {
+    std::string text = fmt::format(
+        "{}#include \"{}\"\n#include \"api/operators/builtins.hpp\"\n#include "
+        "\"api/operators/typed.hpp\"\n#include \"{}\"\n",
+        notice, &library == &core ? "lower/writer.hpp" : "parts/kernels.hpp", library.private_header);
+    for (const Definition& op : ops) text += typed_function(op);
+    text += fmt::format(
+        "\nstd::span<const cloom::exec::Builtin> cloom::{}() {{\n    using namespace exec;\n    static "
+        "constexpr Builtin all[] = {{\n",
+        library.table);
+    for (const Definition& op : ops)
+        text += fmt::format("{{\"{}\", \"{}\", R\"cloom({})cloom\", {}}},\n", op.name, op.file, op.source,
+                            composite_entry(op));
+    text +=
+        fmt::format("    }};\n    return all;\n}}\n\nstd::string_view cloom::{}(std::string_view name) {{\n",
+                    library.fixed_source);
+    for (const fs::path& path : fixed) {
+        text += fmt::format("    if (name == \"{}\") return R\"cloom({})cloom\";\n", path.filename().string(),
+                            read_file(path, opdef::longest_source));
+    }
+    return text + "    return {};\n}\n";
+}
+
+/// An unchanged file keeps its time, so that an edit to a kernel does not rebuild all that includes the
+/// header.
+void write(const fs::path& path, const std::string& text) {
+    if (fs::exists(path) && read_file(path, SIZE_MAX) == text) return;
+    fs::create_directories(path.parent_path());
+    replace_file(path, [&](std::FILE* file) { fmt::print(file, "{}", text); });
+}
+
+void generate(const Library& library, const fs::path& folder, std::span<char*> files) {
+    std::vector<Definition> ops;
+    std::vector<fs::path> fixed;
+    for (const fs::path path : files) {
+        if (*path.begin() != "ops" && path.extension() != ".cpp") {
+            fixed.push_back(path);
+            continue;
+        }
+        ops.push_back(opdef::parse_builtin(path.generic_string(), read_file(path, opdef::longest_source)));
+        if (ops.back().name != path.stem()) fail("{}: the file must have its operator's name", path.string());
+    }
+    std::ranges::sort(ops, {}, &Definition::name);
+    write(folder / "include/cloom" / library.header, public_header(library, ops));
+    write(folder / library.private_header, private_header(library, ops));
+    write(folder / library.source, library_source(library, ops, fixed));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    if (argc < 3) fail("usage: generate core|vision FOLDER FILE...");
+    generate(std::string_view(argv[1]) == "core" ? core : vision, argv[2],
+             std::span(argv, static_cast<std::size_t>(argc)).subspan(3));
+} catch (const std::exception& error) {
+    static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));
+    return 1;
+}

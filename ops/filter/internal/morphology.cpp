@@ -1,0 +1,87 @@
+#include "filter/internal/morphology.hpp"
+#include "base/fail.hpp"
+#include "base/samples.hpp"
+#include "filter/internal/linear.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cloom::composite {
+namespace {
+
+std::vector<double> cells_of(MorphShape shape, Size size, Size anchor) {
+    std::vector<double> cells;
+    const int centre = size.width / 2;
+    const int radius = size.height / 2;
+    const double inverse_square = radius > 0 ? 1.0 / (radius * radius) : 0;
+    for (int y = 0; y < size.height; ++y) {
+        const int rise = std::abs(y - radius);
+        const double half_width =
+            shape == MorphShape::diamond
+                ? radius - rise
+                : std::nearbyint(centre * std::sqrt((radius * radius - rise * rise) * inverse_square));
+        for (int x = 0; x < size.width; ++x) {
+            const bool is_set = shape == MorphShape::cross ? x == anchor.width || y == anchor.height
+                                                           : std::abs(x - centre) <= half_width;
+            cells.push_back(is_set ? 1 : 0);
+        }
+    }
+    return cells;
+}
+
+}  // namespace
+
+Morphology::Morphology(Size ksize, Size anchor, int iterations, MorphShape shape,
+                       const std::optional<List>& element, std::optional<Border> border, double border_value)
+    : size_(element ? window_of("element", *element) : ksize),
+      anchor_(anchor_in(size_, anchor)),
+      iterations_(iterations),
+      border_(border),
+      border_value_(border_value) {
+    if (element) cells_ = element->numbers;
+    if (!element && shape != MorphShape::rect) cells_ = cells_of(shape, size_, anchor_);
+    if (element && std::ranges::count(cells_, 0) == std::ssize(cells_))
+        refuse_argument("element", "element is all zeros");
+}
+
+List Morphology::cells_that_are(int sign) const {
+    List list;
+    for (const double cell : cells_)
+        list.numbers.push_back((sign == 0 ? cell != 0 : cell * sign > 0) ? 1 : 0);
+    return list;
+}
+
+Image Morphology::over_rectangle(const Image& src, bool greatest) const {
+    const Size before{anchor_.width * iterations_, anchor_.height * iterations_};
+    const Size after{(size_.width - 1) * iterations_ - before.width,
+                     (size_.height - 1) * iterations_ - before.height};
+    // A rectangle that reaches past the edge holds the edge too, so repeating the edge adds nothing.
+    const auto pass = [&](const Image& image, Size back, Size forth) {
+        if (back.width + back.height + forth.width + forth.height == 0) return image;
+        return (greatest ? primitive::line_max : primitive::line_min)(
+            image, back, forth, border_.value_or(Border::replicate), border_value_);
+    };
+    return pass(pass(src, {before.width, 0}, {after.width, 0}), {0, before.height}, {0, after.height});
+}
+
+Image Morphology::extreme(const Image& src, const List& cells, bool greatest) const {
+    if (std::ranges::count(cells.numbers, 0) == 0) return over_rectangle(src, greatest);
+    const double ignored = greatest ? lowest_of(src.type()) : highest_of(src.type());
+    Image result = src;
+    for (int i = 0; i < iterations_; ++i)
+        result = (greatest ? primitive::element_max : primitive::element_min)(
+            result, cells, size_, anchor_, border_.value_or(Border::constant),
+            border_ ? border_value_ : ignored);
+    return result;
+}
+
+Image Morphology::hit_or_miss(const Image& src) const {
+    if (src.type() != Type::u8 || src.shape().channels != 1)
+        refuse_argument("op", "hitmiss needs one channel of u8");
+    const List misses = cells_that_are(-1);
+    Image hit = extreme(src, cells_that_are(1), false);
+    if (std::ranges::count(misses.numbers, 1) == 0) return hit;
+    return cloom::bitwise_and(hit, extreme(cloom::bitwise_not(src), misses, false));
+}
+
+}  // namespace cloom::composite

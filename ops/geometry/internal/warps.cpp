@@ -1,0 +1,69 @@
+#include "geometry/internal/warps.hpp"
+#include "api/operators/tables.hpp"
+#include "arithmetic/internal/precision.hpp"
+#include "layout/internal/extent.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cloom::composite {
+namespace {
+
+int taps_of(Interpolation interpolation) {
+    switch (interpolation) {
+        case Interpolation::nearest: return 1;
+        case Interpolation::linear: return 2;
+        case Interpolation::cubic: return 4;
+        case Interpolation::lanczos4: return 8;
+        default:
+            refuse_argument(
+                "interpolation",
+                "interpolation must be nearest, linear, cubic or lanczos4; the others are for resize");
+    }
+}
+
+/// OpenCV 5.0 interpolates at the true place for its commonest formats. For the rest, it rounds to 32nds of a
+/// pixel.
+bool rounds_places(const Image& src, int taps) {
+    const bool is_common = src.shape().channels != 2 && src.type() != Type::i16 && src.type() != Type::f64;
+    return taps == 8 || (taps <= 2 && !is_common);
+}
+
+std::vector<double> inverted(const std::vector<double>& m) {
+    const auto cofactor = [&](int row, int column) {
+        const auto at = [&](int down, int across) { return m[(row + down) % 3 * 3 + (column + across) % 3]; };
+        return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
+    };
+    const double determinant = m[0] * cofactor(0, 0) + m[1] * cofactor(0, 1) + m[2] * cofactor(0, 2);
+    if (!std::isnormal(determinant)) refuse_argument("m", "m has no inverse");
+    std::vector<double> inverse(m.size());
+    for (int i = 0; i < 9; ++i) inverse[i] = cofactor(i % 3, i / 3) * (1 / determinant);
+    return inverse;
+}
+
+}  // namespace
+
+Image sample(const Image& src, const Image& map_x, const Image& map_y, const Sampling& how) {
+    const int taps = taps_of(how.interpolation);
+    return primitive::sample_at(src, map_x, map_y, taps, taps > 1 && rounds_places(src, taps), how.border,
+                                how.border_value);
+}
+
+Image warp(const Image& src, const List& m, int rows, std::optional<Size> dsize, bool inverse_map,
+           const Sampling& how) {
+    if (std::ssize(m.numbers) != 3 * rows || (m.dims.size() > 1 && m.dims.back() != 3))
+        refuse_argument("m", "m must have {} rows of 3 numbers", rows);
+    if (!std::ranges::all_of(m.numbers, [](double number) { return std::isfinite(number); }))
+        refuse_argument("m", "m must be finite");
+    std::vector<double> matrix = m.numbers;
+    if (rows == 2) matrix.insert(matrix.end(), {0, 0, 1});
+    const int taps = taps_of(how.interpolation);
+    const int steps = !rounds_places(src, taps) ? 0 : taps == 1 ? 1 : 32;
+    const Image table = exec::table_on(src.device(), {inverse_map ? matrix : inverted(matrix)},
+                                       steps > 0 ? fine_type(src) : Type::f32);
+    const auto [x, y] = primitive::matrix_maps(table, rows == 3, steps, dsize.value_or(extent_of(src)),
+                                               static_cast<int>(src.shape().batch));
+    return sample(src, x, y, how);
+}
+
+}  // namespace cloom::composite

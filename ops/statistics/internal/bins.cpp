@@ -1,0 +1,48 @@
+#include "statistics/internal/bins.hpp"
+
+#include "base/fail.hpp"
+#include "base/samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cloom::composite {
+namespace {
+
+// The least value of the type in [low, high] for which `reached` holds, or else `high`.
+template <class Test>
+double least_with(Type type, double low, double high, const Test& reached) {
+    if (reached(low)) return low;
+    for (;;) {
+        const double middle = narrow_to(type, low / 2 + high / 2);
+        if (middle <= low || middle >= high) return high;
+        (reached(middle) ? high : low) = middle;
+    }
+}
+
+}  // namespace
+
+Image bins_of(const Image& src, int bins, std::optional<double> low, std::optional<double> high) {
+    const Type type = src.type();
+    const double start = low.value_or(is_float(type) ? 0 : lowest_of(type));
+    const double end = high.value_or(is_float(type) ? 1 : highest_of(type) + 1);
+    const double density = bins / (end - start);
+    if (!std::isfinite(density) || density <= 0)
+        refuse_argument("high", "the bins must span a finite range, but go from {} to {}", start, end);
+    // Bins are defined in doubles, which phones lack. So the host finds the first sample of each.
+    const Type wide = wide_of(type);
+    const double least = std::max(lowest_of(wide), narrow_to(wide, start - std::abs(start) - 1));
+    const double most = std::min(highest_of(wide), narrow_to(wide, end + std::abs(end) + 1));
+    const bool counts_white = !high && is_float(type);
+    List edges;
+    for (int bin = 0; bin <= bins; ++bin) {
+        edges.numbers.push_back(least_with(wide, least, most, [&](double sample) {
+            const bool past_end = counts_white ? sample > end : sample >= end;
+            return past_end || (bin < bins && sample >= start &&
+                                (bin == 0 || std::floor(sample * density - start * density) >= bin));
+        }));
+    }
+    return primitive::bin_of(src, edges, density);
+}
+
+}  // namespace cloom::composite

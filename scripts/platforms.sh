@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# The parts of ./dev test that build for another system, or for Java. tests/platform/test_platforms.py runs what they build.
+
+# A cross compiler must not see /usr/include, so the few header-only libraries get a folder of their own.
+gather_headers() {
+    install_packages g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev opencl-c-headers
+    mkdir -p build-headers
+    ln -sf /usr/include/{CL,CLI,fmt,nlohmann} build-headers/
+}
+
+test_platform() {
+    gather_headers
+    install_python_packages
+    cmake --preset "$1" --log-level=WARNING >/dev/null
+    cmake --build --preset "$1" --target all known_pixels --parallel "$(getconf _NPROCESSORS_ONLN)"
+    .venv/bin/python -m pytest -q --noconftest -m apart tests/platform/test_platforms.py -k "$1" "${@:2}"
+}
+
+# Unpacks PoCL for another architecture, with all that it needs. apt gets a state of its own for that.
+unpack_pocl() {
+    local architecture=$1 root=$PWD/build-$2/sysroot package link
+    [[ ! -e $root/complete ]] || return 0
+    mkdir -p "$root"/apt/{lists,archives}/partial
+    touch "$root/apt/status"
+    local apt=(apt-get -qq -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
+        -o "Dir::State::Lists=$root/apt/lists" -o "Dir::State::status=$root/apt/status" -o "Dir::Cache=$root/apt"
+        -o Debug::NoLocking=1 -o "APT::Sandbox::User=$(id -un)" -o 'APT::Update::Post-Invoke-Success=')
+    "${apt[@]}" update
+    "${apt[@]}" install -y --download-only --no-install-recommends pocl-opencl-icd ocl-icd-libopencl1
+    for package in "$root"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
+    while read -r link; do ln -sfn "$root$(readlink "$link")" "$link"; done < <(find "$root" -type l -lname '/*' ! -lname "$root/*")
+    rm -r "$root/apt"
+    touch "$root/complete"
+}
+
+test_arm64() {
+    install_packages g++-aarch64-linux-gnu qemu-user default-jdk-headless
+    unpack_pocl arm64 arm64
+    test_platform arm64 "$@"
+}
+
+test_arm32() {
+    install_packages g++-arm-linux-gnueabihf qemu-user
+    unpack_pocl armhf arm32
+    test_platform arm32 "$@"
+}
+
+test_windows() {
+    install_packages g++-mingw-w64-x86-64-posix wine wine64 ocl-icd-libopencl1 pocl-opencl-icd
+    test_platform windows "$@"
+}
+
+test_libcxx() {
+    install_packages clang-19 libc++-19-dev libc++abi-19-dev libpng-dev libjpeg-dev ocl-icd-libopencl1 pocl-opencl-icd
+    test_platform libcxx "$@"
+}
+
+test_java() {
+    install_packages default-jdk-headless junit4
+    build_for_tests java
+    run_pytest -m apart tests/platform/test_platforms.py -k java "$@"
+}

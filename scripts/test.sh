@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# The parts of ./dev test.
+
+run_pytest() {
+    .venv/bin/python -m pytest -q --numprocesses=logical --dist=worksteal "$@"
+}
+
+# Python is not built with a sanitizer, so the sanitizer must be loaded first. It never frees its own objects,
+# so leaks are left to the tests that count them. Oclgrind checks kernels, which no sanitizer sees.
+test_sanitized() {
+    local name=$1
+    shift
+    export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:detect_leaks=0:handle_segv=0:use_sigaltstack=0
+    export TSAN_OPTIONS="halt_on_error=1:handle_segv=0:suppressions=$PWD/tests/support/tsan.supp"
+    build_for_tests "$name"
+    export CXXFLAGS=-fsanitize=thread
+    [[ $name == tsan ]] || CXXFLAGS=-fsanitize=address,undefined
+    CLOOM_TEST_BUILD=$PWD/build-$name LD_PRELOAD="$(g++ -print-file-name="lib$name.so") libstdc++.so.6" \
+        run_pytest -o pythonpath="build-$name/python tests/support" -k "not oclgrind" "$@"
+}
+
+# The parity tests, with this driver alone.
+test_driver() {
+    local name=$1 library=$2
+    shift 2
+    mkdir -p "build/$name-vendors"
+    echo "$library" >"build/$name-vendors/$name.icd"
+    export OCL_ICD_VENDORS=$PWD/build/$name-vendors/ CLOOM_DEVICE=$name
+    build/bin/cloom devices
+    run_pytest -m parity "$@"
+}
+
+test_rusticl() {
+    install_packages mesa-opencl-icd
+    build_for_tests
+    RUSTICL_ENABLE=llvmpipe test_driver rusticl libRusticlOpenCL.so.1 "$@"
+}
+
+test_intel() {
+    local runtime=$PWD/build-intel
+    local library=$runtime/lib/intel-ocl-cpu/libintelocl.so
+    if [[ ! -e $library ]]; then
+        command -v micromamba >/dev/null || { echo "Intel's runtime needs micromamba to install it" >&2 && exit 1; }
+        micromamba create --yes --quiet --prefix "$runtime" --channel conda-forge intel-opencl-rt
+    fi
+    build_for_tests
+    LD_PRELOAD=$runtime/lib/libstdc++.so.6 test_driver intel "$library" "$@"
+}
+
+test_packages() {
+    install_packages git man-db
+    build_for_tests
+    deb
+    run_pytest -m apart tests/platform/test_packages.py "$@"
+}
+
+run_tests() {
+    local part
+    case ${1:-} in
+    all) for part in wide asan tsan rusticl intel packages java arm64 arm32 windows libcxx; do
+        (run_tests $part "${@:2}")
+    done ;;
+    wide) CLOOM_TEST_ALL=1 run_tests "${@:2}" ;;
+    asan | tsan) test_sanitized "$@" ;;
+    rusticl | intel | packages | java | arm64 | arm32 | windows | libcxx) "test_$1" "${@:2}" ;;
+    *)
+        build_for_tests
+        run_pytest "$@"
+        ;;
+    esac
+}

@@ -1,0 +1,133 @@
+// Turns a call of an operator into nodes.
+#include "api/operators/builtins.hpp"
+#include "api/operators/numbers.hpp"
+#include "api/operators/recipe.hpp"
+#include "api/operators/tables.hpp"
+#include "base/fail.hpp"
+#include "base/shape.hpp"
+#include "graph/bind.hpp"
+
+namespace cloom {
+namespace {
+
+Device common_device(const opdef::Definition& op, std::span<const Value* const> values) {
+    std::optional<Device> device;
+    for (std::size_t slot = 0; slot < values.size(); ++slot) {
+        const auto* image = std::get_if<Image>(values[slot]);
+        if (image == nullptr) continue;
+        if (is_empty_list(image->shape()) && !op.eager)
+            refuse_argument(op.slots[slot].name, "{} is empty, and needs at least one pixel",
+                            op.slots[slot].name);
+        if (device && *device != image->device()) {
+            refuse_argument(op.slots[slot].name,
+                            "the images must be on one device, but the first is on {} and {} is on {}",
+                            device->info().name, op.slots[slot].name, image->device().info().name);
+        }
+        device = image->device();
+    }
+    return device ? *device : Device();
+}
+
+void check_device(const graph::Call& call, const runtime::Context& context) {
+    const std::string& name = context.hardware().info.name;
+    for (const std::string& extension : call.op->extensions) {
+        if (!context.hardware().info.has_extension(extension))
+            refuse("this needs the extension {}, which {} lacks", extension, name);
+    }
+    if (call.op->mentions("double") && !call.op->mentions("cl_khr_fp64") && !context.limits().has_f64)
+        refuse("this uses double, but {} lacks cl_khr_fp64", name);
+    if (call.op->mentions("Wide") && call.resolve({.kind = opdef::TypeName::Kind::wide}) == Type::i64 &&
+        !context.limits().has_i64)
+        refuse("this needs i64 arithmetic, but {} lacks cles_khr_int64", name);
+    exec::check_size({Type::u8, call.domain}, context);
+    for (const graph::Operand& operand : call.operands) {
+        if (operand.type == Type::f64 && !context.limits().has_f64)
+            refuse("this needs f64 arithmetic, but {} lacks cl_khr_fp64", name);
+        if (operand.type == Type::i64 && !context.limits().has_i64)
+            refuse("this needs i64 arithmetic, but {} lacks cles_khr_int64", name);
+    }
+}
+
+std::vector<Image> record(graph::Call call, std::span<const Value* const> values, const Device& device) {
+    check_device(call, runtime::Context::of(device));
+    std::vector<Image> inputs;
+    for (int slot = 0; slot < call.slot_count(); ++slot) {
+        if (!call.takes_image(slot)) continue;
+        const auto* list = std::get_if<List>(values[slot]);
+        inputs.push_back(list != nullptr ? exec::table_on(device, *list, call.operands[slot].type)
+                                         : std::get<Image>(*values[slot]));
+    }
+    return exec::add_node(std::move(call), inputs, device);
+}
+
+/// The slots whose values stand for numbers. They are checked, and then given the first image's format.
+std::vector<int> slots_with_numbers(const opdef::Definition& op, std::span<const Value* const> values,
+                                    std::span<graph::Given> given) {
+    std::vector<int> slots;
+    const Image* first = nullptr;
+    for (std::size_t i = 0; i < values.size() && !op.composite; ++i) {
+        const opdef::Slot& slot = op.slots[i];
+        if (first == nullptr && opdef::is_image(slot.role)) {
+            graph::read_argument(slot, given[i]);
+            first = std::get_if<Image>(values[i]);
+        } else if (first != nullptr && slot.numbers && exec::stands_for_numbers(slot, values[i], *first)) {
+            graph::read_argument(slot, given[i]);
+            given[i] = exec::to_given(*first);
+            slots.push_back(static_cast<int>(i));
+        }
+    }
+    return slots;
+}
+
+std::vector<Image> bind_and_record(const std::shared_ptr<const opdef::Definition>& op,
+                                   const std::vector<Argument>& arguments) {
+    std::vector<std::string_view> names;
+    names.reserve(arguments.size());
+    for (const Argument& argument : arguments) names.emplace_back(argument.name);
+    const std::vector<int> slots = graph::match_arguments(*op, names);
+    std::vector<const Value*> values(op->argument_count);
+    std::vector<graph::Given> given(op->argument_count);
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        values[slots[i]] = &arguments[i].value;
+        given[slots[i]] = exec::to_given(arguments[i].value);
+    }
+    const Device device = common_device(*op, values);
+    const bool has_f64 = runtime::Context::of(device).limits().has_f64;
+    const std::vector<int> with_numbers = slots_with_numbers(*op, values, given);
+    graph::Call call = graph::bind(op, given, has_f64);
+    if (op->composite) return exec::find_builtin(op->name)->composite(call, values);
+    if (with_numbers.empty()) return record(std::move(call), values, device);
+    std::vector<Value> spread(values.size());
+    for (const int slot : with_numbers) {
+        spread[slot] =
+            exec::spread_over(std::get<Image>(*values[call.first_image()]), values[slot], call, slot);
+        values[slot] = &spread[slot];
+        given[slot] = exec::to_given(spread[slot]);
+    }
+    return record(graph::bind(op, given, has_f64), values, device);
+}
+
+}  // namespace
+
+graph::Given exec::to_given(const Value& value) {
+    if (const auto* image = std::get_if<Image>(&value)) return graph::Format{image->type(), image->shape()};
+    if (const auto* list = std::get_if<List>(&value)) return list;
+    if (const auto* word = std::get_if<std::string>(&value)) return std::string_view(*word);
+    if (const auto* number = std::get_if<double>(&value)) return *number;
+    return {};
+}
+
+std::vector<Image> Operator::apply(const std::vector<Argument>& arguments) const {
+    const auto expand = [&] { return bind_and_record(definition_, arguments); };
+    // What a composite calls goes by the composite's name, in messages too.
+    if (exec::is_expanding()) return expand();
+    try {
+        return definition_->eager ? expand() : exec::remember(*definition_, arguments, expand);
+    } catch (const ArgumentError& error) {
+        refuse_argument(error.argument(), "{}: {}", definition_->name, error.what());
+    } catch (const UsageError& error) {
+        refuse("{}: {}", definition_->name, error.what());
+    }
+}
+
+}  // namespace cloom

@@ -1,0 +1,162 @@
+#include "api/operators/recipe.hpp"
+
+#include "base/lru.hpp"
+#include "record/engine.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace cloom::exec {
+namespace {
+
+/// A recipe with larger arguments or tables is not worth its memory.
+constexpr std::size_t most_bytes = std::size_t{1} << 20U;
+
+struct Recipe {
+    /// A table of the recipe's own, or an index into the images passed, then those that its steps gave.
+    using Source = std::variant<std::size_t, Image>;
+
+    struct Step {
+        std::shared_ptr<const graph::Call> call;
+        std::vector<Source> inputs;
+        runtime::Context* context;
+    };
+
+    std::vector<Step> steps;
+    std::vector<Source> results;
+    std::size_t table_bytes = 0;
+};
+
+/// One call by the user. Its nodes go by its name, in reports.
+class Expansion {
+public:
+    Expansion(const opdef::Definition& op, const std::vector<Argument>& arguments) : name_(op.name) {
+        static std::atomic<std::uint64_t> last_id = 0;
+        id_ = ++last_id;
+        images_.reserve(8);
+        for (const Argument& argument : arguments) {
+            if (const auto* image = std::get_if<Image>(&argument.value)) images_.push_back(*image);
+        }
+        current = this;
+    }
+    ~Expansion() { current = nullptr; }
+    Expansion(const Expansion&) = delete;
+    Expansion& operator=(const Expansion&) = delete;
+
+    std::size_t index_of(const Image& image) const {
+        const auto same = [&](const Image& other) {
+            return &Handles::result(other) == &Handles::result(image);
+        };
+        return static_cast<std::size_t>(std::ranges::find_if(images_, same) - images_.begin());
+    }
+
+    std::vector<Recipe::Source> note(const std::vector<Image>& images) {
+        std::vector<Recipe::Source> sources;
+        for (const Image& image : images) {
+            const std::size_t index = index_of(image);
+            if (index == images_.size()) recipe.table_bytes += Handles::result(image).storage.bytes();
+            sources.push_back(index < images_.size() ? Recipe::Source(index) : image);
+        }
+        return sources;
+    }
+
+    std::vector<Image> find(const std::vector<Recipe::Source>& sources) const {
+        std::vector<Image> images;
+        images.reserve(sources.size());
+        for (const Recipe::Source& source : sources) {
+            const auto* index = std::get_if<std::size_t>(&source);
+            images.push_back(index != nullptr ? images_[*index] : std::get<Image>(source));
+        }
+        return images;
+    }
+
+    std::span<const Image> take(const Recipe::Step& step) {
+        const auto node = std::make_shared<Node>();
+        node->context = step.context;
+        node->pending = true;
+        node->call = step.call;
+        node->inputs = find(step.inputs);
+        node->step = id_;
+        node->step_name = name_;
+        for (const int slot : step.call->op->results) {
+            images_.push_back(Handles::image(node, static_cast<int>(node->results.size())));
+            node->results.push_back({step.call->operands[slot].format});
+        }
+        Engine::of(*step.context).admit(images_.back());
+        return std::span(images_).last(node->results.size());
+    }
+
+    static inline thread_local Expansion* current = nullptr;
+    Recipe recipe;
+
+private:
+    const std::string& name_;
+    std::uint64_t id_;
+    std::vector<Image> images_;
+};
+
+void append_value(std::string& key, const Value& value, const Expansion& expansion) {
+    append_bytes(key, static_cast<char>(value.index()));
+    if (const auto* number = std::get_if<double>(&value)) append_bytes(key, *number);
+    if (const auto* word = std::get_if<std::string>(&value)) append_items(key, *word);
+    if (const auto* list = std::get_if<List>(&value)) {
+        append_items(key, list->numbers);
+        append_items(key, list->dims);
+    }
+    if (const auto* image = std::get_if<Image>(&value)) {
+        const Shape& shape = image->shape();
+        append_bytes(key, expansion.index_of(*image),
+                     reinterpret_cast<std::uintptr_t>(Handles::node(*image).context), image->type(),
+                     shape.width, shape.height, shape.channels, shape.batch, shape.kept_axes, shape.planes);
+    }
+}
+
+}  // namespace
+
+std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argument>& arguments,
+                            const std::function<std::vector<Image>()>& expand) {
+    // Never destroyed, like the contexts that its tables lie on.
+    static auto* const recipes = new Lru<std::shared_ptr<const Recipe>>(256);
+    static std::mutex mutex;
+
+    runtime::check_process();
+    Expansion expansion(op, arguments);
+    std::string key;
+    key.reserve(256);
+    append_bytes(key, op.id);
+    for (const Argument& argument : arguments) {
+        append_items(key, argument.name);
+        append_value(key, argument.value, expansion);
+    }
+    std::unique_lock lock(mutex);
+    const std::shared_ptr<const Recipe> known = recipes->find(key);
+    lock.unlock();
+    if (known) {
+        for (const Recipe::Step& step : known->steps) expansion.take(step);
+        return expansion.find(known->results);
+    }
+    std::vector<Image> results = expand();
+    expansion.recipe.results = expansion.note(results);
+    // With no image, the call goes to the default device, which the key does not show.
+    const bool has_image = std::ranges::any_of(
+        arguments, [](const Argument& argument) { return std::holds_alternative<Image>(argument.value); });
+    if (has_image && key.size() + expansion.recipe.table_bytes <= most_bytes) {
+        lock.lock();
+        recipes->get(key, [&] { return std::make_shared<const Recipe>(std::move(expansion.recipe)); });
+    }
+    return results;
+}
+
+bool is_expanding() {
+    return Expansion::current != nullptr;
+}
+
+std::vector<Image> add_node(graph::Call call, const std::vector<Image>& inputs, const Device& device) {
+    Expansion& expansion = *Expansion::current;
+    expansion.recipe.steps.push_back({std::make_shared<const graph::Call>(std::move(call)),
+                                      expansion.note(inputs), &runtime::Context::of(device)});
+    const std::span<const Image> results = expansion.take(expansion.recipe.steps.back());
+    return {results.begin(), results.end()};
+}
+
+}  // namespace cloom::exec

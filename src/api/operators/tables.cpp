@@ -1,0 +1,16 @@
+#include "api/operators/tables.hpp"
+
+#include "base/samples.hpp"
+#include "graph/arguments.hpp"
+
+namespace cloom::exec {
+
+Image table_on(const Device& device, const List& list, Type type) {
+    const std::size_t size = size_of(type);
+    std::vector<std::byte> samples(list.numbers.size() * size);
+    for (std::size_t i = 0; i < list.numbers.size(); ++i)
+        store_sample(type, list.numbers[i], &samples[i * size]);
+    return Image(ConstView{samples.data(), type, graph::shape_of(list)}, device);
+}
+
+}  // namespace cloom::exec

@@ -1,0 +1,13 @@
+#include "backend/opencl/devices/quirks.hpp"
+
+namespace cloom::runtime {
+
+Quirks quirks_of(const DeviceInfo& info) {
+    const auto is = [&](const char* family) { return info.name.find(family) != std::string::npos; };
+    return {.fails_when_optimised = info.platform == "Oclgrind",
+            .cuts_loops_short = is("llvmpipe"),
+            .overstates_memory = is("Mali") || is("Adreno") || is("PowerVR"),
+            .fails_on_large_programs = is("Adreno")};
+}
+
+}  // namespace cloom::runtime

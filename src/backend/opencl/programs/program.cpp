@@ -1,0 +1,106 @@
+#include "backend/opencl/programs/program.hpp"
+
+#include "backend/opencl/counts.hpp"
+#include "backend/opencl/programs/disk_cache.hpp"
+#include "base/environment.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+
+namespace cloom::runtime {
+namespace {
+
+cl_int compile(const Context& context, cl_program program, const std::string& options) {
+    return cl().BuildProgram(program, 1, &context.hardware().device, options.c_str(), nullptr, nullptr);
+}
+
+/// Null if the driver will not have it.
+Owned<cl_program> from_binary(Context& context, std::string_view binary, const std::string& options) {
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    Owned<cl_program> program(cl().CreateProgramWithBinary(context.handle(), 1, &context.hardware().device,
+                                                           &size, &bytes, nullptr, nullptr));
+    if (program && compile(context, program.get(), options) != CL_SUCCESS) program.reset();
+    return program;
+}
+
+Owned<cl_program> from_source(Context& context, std::string_view source, const std::string& options) {
+    const std::string whole(source);
+    const char* text = whole.c_str();
+    auto program =
+        create("take a program", cl().CreateProgramWithSource, context.handle(), 1, &text, nullptr);
+    const cl_int status = compile(context, program.get(), options);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+        throw BuildError(query_text(cl().GetProgramBuildInfo, program.get(), context.hardware().device,
+                                    CL_PROGRAM_BUILD_LOG));
+    }
+    check(status, "build a program");
+    return program;
+}
+
+/// Empty if the driver gives none.
+std::string binary_of(cl_program program) {
+    std::size_t size = 0;
+    if (cl().GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS)
+        return {};
+    std::string binary(size, '\0');
+    char* bytes = binary.data();
+    return cl().GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, static_cast<void*>(&bytes),
+                               nullptr) == CL_SUCCESS
+               ? binary
+               : "";
+}
+
+}  // namespace
+
+BuiltProgram build_program(Context& context, const BuildRequest& request) {
+    const Clock::time_point start = Clock::now();
+    std::string options = request.options;
+    if (context.hardware().rounds_division) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    if (context.hardware().quirks.fails_when_optimised || debug_switch("no_optimiser"))
+        options += " -cl-opt-disable";
+    const DeviceInfo& info = context.hardware().info;
+    const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.version,
+                                        info.driver_version, options, request.source.size(), request.source);
+    // The key would not show a change to an included file.
+    const bool is_cached =
+        disk_cache_is_on() && find_word(request.source, "include") == std::string_view::npos;
+    if (const auto entry = is_cached ? load_cached(key) : std::nullopt) {
+        const std::size_t end = entry->find('\0');
+        if (auto program = from_binary(context, std::string_view(*entry).substr(end + 1), options)) {
+            ++counts.programs_loaded;
+            trace_host("build", "load " + request.name, start);
+            return {std::move(program), entry->substr(0, end)};
+        }
+    }
+    BuiltProgram built{from_source(context, request.source, options), ""};
+    ++counts.programs_built;
+    if (request.describe) built.description = request.describe(built.handle.get());
+    if (const std::string binary = is_cached ? binary_of(built.handle.get()) : ""; !binary.empty())
+        store_cached(key, built.description + '\0' + binary);
+    trace_host("build", "build " + request.name, start);
+    return built;
+}
+
+Kernel::Kernel(Context& context, cl_program program, const std::string& name)
+    : context_(&context),
+      kernel_(create("find a kernel", cl().CreateKernel, program, name.c_str())),
+      largest_group_(query<std::size_t>(cl().GetKernelWorkGroupInfo, kernel_.get(), context.hardware().device,
+                                        CL_KERNEL_WORK_GROUP_SIZE)) {}
+
+void Kernel::set_bytes(std::size_t index, const void* bytes, std::size_t size) const {
+    check(cl().SetKernelArg(kernel_.get(), static_cast<cl_uint>(index), size, bytes),
+          "set a kernel's argument");
+}
+
+Command Kernel::launch(std::span<const std::size_t> range, std::span<const std::size_t> group,
+                       const std::size_t* offset, bool timed) const {
+    Command command(*context_, timed);
+    context_->insist("launch a kernel", [&] {
+        return cl().EnqueueNDRangeKernel(context_->queue(), kernel_.get(), static_cast<cl_uint>(range.size()),
+                                         offset, range.data(), group.data(), 0, nullptr, command.event());
+    });
+    ++counts.kernels_launched;
+    return command;
+}
+
+}  // namespace cloom::runtime

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "record/launch.hpp"
+
+// What a driver or a checked kernel found, in the terms of the user's own files.
+namespace cloom::exec {
+
+/// Throws the errors in a compiler's log, at their places in the operators' files.
+[[noreturn]] void refuse_build(const emit::Kernel& code, std::string_view log);
+
+/// Throws the bad read that a checked kernel reported.
+[[noreturn]] void refuse_read(const graph::Call& call, const emit::Fault& fault);
+
+}  // namespace cloom::exec

@@ -1,0 +1,57 @@
+#include "record/work.hpp"
+
+namespace cloom::exec {
+
+void Work::add(Node& node) {
+    if (node.first_value >= 0) return;
+    if (node.pending) {
+        for (const Image& input : node.inputs) add(Handles::node(input));
+    }
+    visited_.push_back(&node);
+    node.first_value = static_cast<int>(graph.values.size());
+    for (Result& result : node.results) {
+        graph.values.push_back({result.format, node.pending ? graph.stage_count() : -1, false,
+                                result.storage.is_aligned(), result.storage.holder()});
+        results.push_back(&result);
+    }
+    if (!node.pending) return;
+    nodes.push_back(&node);
+    graph.stages.push_back({node.call.get(), static_cast<int>(graph.links.size())});
+    auto input = node.inputs.begin();
+    int result = node.first_value;
+    for (int slot = 0; slot < node.call->slot_count(); ++slot) {
+        int value = node.call->slot(slot).role == opdef::Role::result ? result++ : -1;
+        if (node.call->takes_image(slot)) {
+            value = Handles::node(*input).first_value + Handles::index(*input);
+            ++input;
+        }
+        graph.links.push_back(value);
+    }
+}
+
+void Work::collect(std::span<const Image> images) {
+    graph.values.clear();
+    graph.stages.clear();
+    graph.links.clear();
+    nodes.clear();
+    results.clear();
+    const auto unmark = [&] {
+        for (Node* node : visited_) node->first_value = -1;
+        visited_.clear();
+    };
+    try {
+        for (const Image& image : images) {
+            Node& node = Handles::node(image);
+            if (!node.pending) continue;
+            add(node);
+            for (std::size_t i = 0; i < node.results.size(); ++i)
+                graph.values[node.first_value + i].wanted = true;
+        }
+    } catch (...) {
+        unmark();
+        throw;
+    }
+    unmark();
+}
+
+}  // namespace cloom::exec

@@ -1,0 +1,93 @@
+"""Seeded inputs, and covers of options."""
+
+import itertools
+import os
+import random
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("CLOOM_TEST_DATA", ROOT.parent / "shared" / "data"))
+# Set by `./dev test all`.
+WIDE = bool(os.environ.get("CLOOM_TEST_ALL"))
+
+DTYPES = {
+    name: np.dtype(f"{name[0]}{int(name[1:]) // 8}")
+    for name in ["u8", "i8", "u16", "i16", "u32", "i32", "f16", "f32", "i64", "f64"]
+}
+PICTURE_TYPES = [name for name in DTYPES if name != "i64"]
+BORDERS = ["reflect101", "reflect", "replicate", "wrap", "constant"]
+SCHEDULES = ["patch", "strip"]
+CHANNELS = [1, 2, 3, 4]
+# Width and height. Sizes cause no builds, so every case runs on all of them.
+SIZES = [(1, 1), (2, 3), (7, 1), (1, 9), (16, 16), (37, 23), (131, 70), (2053, 5)]
+
+
+# OpenCV's Python binding takes a tiny array for a scalar.
+ARRAY_SIZES = [size for size in SIZES if size[0] * size[1] > 4 and min(size) > 1]
+OPENCV_TYPES = ["u8", "u16", "i16", "f32", "f64"]
+
+
+def data_file(name):
+    if not (DATA / name).exists():
+        pytest.skip(f"the public test file {name} is not in {DATA}")
+    return DATA / name
+
+
+def noise(size, channels=1, type="u8", seed=0):
+    """Samples over the type's whole range. Odd widths get rows with gaps between them."""
+    width, height = size
+    dtype = DTYPES[type]
+    rng = np.random.default_rng([seed, width, height, channels])
+    shape = (height, width + 3 * (width % 2)) + ((channels,) if channels > 1 else ())
+    if dtype.kind == "f":
+        return rng.uniform(-1, 2, shape).astype(dtype)[:, :width]
+    limits = np.iinfo(dtype)
+    samples = rng.integers(limits.min, limits.max, shape, dtype, endpoint=True)
+    samples[rng.random(shape) < 0.05] = limits.max
+    samples[rng.random(shape) < 0.05] = limits.min
+    return samples[:, :width]
+
+
+def picture(size, channels=1, type="u8", seed=0):
+    """Smooth blobs, over the type's range or 0 to 1, in rows with no gaps."""
+    coarse = noise((size[0] // 6 + 2, size[1] // 6 + 2), channels, "u8", seed).astype(np.float32)
+    smooth = np.clip(cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC) / 255, 0, 1)
+    return (smooth * white(DTYPES[type])).astype(DTYPES[type])
+
+
+def white(dtype):
+    return 1 if dtype.kind == "f" else np.iinfo(dtype).max
+
+
+def mask_for(size):
+    """About half the pixels, and always the first."""
+    mask = noise(size, seed=9) * (noise(size, seed=8) > 127)
+    mask[0, 0] = 3
+    return mask
+
+
+def cover(most=4, **options):
+    """Parametrizes a test with up to `most` cases that differ, or in the wider sweeps with each pair."""
+    rng = random.Random(str(options))
+    options.setdefault("schedule", SCHEDULES)
+    everything = list(itertools.product(*(range(len(values)) for values in options.values())))
+
+    def needs(case):
+        return set(itertools.combinations(enumerate(case), min(2 if WIDE else 1, len(case))))
+
+    missing = set().union(*map(needs, everything))
+    cases = []
+    while missing:
+        case = max(
+            rng.sample(everything, min(len(everything), 300)), key=lambda each: len(needs(each) & missing)
+        )
+        if needs(case) & missing:
+            missing -= needs(case)
+            cases.append([values[i] for values, i in zip(options.values(), case, strict=True)])
+    return pytest.mark.parametrize(
+        list(options), cases[: None if WIDE else most], ids=lambda value: str(value).replace(" ", "")
+    )
