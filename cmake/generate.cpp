@@ -118,7 +118,7 @@ std::string typed_function(const Definition& op) {
         "Operator(exec::builtin_operator(\"{}\"));\n"
         "    const auto results = built_in->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
         op.internal ? "cloom::primitive" : "cloom", signature(op, false),
-        op.eager ? "    add_vision_operators();\n" : "", op.name, fmt::join(values, ", "),
+        op.takes_lists ? "    add_vision_operators();\n" : "", op.name, fmt::join(values, ", "),
         fmt::join(results, ", "));
 }
 

@@ -10,7 +10,13 @@ namespace cloom::graph {
 struct Format {
     Type type = Type::u8;
     Shape shape;
+    /// A list whose rows are counted on the device. Its height is 0 until it is computed.
+    bool is_counted = false;
+    /// For the joined lists of a batch, the number of its images; the last column then names each row's.
+    std::int64_t joined_images = 0;
 };
+
+struct Routine;
 
 /// A distance in pixels, along each axis.
 struct Reach {
@@ -77,6 +83,9 @@ struct Call {
     bool shares_source = false;
     /// What `Fine` stands for.
     Type fine = Type::f32;
+    /// Set for a whole kernel or a host step. `op` then has no function, only a slot for each input and
+    /// result.
+    std::shared_ptr<const Routine> routine;
 
     const opdef::Slot& slot(int index) const { return op->slots[index]; }
     int slot_count() const { return static_cast<int>(operands.size()); }

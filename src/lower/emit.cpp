@@ -24,6 +24,7 @@ Kernel emit_kernel(const plan::Group& group, const graph::Graph& graph, const De
         case plan::Schedule::gather: write_gather(out); break;
         case plan::Schedule::reduce: write_reduce(out); break;
         case plan::Schedule::slide: write_slide(out); break;
+        case plan::Schedule::routine: break;
     }
     return out.finish();
 }

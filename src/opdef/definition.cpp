@@ -345,7 +345,7 @@ Definition parse(std::string_view file, std::string_view source, Written written
     definition.written = written;
     definition.builtin = builtin;
     definition.composite = builtin && file.ends_with(".cpp");
-    definition.eager = definition.composite && file.starts_with("vision/");
+    definition.takes_lists = definition.composite && !file.starts_with("ops/");
     Builder(definition).run();
     return definition;
 }

@@ -160,8 +160,9 @@ struct Definition {
     Written written;
 
     bool composite = false;
-    /// A composite under vision/. It queues kernels of its own when it is called, and may wait for them.
-    bool eager = false;
+    /// A composite of a library beside the core. It takes lists, empty ones too, and never a part of a
+    /// picture.
+    bool takes_lists = false;
     bool builtin = false;
     bool internal = false;
     /// A composite whose number of results depends on its input.

@@ -9,9 +9,10 @@ void assign_buffers(std::vector<Group>& groups, const Graph& graph) {
     for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
         for (const int stage : group->stages) {
             graph.for_results(stage, [&](int, int value) {
-                // A reduction writes all its results, as they cost nothing.
+                // A reduction writes all its results, as they cost nothing, and a routine has no choice.
                 const bool needed = graph.values[value].wanted || read_later[value];
-                if (needed || graph.call(stage).op->reduces()) group->outputs.push_back(value);
+                if (needed || graph.call(stage).op->reduces() || graph.call(stage).routine)
+                    group->outputs.push_back(value);
             });
             graph.for_inputs(stage, [&](int, int value) {
                 const bool inside = std::ranges::count(group->stages, graph.values[value].stage) != 0;

@@ -13,7 +13,7 @@ using opdef::Role;
 /// The widest radius at which registers beat reading memory again.
 constexpr int largest_patch_radius = 4;
 
-enum class Pattern { point, window, far_window, slide, wrapped_window, sampler, reduction };
+enum class Pattern { point, window, far_window, slide, wrapped_window, sampler, reduction, routine };
 
 struct Use {
     int stage;
@@ -45,6 +45,7 @@ public:
 private:
     Pattern pattern_of(int stage) const {
         const graph::Call& call = graph_.call(stage);
+        if (call.routine) return Pattern::routine;
         if (call.op->reduces()) return Pattern::reduction;
         if (call.op->has(Role::sampler)) return Pattern::sampler;
         if (options_.check) return Pattern::far_window;
@@ -66,6 +67,7 @@ private:
         if (pattern == Pattern::point || pattern == Pattern::window) return;
         group.anchor = stage;
         group.schedule = pattern == Pattern::reduction ? Schedule::reduce
+                         : pattern == Pattern::routine ? Schedule::routine
                          : pattern == Pattern::slide   ? Schedule::slide
                                                        : Schedule::gather;
     }
@@ -104,6 +106,7 @@ private:
         if (pattern_of(stage) == Pattern::reduction)
             reason = "a reduction must end before its result is read";
         if (read_as(stage, index, Role::table)) reason = "a table must be whole before it is read";
+        if (pattern_of(stage) == Pattern::routine) reason = "it writes its results itself";
         if (graph_.call(stage).planar) reason = "its channels become planes";
         if (!reason.empty()) return reason;
         if (std::ranges::any_of(uses_[stage], [&](const Use& use) { return samples(use, index); }))

@@ -6,7 +6,8 @@
 namespace cloom::plan {
 
 std::string_view name_of(Schedule schedule) {
-    return std::array{"patch", "strip", "gather", "reduce", "slide"}.at(static_cast<std::size_t>(schedule));
+    return std::array{"patch", "strip", "gather", "reduce", "slide", "routine"}.at(
+        static_cast<std::size_t>(schedule));
 }
 
 Reach Group::reach() const {
@@ -19,6 +20,7 @@ std::vector<Group> make_plan(const Graph& graph, const DeviceLimits& limits, con
     std::vector<Group> groups = group_stages(graph, limits, options);
     assign_buffers(groups, graph);
     for (Group& group : groups) {
+        if (group.schedule == Schedule::routine) continue;
         infer_regions(group, graph);  // after buffers: a value that is also stored must be kept longer
         choose_pairs(group, graph, limits.tuning);
         choose_tile(group, graph, limits);  // after regions and pairs: they decide what a column costs

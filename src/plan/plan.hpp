@@ -12,11 +12,12 @@ using graph::Graph;
 using graph::Reach;
 
 enum class Schedule {
-    patch,   ///< points and small windows; a work-item keeps a few columns of every stage in registers
-    strip,   ///< points and small windows; a work-item keeps a ring of lines for every stage
-    gather,  ///< one stage that reads memory anywhere, with the point stages around it
-    reduce,  ///< one reduction, with the point stages before it
-    slide,   ///< one large window that is a sum, an extreme or a median, with the point stages after it
+    patch,    ///< points and small windows; a work-item keeps a few columns of every stage in registers
+    strip,    ///< points and small windows; a work-item keeps a ring of lines for every stage
+    gather,   ///< one stage that reads memory anywhere, with the point stages around it
+    reduce,   ///< one reduction, with the point stages before it
+    slide,    ///< one large window that is a sum, an extreme or a median, with the point stages after it
+    routine,  ///< a whole kernel or a host step, which declares its own launches
 };
 
 std::string_view name_of(Schedule schedule);

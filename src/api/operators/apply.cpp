@@ -15,7 +15,7 @@ Device common_device(const opdef::Definition& op, std::span<const Value* const> 
     for (std::size_t slot = 0; slot < values.size(); ++slot) {
         const auto* image = std::get_if<Image>(values[slot]);
         if (image == nullptr) continue;
-        if (is_empty_list(image->shape()) && !op.eager)
+        if (is_empty_list(image->shape()) && !op.takes_lists)
             refuse_argument(op.slots[slot].name, "{} is empty, and needs at least one pixel",
                             op.slots[slot].name);
         if (device && *device != image->device()) {
@@ -122,7 +122,7 @@ std::vector<Image> Operator::apply(const std::vector<Argument>& arguments) const
     // What a composite calls goes by the composite's name, in messages too.
     if (exec::is_expanding()) return expand();
     try {
-        return definition_->eager ? expand() : exec::remember(*definition_, arguments, expand);
+        return definition_->takes_lists ? expand() : exec::remember(*definition_, arguments, expand);
     } catch (const ArgumentError& error) {
         refuse_argument(error.argument(), "{}: {}", definition_->name, error.what());
     } catch (const UsageError& error) {

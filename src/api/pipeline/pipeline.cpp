@@ -121,7 +121,7 @@ std::string Pipeline::first_eager_step() const {
     for (const pipeline::Statement& statement : program_->statements) {
         for (const pipeline::Step& step : statement.steps) {
             const opdef::Definition& definition = exec::Handles::definition(step.op);
-            if (definition.eager) return definition.name;
+            if (definition.takes_lists) return definition.name;
         }
     }
     return {};
