@@ -39,3 +39,5 @@ endif()
 target_include_directories(opencl_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(opencl_tests SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
 target_link_libraries(opencl_tests PRIVATE cloom::cloom GTest::gtest_main ${CMAKE_DL_LIBS})
+
+add_subdirectory(released)

@@ -1,7 +1,5 @@
 """Corners, descriptors and matches."""
 
-import hashlib
-
 import cv2
 import numpy as np
 import pytest
@@ -89,15 +87,6 @@ def test_orb_matches_a_turned_picture():
     assert np.count_nonzero(np.abs(radii[0][pairs[:, 0]] - radii[1][pairs[:, 1]]) < 3) >= max(
         100, 0.9 * len(pairs)
     )
-
-
-def test_orbs_descriptors_stay_as_users_stored_them():
-    """Each corner of the picture is symmetric about its row, so its angle is exact on any device."""
-    half = (np.arange(49 * 400).reshape(49, 400) ** 2 * 2654435761 >> 13).astype(np.uint8)
-    points, descriptors = arrays(cloom.orb(np.vstack([half, half[-2::-1]]), 10**6, levels=1))
-    upright = descriptors[points[:, 1] == 48]
-    assert len(upright) > 5
-    assert hashlib.sha256(upright.tobytes()).hexdigest()[:16] == "be6032ea09bb5171"
 
 
 def rows_of(matches):
