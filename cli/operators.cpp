@@ -36,7 +36,9 @@ Json to_json(const OperatorInfo& op) {
                           {"within", bound.within},
                           {"relative", bound.relative},
                           {"share", bound.share},
-                          {"reason", bound.reason}});
+                          {"reason", bound.reason},
+                          {"farthest", bound.farthest},
+                          {"tie", bound.tie}});
     return {{"name", op.name},          {"subject", op.subject}, {"opencv_name", op.opencv_name},
             {"bounds", bounds},         {"summary", op.summary}, {"types", type_names(op)},
             {"parameters", parameters}, {"results", op.results}};

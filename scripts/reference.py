@@ -55,9 +55,14 @@ def in_words(bound: Entry) -> str:
     terms = [f"{bound['within']:g}"] * bool(bound["within"]) + [f"{bound['relative']:g} of the scale"] * bool(
         bound["relative"]
     )
-    parts = [f"within {' plus '.join(terms)}"] * bool(terms) + [
-        f"{bound['share']:.2%} of the samples may differ by more"
-    ] * bool(bound["share"])
+    parts = [f"within {' plus '.join(terms)}"] * bool(terms)
+    if bound["share"] or bound["tie"]:
+        limits = [f"by {bound['farthest']:g} at most"] * bool(bound["farthest"])
+        limits += [f"within {bound['tie']:g} of a tie"] * bool(bound["tie"])
+        samples = f"{bound['share']:.2%} of the samples" if bound["share"] else "samples"
+        parts.append(
+            f"{samples} may differ{' by more' * bool(terms)}" + f", {' or '.join(limits)}" * bool(limits)
+        )
     clauses = bound["condition"].replace(",", ", ").split("&")
     condition = "Always" if clauses == ["always"] else "With " + " and ".join(f"`{each}`" for each in clauses)
     return f"- *{condition}: {', and '.join(parts)}.* {bound['reason']}".rstrip()

@@ -70,6 +70,11 @@ struct Bound {
     /// The share of the samples that may lie farther.
     double share = 0;
     std::string reason;
+    /// If not 0, no sample lies farther than this.
+    double farthest = 0;
+    /// If not 0, a sample lies farther only where a decision is this near to a tie, and then it is what the
+    /// other choice gives. `reason` names the decision. With no `share`, any number of samples may.
+    double tie = 0;
 };
 
 /// An operator's schema, as its header gives it.

@@ -7,7 +7,7 @@ namespace cloom::composite {
 
 /// Compares each sample with the mean of its surroundings, less a constant.
 /// @opencv adaptiveThreshold
-/// @bound adaptive_method=gaussian share=1e-4  The mean is a float, and OpenCV's own depends on the processor.
+/// @bound adaptive_method=gaussian share=1e-4 tie=1e-3  The mean is a float, and OpenCV's own depends on the processor. One so near to a half may round either way.
 /// @types T = u8
 /// @channels 1
 /// @param max_value range=0..255  What a sample that passes becomes.

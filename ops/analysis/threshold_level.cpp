@@ -6,7 +6,7 @@ namespace cloom::composite {
 
 /// The level that parts an image into dark and light, as a statistic that threshold takes.
 /// @opencv threshold(THRESH_OTSU, THRESH_TRIANGLE)
-/// @bound doubles=no share=1  Of levels that part the pixels equally well, another may win.
+/// @bound doubles=no tie=1e-4  Another level may win if its score is within that share of the best.
 /// @types T = u8 u16
 /// @channels 1
 /// @param method default=otsu values=otsu,triangle  Otsu's suits two peaks, and the triangle one.

@@ -4,7 +4,7 @@ namespace cloom::composite {
 
 /// threshold, at the level that Otsu's method finds.
 /// @opencv threshold(THRESH_OTSU)
-/// @bound doubles=no share=1  As in threshold_level.
+/// @bound doubles=no tie=1e-4  As in threshold_level.
 /// @types T = u8 u16
 /// @channels 1
 /// @param maxval default=auto  What the binary modes give; white unless you say.

@@ -6,8 +6,8 @@ namespace cloom::composite {
 /// @opencv warpAffine
 /// @bound interpolation=linear,cubic within=1 relative=3e-4  Coordinates are f32, and OpenCV's own depend on the processor's multiply-add.
 /// @bound interpolation=lanczos4 within=3 relative=1e-2  OpenCV's weights come from a table.
-/// @bound always share=0.002  A coordinate on a tie may round to the next pixel, or to the next 32nd of one where OpenCV rounds so.
-/// @bound doubles=no share=0.02
+/// @bound always share=0.002 tie=0.002  A coordinate so many pixels from a tie may round to the next pixel, or to the next 32nd of one where OpenCV rounds so.
+/// @bound doubles=no share=0.02 tie=0.002  Likewise.
 /// @types T = u8 u16 i16 f16 f32 f64
 /// @sampler src border=constant
 /// @param m  The matrix, in 2 rows of 3.

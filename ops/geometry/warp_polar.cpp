@@ -57,7 +57,7 @@ Image roll_up(const Image& src, const Disc& disc, Size size, const Sampling& how
 /// @opencv warpPolar
 /// @bound interpolation=linear,cubic within=1 relative=3e-4  Coordinates are f32, and OpenCV's own depend on the processor's multiply-add.
 /// @bound interpolation=lanczos4 within=3 relative=1e-2  OpenCV's weights come from a table.
-/// @bound always share=0.005  A coordinate on a tie may round to the next pixel, or to the next 32nd of one where OpenCV rounds so.
+/// @bound always share=0.005 tie=0.002  A coordinate so many pixels from a tie may round to the next pixel, or to the next 32nd of one where OpenCV rounds so.
 /// @types T = u8 u16 i16 f16 f32 f64
 /// @param center  The disc's centre, [x, y].
 /// @param max_radius range=1e-6..1e6  Its radius.

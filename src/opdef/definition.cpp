@@ -100,7 +100,7 @@ private:
                 return entry[name].empty() ? 0 : read_number(file_, entry[name]);
             };
             op_.bounds.push_back({std::string(entry.subject), number("within"), number("relative"),
-                                  number("share"), entry.text});
+                                  number("share"), entry.text, number("farthest"), number("tie")});
         }
         if (entry.key == "alpha") {
             if (entry.subject != "keep") file_.refuse(entry.subject, "expected '@alpha keep'");

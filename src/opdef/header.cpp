@@ -19,7 +19,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"repeats", {}},
         {"opencv", {}},
         {"results", {}},
-        {"bound", {"within", "relative", "share"}},
+        {"bound", {"within", "relative", "share", "farthest", "tie"}},
         {"input", {"numbers", "round", "channels", "default", "type"}},
         {"param", {"default", "range", "values", "parity", "round", "binds", "fixed"}},
         {"reduce", {"by", "bins", "type"}},

@@ -57,7 +57,7 @@ List lab_roots() {
 /// Removes noise by averaging pixels whose surroundings are alike. Of a colour picture, lightness and colour
 /// are treated apart, and alpha is kept.
 /// @opencv fastNlMeansDenoising
-/// @bound channels=3,4 within=2 share=0.001  That is against fastNlMeansDenoisingColored, which returns from Lab by tables.
+/// @bound channels=3,4 within=2 share=0.001 farthest=5  That is against fastNlMeansDenoisingColored, which returns from Lab by tables.
 /// @types T = u8
 /// @channels 1 3 4
 /// @param h default=3 range=0..1000  The strength; more removes more noise, and more detail.

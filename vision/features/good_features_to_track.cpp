@@ -64,7 +64,7 @@ std::vector<float> best_spaced(std::vector<std::int64_t> keys, std::size_t most,
 
 /// The strongest corners, strongest first: rows of x, y and measure, in f32.
 /// @opencv goodFeaturesToTrack
-/// @bound always share=0.01  That is of the corners: those of nearly equal measure may change places.
+/// @bound always share=0.01 tie=1e-5  That is of the corners. Two may change places if their measures differ by that share of the best.
 /// @types T = u8 f16 f32
 /// @channels 1
 /// @param max_corners range=0..  How many to give at most; 0 gives all.

@@ -91,7 +91,7 @@ std::vector<Corner> corners_in(const Kernels& kernels, const Atlas& atlas, int t
 /// Oriented corners at several scales, by level and then strongest first. A point is x, y, size, angle in
 /// degrees, measure and level, in f32; its descriptor is 32 bytes.
 /// @opencv ORB
-/// @bound always share=0.02  That is of the points, whose angles are within half a degree. The descriptors compare other pixels than OpenCV's, so match them only with cloom's.
+/// @bound always share=0.02 tie=1e-5  That is of the points, whose angles are within half a degree. A point may give way to one whose strength differs by that share. The descriptors compare other pixels than OpenCV's, so match them only with cloom's.
 /// @types T = u8
 /// @channels 1
 /// @results points descriptors

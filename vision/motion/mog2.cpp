@@ -5,7 +5,7 @@ namespace cloom::composite {
 /// Tells what moves from the background, with a mixture of Gaussians for each pixel. The mask is 255 for
 /// foreground, 127 for shadow and else 0. The model is for the next frame's call alone.
 /// @opencv BackgroundSubtractorMOG2
-/// @bound always share=0.01
+/// @bound always share=0.001 tie=1e-4  A pixel may change its class if moving a threshold by that share of itself would change OpenCV's.
 /// @types T = u8
 /// @types U = f32 u8
 /// @results mask next_model

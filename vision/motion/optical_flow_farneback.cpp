@@ -47,7 +47,7 @@ Five fit_quadratics(const Kernels& kernels, const Image& picture, double scale, 
 
 /// How far each pixel moves into the next picture, by Farneback's method: x and y, as two channels of f32.
 /// @opencv calcOpticalFlowFarneback
-/// @bound always within=0.01 share=0.01
+/// @bound always within=0.01 share=0.01 farthest=0.25  That is in pixels.
 /// @types T = u8
 /// @channels 1
 /// @input next  The next picture.

@@ -5,7 +5,7 @@ namespace cloom::composite {
 /// Follows points into the next picture, by Lucas and Kanade's method. For each it gives x and y in f32, 1 if
 /// it was found, and the mean difference that is left.
 /// @opencv calcOpticalFlowPyrLK
-/// @bound always within=0.1 share=0.03  That is of the points that are found.
+/// @bound always within=0.1 share=0.01 farthest=2 tie=0.01  That is of the points, in pixels. One may be lost or found if moving it that far, or min_eig_threshold by that share, would do the same in OpenCV.
 /// @types T = u8
 /// @types U = f32 f64 i32 i64
 /// @channels 1

@@ -5,7 +5,6 @@ namespace cloom::composite {
 /// How far to the left each pixel of a rectified left picture lies in the right one, in sixteenths of a
 /// pixel, as i16. It is -16 where no match is sure, or no block fits.
 /// @opencv StereoBM
-/// @bound always share=0.01
 /// @types T = u8
 /// @channels 1
 /// @input right  The right picture.
