@@ -336,6 +336,12 @@ std::vector<double> Call::known_weights() const {
     return operands[table].constants.size() == taps ? operands[table].constants : std::vector<double>();
 }
 
+int Call::largest_radius() const {
+    int radius = 0;
+    for (const Operand& operand : operands) radius = std::max({radius, operand.radius.x, operand.radius.y});
+    return radius;
+}
+
 bool Call::works_on_samples() const {
     const int channels = operands[op->results.front()].channels;
     for (int i = 0; i < slot_count(); ++i) {

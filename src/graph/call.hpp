@@ -116,6 +116,9 @@ struct Call {
         return index;
     }
 
+    /// The farthest that any of its windows reaches.
+    int largest_radius() const;
+
     /// Whether it treats all channels alike, so that a row is just a run of samples to it.
     bool works_on_samples() const;
 

@@ -2,6 +2,7 @@
 
 #include "base/samples.hpp"
 
+#include <cmath>
 #include <set>
 
 namespace cloom::emit {
@@ -19,40 +20,67 @@ std::vector<Type> c_types(const DeviceLimits& limits) {
     return types;
 }
 
-std::string narrowing(Type from, Type to) {
-    if (to == Type::f16) return "half_value(half_bits((float)v))";
+Expr narrowing(const Expr& v, Type to) {
+    const Type from = v->type.number;
+    if (to == Type::f16) return rounded_to_half(cast(Type::f32, v));
     if (is_float(to) ||
         (!is_float(from) && lowest_of(from) >= lowest_of(to) && highest_of(from) <= highest_of(to)))
-        return "v";
+        return v;
     if (size_of(to) <= 2 && (from == Type::f32 || from == Type::i32)) {
-        return fmt::format("round_within(v, {}, {})", literal(from, lowest_of(to)),
-                           literal(from, highest_of(to)));
+        return ir::call(Type::i32, "round_within",
+                        {v, ir::constant(from, lowest_of(to)), ir::constant(from, highest_of(to))});
     }
-    std::string converted =
-        fmt::format("convert_{}_sat{}(v)", opdef::c_name(to), is_float(from) ? "_rte" : "");
-    // Drivers disagree at the limits, which the float may not be able to hold.
+    Expr converted =
+        ir::call(to, fmt::format("convert_{}_sat{}", opdef::c_name(to), is_float(from) ? "_rte" : ""), {v});
     if (!is_float(from)) return converted;
-    const std::string highest = to == Type::i64 ? "LONG_MAX" : literal(to, highest_of(to));
-    return fmt::format("v != v ? 0 : v >= {0} ? {0} : v <= {1} ? {1} : {2}", highest,
-                       literal(to, lowest_of(to)), converted);
+    // Drivers disagree at the limits, which the float may not be able to hold.
+    const Expr highest = greatest_of(to), lowest = least_of(to);
+    return select(not_equal(v, v), 0, select(v >= highest, highest, select(v <= lowest, lowest, converted)));
+}
+
+/// Defines one overload of a function of one argument.
+void define_form(Writer& out, const std::string& name, const DataType& from, const DataType& to,
+                 const std::function<Expr(const Expr&)>& result) {
+    const Expr v = variable(from, "v");
+    out.code.function({to, name, {v}}, [&] { out.code.give(result(v)); });
 }
 
 /// Defines `name` for vectors of `from`, lane by lane.
-void write_vector_forms(Writer& out, std::string_view name, Type from, Type to) {
+void define_vector_forms(Writer& out, const std::string& name, Type from, Type to) {
     for (int lanes = 2; lanes <= 4; ++lanes) {
-        out.code.line("INLINE {0} {1}({2} v) {{ return ({0})({3}); }}", vector_type(to, lanes), name,
-                      vector_type(from, lanes),
-                      list_of(lanes, [&](int lane) { return fmt::format("{}(v.s{})", name, lane); }));
+        define_form(out, name, {from, lanes}, {to, lanes}, [&](const Expr& v) {
+            return vector_of(
+                to, ir::each_of(lanes, [&](int lane) { return ir::call(to, name, {v.lane(lane)}); }));
+        });
     }
 }
 
 /// `real_of` gives a float for a sample of up to 16 bits, and leaves any other as it is.
-void write_reals(Writer& out) {
+void define_real_of(Writer& out) {
     for (const Type from : c_types(out.limits)) {
         const bool is_small = size_of(from) <= 2;
-        const Type to = is_small ? Type::f32 : from;
-        out.code.line("INLINE {} real_of({} v) {{ return {}(v); }}", opdef::c_name(to), opdef::c_name(from),
-                      is_small ? "float_of" : "");
+        define_form(out, "real_of", from, is_small ? Type::f32 : from,
+                    [&](const Expr& v) { return is_small ? ir::call(Type::f32, "float_of", {v}) : v; });
+    }
+}
+
+void define_narrow(Writer& out, Type to, bool with_vectors) {
+    const std::string name = fmt::format("narrow_{}", name_of(to));
+    for (const Type from : c_types(out.limits)) {
+        // A smaller scalar is promoted to int.
+        if (size_of(from) >= 4)
+            define_form(out, name, from, to, [&](const Expr& v) { return narrowing(v, to); });
+    }
+    for (const Type from : c_types(out.limits)) {
+        if (with_vectors) define_vector_forms(out, name, from, to);
+    }
+}
+
+void define_widen(Writer& out, bool with_vectors) {
+    for (const Type from : c_types(out.limits)) {
+        if (wide_of(from) == Type::i64 && !out.limits.has_i64) continue;
+        define_form(out, "widen", from, wide_of(from), [](const Expr& v) { return v; });
+        if (with_vectors) define_vector_forms(out, "widen", from, wide_of(from));
     }
 }
 
@@ -62,7 +90,7 @@ std::string narrow_function(const graph::Call& call) {
     return fmt::format("narrow_{}", name_of(narrowed_type(call)));
 }
 
-void write_conversions(Writer& out) {
+void define_conversions(Writer& out) {
     std::set<Type> targets;
     bool widens = false;
     bool vectors = false;
@@ -75,25 +103,22 @@ void write_conversions(Writer& out) {
         vectors =
             vectors || (call.op->uses_vectors && (call.op->mentions("narrow") || call.op->mentions("widen")));
     }
-    if (reals) write_reals(out);
-    for (const Type to : targets) {
-        const std::string name = fmt::format("narrow_{}", name_of(to));
-        for (const Type from : c_types(out.limits)) {
-            // A smaller scalar is promoted to int.
-            if (size_of(from) >= 4)
-                out.code.line("INLINE {} {}({} v) {{ return {}; }}", opdef::c_name(to), name,
-                              opdef::c_name(from), narrowing(from, to));
-        }
-        for (const Type from : c_types(out.limits)) {
-            if (vectors) write_vector_forms(out, name, from, to);
-        }
-    }
-    for (const Type from : c_types(out.limits)) {
-        if (!widens || (wide_of(from) == Type::i64 && !out.limits.has_i64)) continue;
-        out.code.line("INLINE {} widen({} v) {{ return v; }}", opdef::c_name(wide_of(from)),
-                      opdef::c_name(from));
-        if (vectors) write_vector_forms(out, "widen", from, wide_of(from));
-    }
+    if (reals) define_real_of(out);
+    for (const Type to : targets) define_narrow(out, to, vectors);
+    if (widens) define_widen(out, vectors);
+}
+
+Expr rounded_to_half(const Expr& value) {
+    return ir::call(Type::f32, "half_value", {ir::call(Type::u16, "half_bits", {value})});
+}
+
+Expr greatest_of(Type type) {
+    // No double holds it.
+    return type == Type::i64 ? ir::variable(type, "LONG_MAX") : ir::constant(type, HUGE_VAL);
+}
+
+Expr least_of(Type type) {
+    return ir::constant(type, -HUGE_VAL);
 }
 
 }  // namespace cloom::emit

@@ -7,7 +7,14 @@ namespace cloom::emit {
 /// The function that `narrow` stands for in a stage: it gives the type of the first result.
 std::string narrow_function(const graph::Call& call);
 
-/// Defines `widen` and the `narrow` functions, as far as the group's operators mention them.
-void write_conversions(Writer& out);
+/// Defines `widen`, `real_of` and the `narrow` functions, as far as the group's operators mention them.
+void define_conversions(Writer& out);
+
+/// The float nearest to `value` that an f16 can hold.
+Expr rounded_to_half(const Expr& value);
+
+/// The greatest value of a type: infinity for a float.
+Expr greatest_of(Type type);
+Expr least_of(Type type);
 
 }  // namespace cloom::emit

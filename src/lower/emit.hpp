@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codegen/print.hpp"
 #include "plan/plan.hpp"
 
 #include <string>
@@ -46,13 +47,7 @@ struct Fault {
     std::int32_t axes, x, y;
 };
 
-/// Where a stretch of a kernel's source comes from. Drivers cannot be told, since NVIDIA's ignores `#line`.
-struct Origin {
-    std::size_t start = 0;
-    std::size_t length = 0;
-    std::shared_ptr<const opdef::Definition> op;
-    std::size_t start_in_operator = 0;
-};
+using codegen::Origin;
 
 /// The program for one group. All its entry points take the same arguments.
 struct Kernel {

@@ -8,211 +8,238 @@
 namespace cloom::emit {
 namespace {
 
-/// The tile's part of a row, as 32-bit words that move `words_at_once` together.
-struct Run {
-    Run(const Writer& out, int value)
-        : type(out.type_of(value)),
-          size(static_cast<int>(size_of(type))),
-          pixel_bytes(size * out.channels_of(value)),
-          words(out.group.tile_width * pixel_bytes / 4),
-          words_at_once(std::gcd(words, graph::row_alignment / 4)) {}
-
-    /// The words that hold `reach` pixels.
-    int halo(int reach) const { return divide_up(reach * pixel_bytes, 4); }
-
-    Type type;
-    int size;
-    int pixel_bytes;
-    int words;
-    int words_at_once;
-};
-
-/// Sample `i` of the array `words`, whose first `skipped` bytes belong to no sample.
-std::string unpack(const Run& run, std::string_view words, int skipped) {
-    const std::string_view name = opdef::c_name(run.type);
-    const std::string index = plus("i", skipped / run.size);
-    if (run.size == 8)
-        return fmt::format("as_{0}((uint2)({2}[2 * ({1})], {2}[2 * ({1}) + 1]))", name, index, words);
-    if (run.size == 4) return fmt::format("as_{}({}[{}])", name, words, index);
-    const std::string bits = run.size == 1 ? fmt::format("byte_of({1}[({0}) / 4], ({0}) % 4)", index, words)
-                                           : fmt::format("({1}[({0}) / 2] >> ({0}) % 2 * 16)", index, words);
-    return run.type == Type::f16 ? fmt::format("half_value((ushort){})", bits)
-                                 : fmt::format("({}){}", name, bits);
+Expr data_of(const Writer& out, int value) {
+    return out.argument(Binding::Kind::buffer, value);
 }
 
-/// Word `i` of the samples in `source`.
-std::string pack(const Run& run, std::string_view source) {
-    if (run.size == 8) return fmt::format("i % 2 ? as_uint2({0}[i / 2]).y : as_uint2({0}[i / 2]).x", source);
-    if (run.size == 4) return fmt::format("as_uint({}[i])", source);
-    std::string word;
-    for (int k = 0; k < 4 / run.size; ++k) {
-        const std::string sample =
-            fmt::format("{}[{}]", source, plus(fmt::format("{} * i", 4 / run.size), k));
-        const std::string_view to_bits = run.type == Type::f16 ? "half_bits"
-                                         : run.size == 2       ? "(ushort)"
-                                                               : "(uchar)";
-        word += fmt::format("{}(uint){}({}) << {}", k > 0 ? " | " : "", to_bits, sample, 8 * run.size * k);
-    }
-    return word;
+Expr pitch_of(const Writer& out, int value) {
+    return out.argument(Binding::Kind::pitch, value);
 }
 
-std::string row_offset(const Writer& out, int value, std::string_view row) {
+Expr row_offset(const Writer& out, int value, const Expr& row) {
+    Expr in_batch = out.image * out.height + row;
     if (out.group.banded)
-        return fmt::format("row_in_band(image * height + {1}, {0}_band, height) * {0}_pitch",
-                           out.value_name(value), row);
-    return fmt::format("(image * height + {1}) * {0}_pitch", out.value_name(value), row);
+        in_batch = ir::call(Type::i32, "row_in_band",
+                            {in_batch, out.argument(Binding::Kind::band, value), out.height});
+    return in_batch * pitch_of(out, value);
 }
 
-int samples_in_run(const Writer& out, int value, int reach) {
-    return (out.group.tile_width + 2 * reach) * out.channels_of(value);
+/// The same address, as a pointer to `element`.
+Expr pointing_at(const DataType& element, const Expr& address) {
+    const DataType pointer = global_pointer(element);
+    return cast(address->type.is_const ? read_only(pointer) : pointer, address);
 }
 
-void fetch_texels(Writer& out, int value, std::string_view row, int reach) {
+bool points_at_halves(const Expr& pointer) {
+    return pointee(pointer->type) == stored_type(Type::f16);
+}
+
+/// A pixel of an aligned image of bytes, in the low bytes of a word.
+Expr load_pixel_word(const Writer& out, int value, const Expr& x, const Expr& y) {
+    const Expr data = data_of(out, value), row = row_offset(out, value, y);
     const int channels = out.channels_of(value);
-    out.code.open("UNROLL for (int i = 0; i < {}; ++i)", out.group.tile_width + 2 * reach);
-    read_texel(out, value, fmt::format("{} + i, {}", plus("x0", -reach), row));
-    for (int c = 0; c < channels; ++c)
-        out.code.line("{}_run[i * {} + {}] = {};", out.value_name(value), channels, c,
-                      texel_sample(out, value, c));
-    out.code.close();
-}
-
-/// What lies past the row's last sample is not ours to write.
-void store_unaligned(Writer& out, int value, std::string_view row, std::string_view source, bool is_inside) {
-    const int channels = out.channels_of(value);
-    const auto sample = [&](int c) { return fmt::format("{}[i * {} + {}]", source, channels, c); };
-    out.code.open("UNROLL for (int i = 0; i < TILE; ++i){}", is_inside ? "" : " if (x0 + i < width)");
-    if (out.graph.values[value].is_texture()) {
-        write_texel(out, value, fmt::format("x0 + i, {}", row), sample);
-    } else {
-        for (int c = 0; c < channels; ++c)
-            out.code.line("{}", store_sample(out.type_of(value), row_pointer(out, value, row),
-                                             fmt::format("(x0 + i) * {} + {}", channels, c), sample(c)));
-    }
-    out.code.close();
-}
-
-void fetch_unaligned(Writer& out, int value, std::string_view row, int reach) {
-    if (out.graph.values[value].is_texture()) return fetch_texels(out, value, row, reach);
-    const std::string index = fmt::format("clamp({0} + i / {1}, 0, width - 1) * {1} + i % {1}",
-                                          plus("x0", -reach), out.channels_of(value));
-    out.code.line("const global {}* line = {};", stored_type(out.type_of(value)),
-                  row_pointer(out, value, row));
-    out.code.line("UNROLL for (int i = 0; i < {}; ++i) {}_run[i] = {};", samples_in_run(out, value, reach),
-                  out.value_name(value), load_sample(out.type_of(value), "line", index));
-}
-
-void fetch_aligned(Writer& out, int value, std::string_view row, int reach, bool is_inside) {
-    const Run run(out, value);
-    const int halo = run.halo(reach);
-    const std::string name = out.value_name(value);
-    const std::string start = fmt::format("x0 * {}", run.pixel_bytes);
-    out.code.line("const global uchar* line = {};", run_address(out, value, row));
-    for (int word = -halo, count = 1; word < run.words + halo; word += count) {
-        count = run.words_at_once;
-        while (word % count != 0 || word + count > run.words + halo) count /= 2;
-        std::string guard;
-        if (word < 0 && !is_inside) guard = fmt::format("if ({} >= {}) ", start, -4 * word);
-        if (word > 0 && !is_inside) guard = fmt::format("if ({} + {} < {}_pitch) ", start, 4 * word, name);
-        std::string spread;
-        for (int k = 0; k < count; ++k)
-            spread += fmt::format(" {}_run[{}] = w{};", name, halo + word + k,
-                                  count > 1 ? fmt::format(".s{}", k) : "");
-        out.code.line("{0}{{ const {1} w = *(const global {1}*)({2});{3} }}", guard,
-                      vector_type(Type::u32, count), plus("line", 4 * word), spread);
-    }
+    if (channels < 4) return ir::call(Type::u32, "word_at", {data, row, x, channels});
+    return pointing_at(Type::u32, data + cast(Type::i32, row + ir::constant(Type::u32, 4) * x))[0];
 }
 
 }  // namespace
 
-std::string_view stored_type(Type type) {
-    return type == Type::f16 ? "half" : opdef::c_name(type);
+DataType stored_type(Type type) {
+    return type == Type::f16 ? ir::named("half") : type;
 }
 
-std::string row_address(const Writer& out, int value, std::string_view row) {
-    return fmt::format("{}_data + {}", out.value_name(value), row_offset(out, value, row));
+int pixel_bytes(const graph::Format& format) {
+    return static_cast<int>(size_of(format.type)) * format.shape.channels;
 }
 
-std::string load_pixel_word(const Writer& out, int value) {
-    if (out.channels_of(value) == 4)
-        return fmt::format("*(const global uint*)({}_data + (int)({} + 4u * x))", out.value_name(value),
-                           row_offset(out, value, "y"));
-    return fmt::format("word_at({}_data, {}, x, {})", out.value_name(value), row_offset(out, value, "y"),
-                       out.channels_of(value));
+Expr row_pointer(const Writer& out, int value, const Expr& row) {
+    return pointing_at(stored_type(out.type_of(value)), data_of(out, value) + row_offset(out, value, row));
 }
 
-std::string row_pointer(const Writer& out, int value, std::string_view row) {
-    return fmt::format("((global {}*)({}))", stored_type(out.type_of(value)), row_address(out, value, row));
+Expr plane_row(const Writer& out, int planes, int plane, const Expr& row) {
+    return (out.image * (planes - 1) + plane) * out.height + row;
 }
 
-std::string plane_row(int planes, int plane, std::string_view row) {
-    return fmt::format("(image * {} + {}) * height + {}", planes - 1, plane, row);
+Expr table_row(const Writer& out, int value, const Expr& row) {
+    return data_of(out, value) +
+           (out.image * out.argument(Binding::Kind::rows_per_image, value) + row) * pitch_of(out, value);
 }
 
-std::string load_sample(Type type, std::string_view pointer, std::string_view index) {
-    return type == Type::f16 ? fmt::format("vload_half(0, {} + ({}))", pointer, index)
-                             : fmt::format("{}[{}]", pointer, index);
+Expr statistic_pointer(const Writer& out, int value, const DataType& element) {
+    return pointing_at(element, data_of(out, value) + out.image * pitch_of(out, value));
 }
 
-std::string store_sample(Type type, std::string_view pointer, std::string_view index,
-                         std::string_view sample) {
-    return type == Type::f16 ? fmt::format("vstore_half_rte({}, 0, {} + ({}));", sample, pointer, index)
-                             : fmt::format("{}[{}] = {};", pointer, index, sample);
+Expr load_sample(const Expr& pointer, const Expr& index) {
+    return points_at_halves(pointer) ? ir::call(Type::f32, "vload_half", {0, pointer + index})
+                                     : pointer[index];
 }
 
-void declare_run(Writer& out, int value, int reach) {
-    const Run run(out, value);
-    const bool aligned = out.graph.values[value].aligned;
-    out.code.line("{} {}_run[{}] = {{0}};", aligned ? "uint" : out.c_type(value), out.value_name(value),
-                  aligned ? run.words + 2 * run.halo(reach) : samples_in_run(out, value, reach));
+void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Expr& sample) {
+    if (!points_at_halves(pointer)) return out.code.store(pointer[index], sample);
+    out.code.evaluate(ir::call({}, "vstore_half_rte", {sample, 0, pointer + index}));
 }
 
-void fetch_run(Writer& out, int value, std::string_view row, int reach, bool is_inside) {
-    out.code.open("");
-    out.graph.values[value].aligned ? fetch_aligned(out, value, row, reach, is_inside)
-                                    : fetch_unaligned(out, value, row, reach);
-    out.code.close();
+Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, bool scattered) {
+    const graph::Value& source = out.graph.values[value];
+    const int channels = out.channels_of(value);
+    if (source.is_texture()) return read_texel(out, value, x, y);
+    if (scattered && size_of(source.format.type) == 1 && source.aligned && channels > 1 &&
+        (out.limits.is_cpu || channels == 4)) {
+        const Expr word = out.code.let(out.value_name(value) + "_word", load_pixel_word(out, value, x, y));
+        return ir::each_of(channels, [&](int c) { return word >> 8 * c; });
+    }
+    const Expr line = out.code.let(out.value_name(value) + "_memory", row_pointer(out, value, y));
+    return ir::each_of(channels, [&](int c) { return load_sample(line, x * channels + c); });
 }
 
-void unpack_run(Writer& out, int value, int reach, std::string_view target) {
-    const Run run(out, value);
-    const std::string words = out.value_name(value) + "_run";
-    out.code.line(
-        "UNROLL for (int i = 0; i < {}; ++i) {}[i] = {};", samples_in_run(out, value, reach), target,
-        out.graph.values[value].aligned ? unpack(run, words, 4 * run.halo(reach) - reach * run.pixel_bytes)
-                                        : words + "[i]");
+void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exprs& samples) {
+    if (out.graph.values[value].is_texture()) return write_texel(out, value, x, y, samples);
+    const bool is_planar = out.graph.call(out.graph.values[value].stage).planar;
+    const auto channels = static_cast<int>(samples.size());
+    for (int c = 0; c < channels; ++c) {
+        store_sample(out, row_pointer(out, value, is_planar ? plane_row(out, channels, c, y) : y),
+                     is_planar ? x : x * channels + c, samples[c]);
+    }
 }
 
-bool pair_run(Writer& out, int value, int reach, std::string_view target) {
-    const Run run(out, value);
-    if (!out.graph.values[value].aligned || run.size != 1) return false;
-    const int skipped = 4 * run.halo(reach) - reach * run.pixel_bytes;
-    const int apart = 2 * run.words;
-    out.code.line("UNROLL for (int i = 0; i < {}; ++i) {}[i] = pair_of_bytes({}_run, i + {}, i + {});",
-                  samples_in_run(out, value, reach) - apart, target, out.value_name(value), skipped,
-                  skipped + apart);
+int width_for_pixels_of(int bytes) {
+    return bytes == 1 ? 16 : bytes < 4 ? 8 : 4;
+}
+
+Run::Run(Writer& out, int value, int reach)
+    : out_(out),
+      value_(value),
+      reach_(reach),
+      type_(out.type_of(value)),
+      is_aligned_(out.graph.values[value].aligned),
+      channels_(out.channels_of(value)),
+      sample_bytes_(static_cast<int>(size_of(type_))),
+      pixel_bytes_(sample_bytes_ * channels_),
+      samples_((out.group.tile_width + 2 * reach) * channels_),
+      words_(out.group.tile_width * pixel_bytes_ / 4),
+      words_at_once_(std::gcd(words_, graph::row_alignment / 4)),
+      halo_words_(divide_up(reach * pixel_bytes_, 4)),
+      skipped_((4 * halo_words_ - reach * pixel_bytes_) / sample_bytes_),
+      registers_(ir::variable(is_aligned_ ? Type::u32 : type_, out.value_name(value) + "_run",
+                              {is_aligned_ ? words_ + 2 * halo_words_ : samples_})) {}
+
+Expr Run::address(const Expr& row) const {
+    return data_of(out_, value_) + row_offset(out_, value_, row) + out_.x0 * pixel_bytes_;
+}
+
+Expr Run::sample_of_words(const Expr& i) const {
+    if (sample_bytes_ == 8)
+        return reinterpret(type_, ir::vector_of(Type::u32, {registers_[2 * i], registers_[2 * i + 1]}));
+    if (sample_bytes_ == 4) return reinterpret(type_, registers_[i]);
+    if (sample_bytes_ == 1) return cast(type_, ir::call(Type::u8, "byte_of", {registers_[i / 4], i % 4}));
+    const Expr bits = registers_[i / 2] >> i % 2 * 16;
+    return type_ == Type::f16 ? ir::call(Type::f32, "half_value", {cast(Type::u16, bits)})
+                              : cast(type_, bits);
+}
+
+Expr Run::word_of_samples(const Expr& samples, const Expr& i) const {
+    if (sample_bytes_ == 8) {
+        const Expr halves = reinterpret({Type::u32, 2}, samples[i / 2]);
+        return select(i % 2, halves.lane(1), halves.lane(0));
+    }
+    if (sample_bytes_ == 4) return reinterpret(Type::u32, samples[i]);
+    const int in_word = 4 / sample_bytes_;
+    Expr word = 0;
+    for (int k = 0; k < in_word; ++k) {
+        const Expr sample = samples[in_word * i + k];
+        const Expr bits = type_ == Type::f16 ? ir::call(Type::u16, "half_bits", {sample})
+                                             : cast(sample_bytes_ == 2 ? Type::u16 : Type::u8, sample);
+        word = word | cast(Type::u32, bits) << 8 * sample_bytes_ * k;
+    }
+    return word;
+}
+
+void Run::declare() const {
+    out_.code.declare({registers_, ir::list({0})});
+}
+
+void Run::fetch(const Expr& row, bool is_interior) const {
+    out_.code.scope([&] { is_aligned_ ? fetch_words(row, is_interior) : fetch_samples(row); });
+}
+
+void Run::fetch_words(const Expr& row, bool is_interior) const {
+    ir::Builder& code = out_.code;
+    const Expr start = out_.x0 * pixel_bytes_;
+    const Expr line = code.let("line", address(row));
+    for (int word = -halo_words_, count = 1; word < words_ + halo_words_; word += count) {
+        count = words_at_once_;
+        while (word % count != 0 || word + count > words_ + halo_words_) count /= 2;
+        const Expr is_in_row = is_interior || word == 0 ? ir::truth(true)
+                               : word < 0               ? start >= -4 * word
+                                                        : start + 4 * word < pitch_of(out_, value_);
+        code.when(is_in_row, [&] {
+            const Expr loaded = code.let("words", pointing_at({Type::u32, count}, line + 4 * word)[0]);
+            for (int k = 0; k < count; ++k) code.store(registers_[halo_words_ + word + k], loaded.lane(k));
+        });
+    }
+}
+
+void Run::fetch_samples(const Expr& row) const {
+    ir::Builder& code = out_.code;
+    const Expr left = out_.x0 - reach_;
+    if (out_.graph.values[value_].is_texture()) {
+        return code.unrolled("i", samples_ / channels_, [&](const Expr& i) {
+            const Exprs pixel = read_texel(out_, value_, left + i, row);
+            for (int c = 0; c < channels_; ++c) code.store(registers_[i * channels_ + c], pixel[c]);
+        });
+    }
+    const Expr line = code.let("line", row_pointer(out_, value_, row));
+    code.unrolled("i", samples_, [&](const Expr& i) {
+        const Expr x = clamp(left + i / channels_, 0, out_.width - 1);
+        code.store(registers_[i], load_sample(line, x * channels_ + i % channels_));
+    });
+}
+
+void Run::unpack(const Expr& samples) const {
+    out_.code.unrolled("i", samples_, [&](const Expr& i) {
+        out_.code.store(samples[i], is_aligned_ ? sample_of_words(i + skipped_) : registers_[i]);
+    });
+}
+
+bool Run::unpack_pairs(const Expr& pairs) const {
+    if (!is_aligned_ || sample_bytes_ != 1) return false;
+    const int apart = 2 * words_;
+    out_.code.unrolled("i", samples_ - apart, [&](const Expr& i) {
+        out_.code.store(
+            pairs[i], ir::call(Type::u32, "pair_of_bytes", {registers_, i + skipped_, i + skipped_ + apart}));
+    });
     return true;
 }
 
-std::string run_address(const Writer& out, int value, std::string_view row) {
-    return fmt::format("{} + x0 * {}", row_address(out, value, row), Run(out, value).pixel_bytes);
+void Run::prefetch(const Expr& row) const {
+    if (!out_.graph.values[value_].is_texture())
+        out_.code.evaluate(ir::call({}, "prefetch_bytes", {address(row)}));
 }
 
-void store_run(Writer& out, int value, std::string_view row, std::string_view source, bool is_inside) {
-    if (!out.graph.values[value].aligned) return store_unaligned(out, value, row, source, is_inside);
-    const Run run(out, value);
-    const std::string type = vector_type(Type::u32, run.words_at_once);
-    out.code.line("global {0}* line = (global {0}*)({1});", type, run_address(out, value, row));
-    out.code.line("uint words[{}];", run.words);
-    out.code.line("UNROLL for (int i = 0; i < {}; ++i) words[i] = {};", run.words, pack(run, source));
-    for (int word = 0; word < run.words; word += run.words_at_once) {
-        const std::string guard = word == 0 || is_inside
-                                      ? ""
-                                      : fmt::format("if (x0 * {} + {} < {}_pitch) ", run.pixel_bytes,
-                                                    4 * word, out.value_name(value));
-        out.code.line("{}line[{}] = ({})({});", guard, word / run.words_at_once, type,
-                      list_of(run.words_at_once, [&](int k) { return fmt::format("words[{}]", word + k); }));
-    }
+/// What lies past the row's last sample is not ours to write.
+void Run::store_pixels(const Expr& row, const Expr& samples, bool is_interior) const {
+    out_.code.unrolled("i", out_.tile, [&](const Expr& i) {
+        out_.code.when(ir::truth(is_interior) || out_.x0 + i < out_.width, [&] {
+            store_pixel(out_, value_, out_.x0 + i, row,
+                        ir::each_of(channels_, [&](int c) { return samples[i * channels_ + c]; }));
+        });
+    });
+}
+
+void Run::store(const Expr& row, const Expr& samples, bool is_interior) const {
+    if (!is_aligned_) return store_pixels(row, samples, is_interior);
+    ir::Builder& code = out_.code;
+    code.scope([&] {
+        const Expr line = code.let("line", pointing_at({Type::u32, words_at_once_}, address(row)));
+        const Expr words = code.array(Type::u32, "words", words_);
+        code.unrolled("i", words_, [&](const Expr& i) { code.store(words[i], word_of_samples(samples, i)); });
+        for (int word = 0; word < words_; word += words_at_once_) {
+            const Expr is_in_row = out_.x0 * pixel_bytes_ + 4 * word < pitch_of(out_, value_);
+            const Exprs lanes = ir::each_of(words_at_once_, [&](int k) { return words[word + k]; });
+            code.when(ir::truth(word == 0 || is_interior) || is_in_row,
+                      [&] { code.store(line[word / words_at_once_], vector_of(Type::u32, lanes)); });
+        }
+    });
 }
 
 }  // namespace cloom::emit

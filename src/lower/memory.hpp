@@ -5,42 +5,82 @@
 // How samples get from buffers into a kernel and back. Schedules form no address of their own.
 namespace cloom::emit {
 
-/// The C type of a sample in a buffer.
-std::string_view stored_type(Type type);
+/// A CPU's vector loads are fastest from a multiple of so many bytes.
+inline constexpr int cache_line = 64;
 
-/// A pointer to the first byte of a row of the current `image`, which has `height` rows.
-std::string row_address(const Writer& out, int value, std::string_view row);
+/// The type of a sample in a buffer.
+DataType stored_type(Type type);
 
-/// The same, as a pointer to samples.
-std::string row_pointer(const Writer& out, int value, std::string_view row);
+int pixel_bytes(const graph::Format& format);
 
-/// What `row_address` takes for a row of one plane, where each image of the batch has `planes`.
-std::string plane_row(int planes, int plane, std::string_view row);
+/// A pointer to the samples of a row of the current `image`, which has `height` rows.
+Expr row_pointer(const Writer& out, int value, const Expr& row);
 
-/// The pixel (`x`, `y`) of an aligned image of bytes, in the low bytes of a word.
-std::string load_pixel_word(const Writer& out, int value);
+/// What `row_pointer` takes for a row of one plane, where each image of the batch has `planes`.
+Expr plane_row(const Writer& out, int planes, int plane, const Expr& row);
 
-std::string load_sample(Type type, std::string_view pointer, std::string_view index);
-std::string store_sample(Type type, std::string_view pointer, std::string_view index,
-                         std::string_view sample);
+/// The first byte of a row of the current image's table.
+Expr table_row(const Writer& out, int value, const Expr& row);
 
-// A patch reads its part of a row, with `reach` pixels on each side, in the widest aligned loads there are.
-// Fetching and unpacking are apart, so that other work can hide the wait between them.
+/// The current image's statistic, which is one row, as an array of `element`.
+Expr statistic_pointer(const Writer& out, int value, const DataType& element);
 
-/// Declares the registers that hold a fetched run.
-void declare_run(Writer& out, int value, int reach);
-/// If the run `is_inside` the row, no word of it needs a test.
-void fetch_run(Writer& out, int value, std::string_view row, int reach, bool is_inside = false);
-/// Fills `target` from the run fetched last. What lies outside the row is left unspecified.
-void unpack_run(Writer& out, int value, int reach, std::string_view target);
+/// These convert to and from a `half`, which kernels cannot compute on.
+Expr load_sample(const Expr& pointer, const Expr& index);
+void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Expr& sample);
 
-/// The same into pairs, if the samples are bytes in words; else it writes nothing, and says so.
-bool pair_run(Writer& out, int value, int reach, std::string_view target);
+/// The samples of one pixel. It is `scattered` if the next pixel to load may lie anywhere.
+Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, bool scattered);
 
-/// A pointer to the first byte of the tile's part of a row.
-std::string run_address(const Writer& out, int value, std::string_view row);
+/// Stores one pixel, in planes if the stage that gives it says so.
+void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exprs& samples);
 
-/// Stores the tile's part of a row.
-void store_run(Writer& out, int value, std::string_view row, std::string_view source, bool is_inside = false);
+/// The tile width at which a GPU's work-item moves about 16 bytes, which reaches the speed of a copy.
+int width_for_pixels_of(int bytes);
+
+/// The tile's part of a row, with `reach` pixels more on each side. It moves between memory and registers in
+/// the widest aligned words there are. Fetching and unpacking are apart, so that other work can hide the wait
+/// between them. Where a run `is_interior`, it lies inside the row and no word of it needs a test.
+class Run {
+public:
+    Run(Writer& out, int value, int reach = 0);
+
+    /// Declares the registers that `fetch` fills.
+    void declare() const;
+    void fetch(const Expr& row, bool is_interior = false) const;
+    /// Fills `samples` from the row fetched last. What lies outside the row is left unspecified.
+    void unpack(const Expr& samples) const;
+    /// The same into pairs, if the samples are bytes in words; else it adds nothing, and says so.
+    bool unpack_pairs(const Expr& pairs) const;
+    /// Asks the cache for a row that will be fetched soon.
+    void prefetch(const Expr& row) const;
+    /// Stores the tile's own samples.
+    void store(const Expr& row, const Expr& samples, bool is_interior = false) const;
+
+private:
+    Expr address(const Expr& row) const;
+    Expr sample_of_words(const Expr& i) const;
+    Expr word_of_samples(const Expr& samples, const Expr& i) const;
+    void fetch_words(const Expr& row, bool is_interior) const;
+    void fetch_samples(const Expr& row) const;
+    void store_pixels(const Expr& row, const Expr& samples, bool is_interior) const;
+
+    Writer& out_;
+    int value_;
+    int reach_;
+    Type type_;
+    bool is_aligned_;
+    int channels_;
+    int sample_bytes_;
+    int pixel_bytes_;
+    int samples_;
+    /// The 32-bit words of the tile, how many of them move together, and the words of the halo on one side.
+    int words_;
+    int words_at_once_;
+    int halo_words_;
+    /// The samples in the first word that lie before the halo.
+    int skipped_;
+    Expr registers_;
+};
 
 }  // namespace cloom::emit

@@ -1,4 +1,4 @@
-// Two samples of up to 16 bits in one register.
+// Two samples of up to 16 bits in one register. `NVIDIA_GENERATION` comes from the schedule.
 
 INLINE uint pair_of(uint low, uint high) {
     return pick_bytes(low, high, 0x5410);

@@ -6,16 +6,16 @@
 namespace cloom::emit {
 namespace {
 
-/// Minima and maxima. Each is written once, and only if a result needs it.
+/// Minima and maxima. Each is computed once, and only if a result needs it.
 class Network {
 public:
     using Wires = std::vector<int>;
 
-    explicit Network(Code& code) : code_(code) {}
+    Network(ir::Builder& code, const PairedRow& row) : code_(code), row_(row) {}
 
-    int input(const std::string& text) { return add({text, -1, -1}); }
-    int least(int a, int b) { return add({"pair_min", std::min(a, b), std::max(a, b)}); }
-    int greatest(int a, int b) { return add({"pair_max", std::min(a, b), std::max(a, b)}); }
+    int input(int right, int down) { return add({Element::input, right, down}); }
+    int least(int a, int b) { return add({Element::least, std::min(a, b), std::max(a, b)}); }
+    int greatest(int a, int b) { return add({Element::greatest, std::min(a, b), std::max(a, b)}); }
 
     /// Batcher's odd-even merge.
     Wires merged(const Wires& a, const Wires& b) {
@@ -39,19 +39,22 @@ public:
                                 : merged(sorted(every_other(wires, 0)), sorted(every_other(wires, 1)));
     }
 
-    std::string written(int wire) {
-        const auto& [text, a, b] = gates_[wire];
-        if (a < 0) return text;
-        if (written_.insert(wire).second) {
-            const std::string first = written(a);
-            const std::string second = written(b);
-            code_.line("const uint t{} = {}({}, {});", wire, text, first, second);
+    Expr computed(int wire) {
+        const auto [element, a, b] = gates_[wire];
+        if (element == Element::input) return row_.input(a, b);
+        if (!computed_.contains(wire)) {
+            const Exprs operands{computed(a), computed(b)};
+            computed_[wire] =
+                code_.let(fmt::format("t{}", wire),
+                          ir::call(Type::u32, element == Element::least ? "pair_min" : "pair_max", operands));
         }
-        return fmt::format("t{}", wire);
+        return computed_.at(wire);
     }
 
 private:
-    using Gate = std::tuple<std::string, int, int>;
+    enum class Element { input, least, greatest };
+    /// An input has its place, and the others have their two wires.
+    using Gate = std::tuple<Element, int, int>;
 
     static Wires every_other(const Wires& wires, std::size_t first) {
         Wires taken;
@@ -65,10 +68,11 @@ private:
         return found->second;
     }
 
-    Code& code_;
+    ir::Builder& code_;
+    const PairedRow& row_;
     std::vector<Gate> gates_;
     std::map<Gate, int> known_;
-    std::set<int> written_;
+    std::map<int, Expr> computed_;
 };
 
 class PairedWindow {
@@ -79,45 +83,48 @@ public:
           call_(out.graph.call(stage)),
           window_(call_.operands[call_.first_image()]),
           weights_(call_.known_weights()),
-          network_(out.code) {}
+          network_(out.code, row) {}
 
     void run() {
         const opdef::Combination kind = call_.slot(call_.first_image()).combines;
         for (int i = 0; i < row_.count; ++i) {
-            const std::string result = kind == opdef::Combination::sum ? sum(i)
-                                       : kind == opdef::Combination::median
-                                           ? network_.written(median(i))
-                                           : network_.written(extreme(i, kind == opdef::Combination::min));
-            code_.line("{} = {};", row_.result(i), result);
+            code_.store(row_.results[i],
+                        kind == opdef::Combination::sum ? sum(i)
+                        : kind == opdef::Combination::median
+                            ? network_.computed(median(i))
+                            : network_.computed(extreme(i, kind == opdef::Combination::min)));
         }
     }
 
 private:
-    std::string tap(int i, int column, int line) const {
-        return row_.input(i + (column - window_.before.x) * window_.channels, line - window_.before.y);
+    int right_of(int i, int column) const { return i + (column - window_.before.x) * window_.channels; }
+    Expr tap(int i, int column, int line) const {
+        return row_.input(right_of(i, column), line - window_.before.y);
+    }
+    int wire(int i, int column, int line) {
+        return network_.input(right_of(i, column), line - window_.before.y);
     }
 
-    std::string sum(int i) const {
+    Expr sum(int i) const {
         const auto [columns, lines] = window_.span;
         if (lines == 1 && columns > 3 && i >= window_.channels && std::ranges::count(weights_, 1) == columns)
-            return fmt::format("{} + {} - {}", row_.result(i - window_.channels), tap(i, columns - 1, 0),
-                               tap(i, -1, 0));
-        std::map<int, std::vector<std::string>> by_weight;
+            return row_.results[i - window_.channels] + tap(i, columns - 1, 0) - tap(i, -1, 0);
+        std::map<int, Expr> by_weight;
         for (int k = 0; k < columns * lines; ++k) {
-            if (weights_[k] != 0)
-                by_weight[static_cast<int>(weights_[k])].push_back(tap(i, k % columns, k / columns));
+            if (weights_[k] == 0) continue;
+            Expr& taps = by_weight.try_emplace(static_cast<int>(weights_[k]), 0).first->second;
+            taps = taps + tap(i, k % columns, k / columns);
         }
-        std::string text;
-        for (const auto& [weight, taps] : by_weight)
-            text += fmt::format("{}{} * ({})", text.empty() ? "" : " + ", weight, fmt::join(taps, " + "));
-        return text;
+        Expr total = 0;
+        for (const auto& [weight, taps] : by_weight) total = total + weight * taps;
+        return total;
     }
 
     int extreme(int i, bool is_least) {
         int best = -1;
         for (int k = 0; k < window_.span.x * window_.span.y; ++k) {
             if (weights_[k] == 0) continue;
-            const int sample = network_.input(tap(i, k % window_.span.x, k / window_.span.x));
+            const int sample = wire(i, k % window_.span.x, k / window_.span.x);
             best = best < 0   ? sample
                    : is_least ? network_.least(best, sample)
                               : network_.greatest(best, sample);
@@ -131,7 +138,7 @@ private:
         const int side = window_.span.x;
         const auto column = [&](int x) {
             Network::Wires wires(side);
-            for (int line = 0; line < side; ++line) wires[line] = network_.input(tap(i, x, line));
+            for (int line = 0; line < side; ++line) wires[line] = wire(i, x, line);
             return network_.sorted(wires);
         };
         const bool is_first = i / window_.channels % 2 == 0;
@@ -148,7 +155,7 @@ private:
         return best;
     }
 
-    Code& code_;
+    ir::Builder& code_;
     const PairedRow& row_;
     const graph::Call& call_;
     const graph::Operand& window_;
@@ -158,7 +165,7 @@ private:
 
 }  // namespace
 
-void write_paired(Writer& out, int stage, const PairedRow& row) {
+void compute_paired(Writer& out, int stage, const PairedRow& row) {
     PairedWindow(out, stage, row).run();
 }
 

@@ -1,20 +1,22 @@
 #pragma once
 
-#include <functional>
-
 #include "lower/writer.hpp"
 
+// Windows that work on two 16-bit samples in each 32-bit register.
 namespace cloom::emit {
+
+/// Marks the steps and the regions of a group that are `paired`.
+void choose_pairs(plan::Group& group, const graph::Graph& graph, const Tuning& tuning);
 
 /// One row of a paired window, whose positions count samples.
 struct PairedRow {
     int count;
     /// The pair of the input that lies so many samples right of position 0, and so many rows down.
-    std::function<std::string(int right, int down)> input;
-    std::function<std::string(int position)> result;
+    std::function<Expr(int right, int down)> input;
+    Expr results;
 };
 
-/// Writes what the stage's header declares, as straight code in which neighbours share what they can.
-void write_paired(Writer& out, int stage, const PairedRow& row);
+/// Computes what the stage's header declares, as straight code in which neighbours share what they can.
+void compute_paired(Writer& out, int stage, const PairedRow& row);
 
 }  // namespace cloom::emit

@@ -1,33 +1,33 @@
 #pragma once
 
-#include "lower/stages.hpp"
-
-#include <set>
+#include "lower/calls.hpp"
 
 namespace cloom::emit {
 
-/// Computes stages at the pixel (`x`, `y`), for the schedules that go one pixel at a time. Each value becomes
-/// an array of its channels.
-class PixelWriter {
+/// Computes stages at one pixel, for the schedules that go one pixel at a time. Each value becomes an array
+/// of its channels.
+class Pixel {
 public:
-    explicit PixelWriter(Writer& out);
+    Pixel(Writer& out, const Expr& x, const Expr& y);
+    Pixel(const Pixel&) = delete;
+    Pixel& operator=(const Pixel&) = delete;
 
-    /// Loads the value, unless it is at hand. It is `scattered` if the next pixel to load may lie anywhere.
-    void load(int value, bool scattered = false);
-    /// Takes the value's pixel `i` from an array.
-    void take(int value, std::string_view array);
-    /// Loads the stage's inputs and declares its results.
+    /// The value's samples, loaded unless they are at hand. See `load_pixel` for `scattered`.
+    Expr load(int value, bool scattered = false);
+    /// Says that the value's samples are at hand, where `samples` points.
+    void take(int value, const Expr& samples);
+    /// Loads the stage's point inputs and declares its results.
     void prepare(int stage);
+    /// Prepares the stage and calls it. A stage with a window or a sampler needs `site.reader`.
+    void compute(int stage);
     /// Stores the stage's results, if the group must.
     void store(int stage);
-    /// All three, with the call, for a stage that has no window or sampler.
-    void compute(int stage);
 
     Site site;
 
 private:
     Writer& out_;
-    std::set<int> at_hand_;
+    std::map<int, Expr> at_hand_;
 };
 
 }  // namespace cloom::emit

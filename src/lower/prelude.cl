@@ -1,3 +1,6 @@
+// What any kernel or operator may use. A blank line ends each definition, and a kernel holds only those that
+// it mentions.
+
 // A multiply and an add must not merge across stages, or fusion would change bits.
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -18,16 +21,22 @@
 #else
 #define INLINE __attribute__((overloadable, always_inline))
 #endif
+
 #define OP INLINE
 
 #ifdef __clang__
 // A plain "unroll" would unroll in part, before inlining shows the count.
 #define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("unroll")
+#endif
+
 #define PRAGMA(text) _Pragma(#text)
+
+#ifdef __clang__
 #define IN_LANES(count) PRAGMA(clang loop vectorize_width(count) interleave_count(1))
 #else
 #define IN_LANES(count)
-#define UNROLL _Pragma("unroll")
 #endif
 
 typedef struct {
@@ -123,4 +132,29 @@ INLINE float float_of(int v) {
 #else
     return v;
 #endif
+}
+
+constant sampler_t nearest_texel =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+// Fills in a Fault, unless another read has.
+INLINE void report(global int* fault, int slot, int axes, int x, int y) {
+    if (atomic_cmpxchg(fault, 0, slot + 1) != 0) return;
+    fault[1] = axes;
+    fault[2] = x;
+    fault[3] = y;
+}
+
+// Statistics have 64 bits on every device. These read them on one that has no such numbers.
+INLINE float f64_value(uint2 bits) {
+    const int exponent = bits.y >> 20 & 0x7ff;
+    const uint fraction = bits.y << 11 | bits.x >> 21;
+    const float size = exponent == 0       ? 0.0f
+                       : exponent == 0x7ff ? (fraction << 1 ? NAN : INFINITY)
+                                           : ldexp((float)(fraction | 0x80000000u), exponent - 1023 - 31);
+    return bits.y >> 31 ? -size : size;
+}
+
+INLINE float i64_value(uint2 bits) {
+    return (float)(as_int(bits.y) + (int)(bits.x >> 31)) * 0x1p32f + (float)as_int(bits.x);
 }

@@ -16,39 +16,37 @@ struct Texels {
           suffix(type == Type::f32   ? "f"
                  : type == Type::i32 ? "i"
                                      : "ui"),
-          white(literal(Type::f32, white_of(out.type_of(value)))) {}
+          white(ir::constant(Type::f32, white_of(out.type_of(value)))) {}
 
     bool is_scaled;
     Type type;
     std::string_view suffix;
-    std::string white;
+    Expr white;
 };
 
 }  // namespace
 
-void read_texel(Writer& out, int value, std::string_view place) {
+Exprs read_texel(Writer& out, int value, const Expr& x, const Expr& y) {
     const Texels texels(out, value);
-    out.code.line("const {0} {1}_texel = read_image{2}({1}_data, nearest_texel, (int2)({3}));",
-                  vector_type(texels.type, 4), out.value_name(value), texels.suffix, place);
+    const Expr texel = out.code.let(
+        out.value_name(value) + "_texel",
+        ir::call({texels.type, 4}, fmt::format("read_image{}", texels.suffix),
+                 {out.argument(Binding::Kind::buffer, value),
+                  variable(ir::named("sampler_t"), "nearest_texel"), ir::vector_of(Type::i32, {x, y})}));
+    return ir::each_of(out.channels_of(value), [&](int c) {
+        return cast(out.type_of(value), texels.is_scaled
+                                            ? texel.lane(c) * texels.white + ir::constant(Type::f32, 0.5)
+                                            : texel.lane(c));
+    });
 }
 
-std::string texel_sample(const Writer& out, int value, int channel) {
+void write_texel(Writer& out, int value, const Expr& x, const Expr& y, const Exprs& samples) {
     const Texels texels(out, value);
-    const std::string lane = fmt::format("{}_texel.s{}", out.value_name(value), channel);
-    return fmt::format("({})({})", out.c_type(value),
-                       texels.is_scaled ? fmt::format("{} * {} + 0.5f", lane, texels.white) : lane);
-}
-
-void write_texel(Writer& out, int value, std::string_view place,
-                 const std::function<std::string(int)>& sample) {
-    const Texels texels(out, value);
-    const auto lane = [&](int c) {
-        return fmt::format("({}){}", opdef::c_name(texels.type),
-                           c < out.channels_of(value) ? sample(c) : "0");
-    };
-    out.code.line("write_image{}({}_data, (int2)({}), ({})({}){});", texels.suffix, out.value_name(value),
-                  place, vector_type(texels.type, 4), list_of(4, lane),
-                  texels.is_scaled ? fmt::format(" * (1 / {})", texels.white) : "");
+    const auto lane = [&](int c) { return cast(texels.type, c < out.channels_of(value) ? samples[c] : 0); };
+    const Expr texel = vector_of(texels.type, ir::each_of(4, lane));
+    out.code.evaluate(ir::call({}, fmt::format("write_image{}", texels.suffix),
+                               {out.argument(Binding::Kind::buffer, value), ir::vector_of(Type::i32, {x, y}),
+                                texels.is_scaled ? texel * (1 / texels.white) : texel}));
 }
 
 }  // namespace cloom::emit

@@ -1,9 +1,6 @@
 #include "lower/writer.hpp"
 
-#include "base/samples.hpp"
-
 #include <algorithm>
-#include <cmath>
 
 namespace cloom::emit {
 
@@ -18,16 +15,22 @@ Writer::Writer(const plan::Group& planned, const graph::Graph& whole, const Devi
             const Role role = call.slot(slot).role;
             if (graph.value_at(stage, slot) >= 0) declare_value(graph.value_at(stage, slot), role);
             if (!call.passed_at_launch(slot)) continue;
-            declare(vector_type(call.operands[slot].type, role == Role::size ? 2 : 1), slot_name(stage, slot),
+            declare({call.operands[slot].type, role == Role::size ? 2 : 1}, slot_name(stage, slot),
                     {Kind::parameter, stage, slot});
         }
     }
-    declare("int", "width", {Kind::domain_width});
-    declare("int", "height", {Kind::domain_height});
-    declare("int", "items", {Kind::items});
-    declare("int", "rows", {Kind::rows});
-    if (group.checked) declare("global int*", "fault", {Kind::fault});
-    if (group.banded) declare("int4", "slice", {Kind::slice});
+    declare(Type::i32, width->name, {Kind::domain_width});
+    declare(Type::i32, height->name, {Kind::domain_height});
+    declare(Type::i32, items->name, {Kind::items});
+    declare(Type::i32, rows->name, {Kind::rows});
+    if (group.checked) fault = declare(ir::global_pointer(Type::i32), "fault", {Kind::fault});
+    if (group.banded) {
+        slice = declare({Type::i32, 4}, "slice", {Kind::slice});
+        first_row = slice.lane(0);
+        end_row = slice.lane(1);
+    }
+    use_library("prelude.cl");
+    code.define(ir::Enumerator{tile->name, group.tile_width});
 }
 
 void Writer::declare_value(int value, Role role) {
@@ -35,36 +38,48 @@ void Writer::declare_value(int value, Role role) {
     const std::string name = value_name(value);
     const bool is_input = std::ranges::count(group.inputs, value) != 0;
     if (graph.values[value].is_texture()) {
-        declare(is_input ? "read_only image2d_t" : "write_only image2d_t", name + "_data",
+        declare(ir::named(is_input ? "read_only image2d_t" : "write_only image2d_t"), name + "_data",
                 {Kind::buffer, value});
-    } else if (is_input || std::ranges::count(group.outputs, value) != 0) {
-        declare(is_input ? "const global uchar*" : "global uchar*", name + "_data", {Kind::buffer, value});
-        declare("int", name + "_pitch", {Kind::pitch, value});
+    } else if (is_input || is_output(value)) {
+        const DataType bytes = ir::global_pointer(Type::u8);
+        declare(is_input ? read_only(bytes) : bytes, name + "_data", {Kind::buffer, value});
+        declare(Type::i32, name + "_pitch", {Kind::pitch, value});
         if (graph.values[value].holder == graph::Holder::foreign)
-            declare("int", name + "_offset", {Kind::offset, value});
-        if (group.banded) declare("int2", name + "_band", {Kind::band, value});
+            declare(Type::i32, name + "_offset", {Kind::offset, value});
+        if (group.banded) declare({Type::i32, 2}, name + "_band", {Kind::band, value});
     }
     if (role == Role::sampler || role == Role::table) {
-        declare("int", name + "_width", {Kind::width, value});
-        declare("int", name + "_height", {Kind::height, value});
+        declare(Type::i32, name + "_width", {Kind::width, value});
+        declare(Type::i32, name + "_height", {Kind::height, value});
     }
-    if (role == Role::table) declare("int", name + "_rows", {Kind::rows_per_image, value});
+    if (role == Role::table) declare(Type::i32, name + "_rows", {Kind::rows_per_image, value});
 }
 
-void Writer::declare(std::string type, std::string name, Binding binding) {
-    if (std::ranges::count(arguments_, name, &Argument::name) != 0) return;
-    arguments_.push_back({std::move(type), std::move(name)});
+bool Writer::is_output(int value) const {
+    return std::ranges::count(group.outputs, value) != 0;
+}
+
+Expr Writer::declare(DataType type, std::string name, Binding binding) {
+    const auto known = std::ranges::find_if(arguments_, [&](const Expr& each) { return each->name == name; });
+    if (known != arguments_.end()) return *known;
     kernel_.bindings.push_back(binding);
+    return arguments_.emplace_back(variable(std::move(type), std::move(name)));
 }
 
-std::string Writer::sampled_texture() const {
-    std::string name;
+Expr Writer::argument(Kind kind, int value) const {
+    const auto found = std::ranges::find_if(
+        kernel_.bindings, [&](const Binding& each) { return each.kind == kind && each.subject == value; });
+    return arguments_.at(static_cast<std::size_t>(found - kernel_.bindings.begin()));
+}
+
+Expr Writer::sampled_texture() const {
+    Expr texture;
     for (const int stage : group.sampled) {
         graph.for_inputs(stage, [&](int, int value) {
-            if (graph.values[value].is_texture()) name = value_name(value) + "_data";
+            if (graph.values[value].is_texture()) texture = argument(Kind::buffer, value);
         });
     }
-    return name;
+    return texture;
 }
 
 std::string Writer::stage_name(int stage) const {
@@ -76,110 +91,62 @@ std::string Writer::slot_name(int stage, int slot) const {
     return fmt::format("{}__{}", stage_name(stage), graph.call(stage).slot(slot).name);
 }
 
-std::string Writer::parameter(int stage, int slot) const {
+Expr Writer::parameter(int stage, int slot) const {
     const graph::Call& call = graph.call(stage);
     const graph::Operand& operand = call.operands[slot];
     const bool is_size = call.slot(slot).role == Role::size;
-    if (call.passed_at_launch(slot)) {
-        return is_size ? fmt::format("(Size){{{0}.x, {0}.y}}", slot_name(stage, slot))
-                       : slot_name(stage, slot);
-    }
-    if (!is_size) return literal(operand.type, operand.value.x);
-    return fmt::format("(Size){{{}, {}}}", literal(Type::i32, operand.value.x),
-                       literal(Type::i32, operand.value.y));
+    const Expr passed = ir::variable({operand.type, is_size ? 2 : 1}, slot_name(stage, slot));
+    const auto number = [&](int axis) {
+        return call.passed_at_launch(slot)
+                   ? passed.lane(axis)
+                   : ir::constant(operand.type, axis == 0 ? operand.value.x : operand.value.y);
+    };
+    return is_size ? aggregate(ir::named("Size"), ir::each_of(2, number)) : number(0);
 }
 
-std::string Writer::border_function(int stage) const {
-    const graph::Call& call = graph.call(stage);
-    return "border_" + call.slot(call.op->border).choices.at(static_cast<std::size_t>(call.border()));
+void Writer::use_library(std::string_view file) {
+    code.define(ir::Library{fixed_source(file)});
 }
 
-std::string Writer::outside_sample(int stage) const {
-    const graph::Call& call = graph.call(stage);
-    return call.border() == Border::constant ? parameter(stage, call.op->border + 1) : "0";
-}
-
-void Writer::quote(int stage, std::size_t offset, std::string_view text) {
-    kernel_.origins.push_back({code.text().size(), text.size(), graph.call(stage).op, offset});
-    code.verbatim(text);
-}
-
-void Writer::open_kernel(const std::string& entry) {
+void Writer::kernel(const std::string& entry, const ir::Builder::Body& body) {
     kernel_.entries.push_back(entry);
-    code.blank();
-    if (group.serial) code.line("__attribute__((reqd_work_group_size(1, 1, 1)))");
-    code.line("kernel void {}(", entry);
-    for (const Argument& argument : arguments_) {
-        code.line("    {}{} {}{}", argument.type, argument.type.ends_with('*') ? " restrict" : "",
-                  argument.name, &argument == &arguments_.back() ? ")" : ",");
-    }
-    code.open("");
-    code.line("const int item = get_global_id(0), image = get_global_id(1);");
-    for (const auto* values : {&group.inputs, &group.outputs}) {
-        for (const int value : *values) {
-            if (graph.values[value].holder == graph::Holder::foreign)
-                code.line("{0}_data += {0}_offset;", value_name(value));
+    const auto kind = group.serial ? ir::Function::Kind::serial_kernel : ir::Function::Kind::kernel;
+    code.function({{}, entry, arguments_, kind}, [&] {
+        code.let(item->name, work_item_query("get_global_id", 0));
+        code.let(image->name, work_item_query("get_global_id", 1));
+        for (const auto* values : {&group.inputs, &group.outputs}) {
+            for (const int value : *values) {
+                if (graph.values[value].holder != graph::Holder::foreign) continue;
+                const Expr data = argument(Kind::buffer, value);
+                code.store(data, data + argument(Kind::offset, value));
+            }
         }
-    }
+        body();
+    });
 }
 
-void Writer::write_tile(std::string_view corner) {
-    code.line("if (item >= items) return;");
-    if (corner.empty()) code.line("const uint tiles = (uint)(width - 1) / TILE + 1;");
-    code.line("const int2 corner = {};",
-              corner.empty() ? "(int2)(item % tiles * TILE, item / tiles * rows)" : corner);
-    code.line("const int x0 = corner.x, y0 = corner.y{}, y1 = min(y0 + rows{}, {});",
-              group.banded ? " + slice.x" : "", group.stack > 1 ? fmt::format(" * {}", group.stack) : "",
-              group.banded ? "slice.y" : "height");
+void Writer::place_tile(const Expr& corner) {
+    code.return_if(item >= items);
+    Expr place = corner;
+    if (corner.empty()) {
+        const Expr tiles = code.let("tiles", cast(Type::u32, width - 1) / tile + 1);
+        place = ir::vector_of(Type::i32, {item % tiles * tile, item / tiles * rows});
+    }
+    place = code.let("corner", place);
+    code.let(x0->name, place.lane(0));
+    code.let(y0->name, place.lane(1) + first_row);
+    code.let(y1->name, min(y0 + rows * group.stack, end_row));
 }
 
 Kernel Writer::finish() {
-    kernel_.source = code.text();
+    codegen::Source source = codegen::print(code.module());
+    kernel_.source = std::move(source.text);
+    kernel_.origins = std::move(source.origins);
     return std::move(kernel_);
 }
 
-std::string literal(Type type, double value) {
-    value = narrow_to(type, value);
-    const std::string_view name = opdef::c_name(type);
-    if (std::isnan(value)) return fmt::format("({})NAN", name);
-    if (std::isinf(value)) return fmt::format("({}){}INFINITY", name, value < 0 ? "-" : "");
-    if (type == Type::f64) {
-        // Constants with a point are floats in these kernels.
-        std::int64_t bits = 0;
-        store_sample(type, value, &bits);
-        return fmt::format("as_double({:#x}ul)", static_cast<std::uint64_t>(bits));
-    }
-    if (is_float(type)) {
-        const std::string digits = fmt::format("{}", static_cast<float>(value));
-        return digits + (digits.find_first_of(".e") == std::string::npos ? ".0f" : "f");
-    }
-    const auto whole = static_cast<std::int64_t>(value);
-    if (size_of(type) >= 4 && whole < 0 && value == lowest_of(type))
-        return type == Type::i32 ? "INT_MIN" : "LONG_MIN";
-    return type == Type::i32 ? fmt::format("{}", whole)
-                             : fmt::format("({}){}{}", name, whole, type == Type::u32 ? "u" : "");
-}
-
-std::string initializer(Type type, double value) {
-    if (type != Type::f64 || !std::isfinite(value)) return literal(type, value);
-    // Three floats add up to any double, and the powers of two that scale them are exact too.
-    int exponent = 0;
-    double rest = std::frexp(value, &exponent);
-    std::string sum;
-    for (int part = 0; part < 3; ++part) {
-        sum += fmt::format("{}(double){}", part > 0 ? " + " : "", literal(Type::f32, rest));
-        rest -= narrow_to(Type::f32, rest);
-    }
-    sum = fmt::format("({})", sum);
-    for (int step = 0; exponent != 0; exponent -= step) {
-        step = std::clamp(exponent, -100, 100);
-        sum += fmt::format(" * 0x1p{}f", step);
-    }
-    return sum;
-}
-
-std::string vector_type(Type type, int lanes) {
-    return lanes == 1 ? std::string(opdef::c_name(type)) : fmt::format("{}{}", opdef::c_name(type), lanes);
+Expr work_item_query(std::string function, int axis) {
+    return cast(Type::i32, call(ir::named("size_t"), std::move(function), {axis}));
 }
 
 }  // namespace cloom::emit

@@ -1,80 +1,81 @@
 #pragma once
 
-#include "lower/code.hpp"
+#include "ir/builder.hpp"
 #include "lower/emit.hpp"
 
 #include <map>
 
 namespace cloom::emit {
 
-/// What every schedule shares while it writes a kernel: the text, the names and the arguments.
+using ir::DataType;
+using ir::Expr;
+using ir::Exprs;
+
+/// What every schedule shares while it lowers a group: the module being built, its names and its arguments.
 class Writer {
 public:
-    struct Argument {
-        std::string type;
-        std::string name;
-    };
-
     Writer(const plan::Group& planned, const graph::Graph& whole, const DeviceLimits& device);
 
     /// "v0", "v1", ... and "s0", "s1", ... in the group's own order.
     std::string value_name(int value) const { return fmt::format("v{}", values_.at(value)); }
     std::string stage_name(int stage) const;
-    /// The prefix of all that belongs to one slot of a stage, such as "s2_src".
+    /// The prefix of all that belongs to one slot of a stage, such as "s2__src".
     std::string slot_name(int stage, int slot) const;
-
-    /// The OpenCL image that the anchor samples; empty if there is none. No structure may hold one, so it
-    /// goes before the sampler as an argument of its own.
-    std::string sampled_texture() const;
 
     Type type_of(int value) const { return graph.values[value].format.type; }
     int channels_of(int value) const { return group.flat ? 1 : graph.values[value].format.shape.channels; }
-    /// The C type in which the kernel holds the value's samples.
-    std::string_view c_type(int value) const { return opdef::c_name(type_of(value)); }
+    bool is_output(int value) const;
 
-    /// A number that the stage takes, as an argument's name or as a literal.
-    std::string parameter(int stage, int slot) const;
-    /// The function that maps a coordinate for the stage, and the sample outside a constant border.
-    std::string border_function(int stage) const;
-    std::string outside_sample(int stage) const;
+    /// Adds an argument to the kernel, unless it has one of this name.
+    Expr declare(DataType type, std::string name, Binding binding);
+    const Exprs& arguments() const { return arguments_; }
+    /// The argument of this kind that belongs to a value, such as its pitch.
+    Expr argument(Binding::Kind kind, int value) const;
+    /// A number that the stage takes, as an argument or as a constant.
+    Expr parameter(int stage, int slot) const;
+    /// The OpenCL image that the anchor samples; empty if there is none. No structure may hold one, so it
+    /// goes before the sampler as an argument of its own.
+    Expr sampled_texture() const;
 
-    /// Adds an argument, unless there is one of this name.
-    void declare(std::string type, std::string name, Binding binding);
-    const std::vector<Argument>& arguments() const { return arguments_; }
+    /// Makes the definitions in a `.cl` file of src/lower available to all that follows.
+    void use_library(std::string_view file);
 
-    /// Adds text that stands for the stage's source from `offset` on.
-    void quote(int stage, std::size_t offset, std::string_view text);
-
-    void open_kernel(const std::string& entry);
-    /// Defines the corners `x0`, `y0` and `y1` of the work-item's tile. Tiles go row by row, unless `corner`
-    /// says.
-    void write_tile(std::string_view corner = "");
+    /// Defines an entry point, in which `item` and `image` say which work-item runs.
+    void kernel(const std::string& entry, const ir::Builder::Body& body);
+    /// Defines `x0`, `y0` and `y1` for the work-item's tile. Tiles go row by row, unless `corner` says.
+    void place_tile(const Expr& corner = {});
 
     Kernel finish();
 
     const plan::Group& group;
     const graph::Graph& graph;
     const DeviceLimits& limits;
-    Code code;
+    ir::Builder code;
+
+    /// The size of the domain, the work-items with work in each image, and the rows in a tile.
+    const Expr width = ir::int_variable("width"), height = ir::int_variable("height"),
+               items = ir::int_variable("items"), rows = ir::int_variable("rows");
+    const Expr item = ir::int_variable("item"), image = ir::int_variable("image");
+    /// The tile's width, its first column and row, and the row after its last.
+    const Expr tile = ir::int_variable("TILE"), x0 = ir::int_variable("x0"), y0 = ir::int_variable("y0"),
+               y1 = ir::int_variable("y1");
+    /// The rows to compute: those of the slice if the group is banded, and else all.
+    Expr first_row = 0, end_row = height;
+    /// The arguments of a group that is banded, and of one that is checked. They are empty in others.
+    Expr slice, fault;
 
 private:
     void declare_value(int value, opdef::Role role);
 
     std::map<int, int> values_;
-    std::vector<Argument> arguments_;
+    Exprs arguments_;
     Kernel kernel_;
 };
 
-/// A constant of exactly this type and value.
-std::string literal(Type type, double value);
+/// A call of one of OpenCL's functions that give an id or a size, such as `get_local_id`.
+Expr work_item_query(std::string function, int axis = 0);
 
-/// The same, in the form that initializes a `constant` array.
-std::string initializer(Type type, double value);
-
-/// `uchar`, `uchar3`, ...
-std::string vector_type(Type type, int lanes);
-
-/// The text of a file of fixed OpenCL C in this folder.
+/// The text of a file of fixed OpenCL C in src/lower.
 std::string_view fixed_source(std::string_view name);
 
 }  // namespace cloom::emit

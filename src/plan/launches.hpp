@@ -27,6 +27,27 @@ struct Launches {
     std::size_t scratch_bytes = 0;
 };
 
+/// The positions that a group is launched over: a whole batch, or a slice of one image.
+struct Grid {
+    const Group& group;
+    const Graph& graph;
+    const DeviceLimits& limits;
+    /// The call of the group's leader.
+    const graph::Call& call;
+    std::int64_t height = 0;
+    std::int64_t tiles_across = 0;
+    /// The number of tiles in all its images, if each tile were one row tall.
+    std::int64_t tile_rows = 0;
+    std::size_t group_size = 1;
+
+    /// A work-item for each tile of so many rows.
+    Launches in_tiles(std::int64_t rows) const;
+    /// The rows in a CPU's tile, which must compute `reach` more rows above and below.
+    std::int64_t serial_rows(int reach) const;
+    /// The most rows in a tile with which each compute unit of a GPU still has enough work-items.
+    std::int64_t rows_while_busy() const;
+};
+
 /// How to run a group at the sizes that the graph has now. `slice_rows` is for a group that is banded.
 Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimits& limits,
                        std::int64_t slice_rows = 0);

@@ -11,16 +11,9 @@ namespace cloom::plan {
 using graph::Graph;
 using graph::Reach;
 
-enum class Schedule {
-    patch,    ///< points and small windows; a work-item keeps a few columns of every stage in registers
-    strip,    ///< points and small windows; a work-item keeps a ring of lines for every stage
-    gather,   ///< one stage that reads memory anywhere, with the point stages around it
-    reduce,   ///< one reduction, with the point stages before it
-    slide,    ///< one large window that is a sum, an extreme or a median, with the point stages after it
-    routine,  ///< a whole kernel or a host step, which declares its own launches
-};
+struct Schedule;
 
-std::string_view name_of(Schedule schedule);
+std::string_view name_of(const Schedule* schedule);
 
 /// One thing that a patch or a strip does for each row.
 struct Step {
@@ -45,7 +38,7 @@ struct Region {
 
 /// The stages that become one kernel.
 struct Group {
-    Schedule schedule = Schedule::patch;
+    const Schedule* schedule = nullptr;
     /// Work-items are few and long, as a CPU likes them.
     bool serial = false;
     /// It reports a read past a radius or outside a table.
@@ -54,7 +47,7 @@ struct Group {
     bool banded = false;
     /// Each after those that it reads.
     std::vector<int> stages;
-    /// The stage that gathers or reduces; -1 in a patch or a strip.
+    /// The stage that the schedule was chosen for, such as a reduction; -1 among points and small windows.
     int anchor = -1;
     /// The stages that run wherever the anchor samples, not at the position being computed.
     std::vector<int> sampled;
@@ -90,13 +83,21 @@ struct Group {
 
 struct Options {
     bool fuse = true;
-    /// Use strips and long work-items. It is the rule on a CPU; tests ask for either on any device.
+    /// Use strips and long work-items. See `prefers_serial`.
     bool serial = false;
     /// Give each stage a kernel of its own, which reports reads that the operator may not make.
     bool check = false;
     /// Some image is too large for one buffer.
     bool banded = false;
 };
+
+/// What `Options::serial` should be. It is true on a CPU, but tests can ask for either on any device.
+bool prefers_serial(const DeviceLimits& limits);
+
+/// Adds to `key` all that the plan for a graph depends on. Of the images' sizes, that is only which schedules
+/// they suit.
+void append_plan_key(std::string& key, const Graph& graph, const DeviceLimits& limits,
+                     const Options& options);
 
 /// The kernels for a graph, in the order in which they run.
 std::vector<Group> make_plan(const Graph& graph, const DeviceLimits& limits, const Options& options);

@@ -1,4 +1,4 @@
-#include "plan/passes.hpp"
+#include "plan/regions.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -39,8 +39,18 @@ void list_steps(Group& group, const Graph& graph) {
 
 }  // namespace
 
+bool is_stencil(const graph::Call& call, const Options& options) {
+    if (options.check || call.planar || call.op->has(opdef::Role::sampler)) return false;
+    const bool wraps = call.border() == Border::wrap && call.largest_radius() > 0;
+    return call.small_windows && !wraps;
+}
+
+std::string_view halo_obstacle(const Group& group, int longest_reach) {
+    const Reach reach = group.reach();
+    return std::max(reach.x, reach.y) > longest_reach ? "too much of each tile would be computed twice" : "";
+}
+
 void infer_regions(Group& group, const Graph& graph) {
-    if (!group.is_stencil()) return;
     list_steps(group, graph);
     auto& regions = group.regions;
     for (auto step = group.steps.rbegin(); step != group.steps.rend(); ++step) {

@@ -36,15 +36,14 @@ void Engine::inspect(std::span<const Image> images, const std::function<void(con
 std::shared_ptr<Engine::Plan> Engine::plan_work(const EvaluateOptions& options) {
     const DeviceLimits& limits = context_.limits();
     const plan::Options planning{.fuse = options.fuse && !options.check,
-                                 .serial = debug_switch("strip") || (limits.is_cpu && !debug_switch("patch")),
+                                 .serial = plan::prefers_serial(limits),
                                  .check = options.check,
                                  .banded = std::ranges::any_of(work_.results, [&](const Result* result) {
                                      return result->storage.is_banded() ||
                                             needs_bands(result->format, limits);
                                  })};
     key_.clear();
-    append_bytes(key_, planning.fuse, planning.serial, planning.check, planning.banded, limits.tuning);
-    append_topology(key_, work_.graph);
+    plan::append_plan_key(key_, work_.graph, limits, planning);
     return plans_.get(key_, [&] {
         auto made = std::make_shared<Plan>();
         for (plan::Group& group : plan::make_plan(work_.graph, limits, planning)) {

@@ -38,3 +38,13 @@ INLINE uint2 f64_bits(float2 sum) {
     const int steps = convert_int_rte(ldexp(low, (fraction == 0 && low < 0.0f ? 54 : 53) - exponent));
     return add_to((uint2)(fraction << 29, sign | (uint)(exponent + 1022) << 20 | fraction >> 3), steps);
 }
+
+INLINE void add_count(global uint* counts, int bin, uint count) {
+    atomic_add(counts + bin, count);
+}
+
+// The same for counts of 64 bits, which have two words each.
+INLINE void add_long_count(global uint* counts, int bin, uint count) {
+    const uint before = atomic_add(counts + bin * 2, count);
+    if (before + count < before) atomic_inc(counts + bin * 2 + 1);
+}

@@ -8,12 +8,13 @@
 #include <set>
 
 #include "base/samples.hpp"
-#include "plan/passes.hpp"
+#include "lower/pairs.hpp"
 
-namespace cloom::plan {
+namespace cloom::emit {
 namespace {
 
 using opdef::Combination;
+using plan::Step;
 
 constexpr double greatest_half = 65535;
 
@@ -39,8 +40,7 @@ std::optional<double> greatest_result(const graph::Call& call, double input, con
 
 }  // namespace
 
-void choose_pairs(Group& group, const Graph& graph, const Tuning& tuning) {
-    if (group.schedule != Schedule::patch) return;
+void choose_pairs(plan::Group& group, const graph::Graph& graph, const Tuning& tuning) {
     std::map<int, double> greatest;
     // A function reads a window of single samples, so no paired step can share it.
     std::set<int> single;
@@ -77,4 +77,4 @@ void choose_pairs(Group& group, const Graph& graph, const Tuning& tuning) {
     }
 }
 
-}  // namespace cloom::plan
+}  // namespace cloom::emit

@@ -1,14 +1,12 @@
-// Combines large windows for the pixels of a row. `Sample`, `Total`, `COMBINE`, `NOTHING`, `BORDER`,
-// `CHANNELS`, `BLOCK` `ALIGNED` and `SUMS_BYTES` come from the emitter. `extent` holds the columns before the
-// position, and all of them. A null `line` lies outside a constant border.
+// Combines large windows for the pixels of a row. `Sample`, `Total`, `combine`, `border`, `IDENTITY`,
+// `CHANNELS`, `BLOCK`, `LONGEST`, `ALIGNED` and `SUMS_BYTES` come from slide.cpp. `extent` holds the columns
+// before the position, and all of them. A null `line` lies outside a constant border.
 
 INLINE void load_pixel(const global Sample* line, int x, int width, Sample outside, Total* pixel) {
-    x = BORDER(x, width);
+    x = border(x, width);
     UNROLL
     for (int c = 0; c < CHANNELS; ++c) pixel[c] = x < 0 || !line ? outside : line[x * CHANNELS + c];
 }
-
-#ifdef MEDIAN
 
 // Adds a column to a histogram, or takes it out, and keeps the count of the samples `under` a level.
 INLINE void count_column(const global Sample* const* lines, int rows, int index, Sample outside, int change,
@@ -27,23 +25,20 @@ INLINE void slide_median(const global Sample* const* lines, int rows, int x0, in
         ushort counts[256] = {0};
         int level = 0, under = 0;
         for (int x = 1 - extent.y; x < min(TILE, width - x0); ++x) {
-            count_column(lines, rows, BORDER(x0 + x - extent.x + extent.y - 1, width) * CHANNELS + c, outside,
+            count_column(lines, rows, border(x0 + x - extent.x + extent.y - 1, width) * CHANNELS + c, outside,
                          1, level, counts, &under);
             if (x < 0) continue;
             while (under > rows * extent.y / 2) under -= counts[--level];
             while (under + counts[level] <= rows * extent.y / 2) under += counts[level++];
             totals[x * CHANNELS + c] = level;
-            count_column(lines, rows, BORDER(x0 + x - extent.x, width) * CHANNELS + c, outside, -1, level,
+            count_column(lines, rows, border(x0 + x - extent.x, width) * CHANNELS + c, outside, -1, level,
                          counts, &under);
         }
     }
 }
 
-#elif defined(SERIAL)
-
 // Loops over a work-item's own lines run on to a multiple of 128 samples, which spares them a slow remainder.
 #define EACH_SAMPLE(pixels) for (int i = 0; i < (((pixels) * CHANNELS + 127) & ~127); ++i)
-#define LINE(name) Total name[(TILE + LONGEST) * CHANNELS + 128] __attribute__((aligned(64)))
 
 INLINE void load_line(const global Sample* line, int left, int pixels, int width, Sample outside,
                       Total* held) {
@@ -54,27 +49,25 @@ INLINE void load_line(const global Sample* line, int left, int pixels, int width
 }
 
 // Windows of 1, 2, 4, ... pixels come each from the one before, and the length's bits say which to take.
-INLINE void slide_across(const global Sample* line, int x0, int width, int2 extent, Sample outside,
-                         Total* totals) {
-    LINE(buffers[2]);
+INLINE void slide_line(const global Sample* line, int x0, int width, int2 extent, Sample outside,
+                       Total* totals) {
+    Total buffers[2][(TILE + LONGEST) * CHANNELS + 128] __attribute__((aligned(64)));
     const int pixels = min(TILE, width - x0);
     int held = pixels + extent.y - 1;
     load_line(line, x0 - extent.x, held, width, outside, buffers[0]);
-    EACH_SAMPLE(pixels) totals[i] = NOTHING;
+    EACH_SAMPLE(pixels) totals[i] = IDENTITY;
     for (int span = 1, side = 0;; span *= 2, side = 1 - side) {
         const Total* spans = buffers[side];
         if (extent.y & span) EACH_SAMPLE(pixels)
-        totals[i] = COMBINE(totals[i], (spans + (extent.y & (span - 1)) * CHANNELS)[i]);
+        totals[i] = combine(totals[i], (spans + (extent.y & (span - 1)) * CHANNELS)[i]);
         if (2 * span > extent.y) return;
         held -= span;
-        EACH_SAMPLE(held) buffers[1 - side][i] = COMBINE(spans[i], (spans + span * CHANNELS)[i]);
+        EACH_SAMPLE(held) buffers[1 - side][i] = combine(spans[i], (spans + span * CHANNELS)[i]);
     }
 }
 
-#else
-
 // Word `i` of the samples from column `x` on, from the two aligned words that hold it.
-INLINE uint word_at(const global Sample* line, int x, int i) {
+INLINE uint word_of_line(const global Sample* line, int x, int i) {
     const int start = x * CHANNELS * (int)sizeof(Sample), shift = (start & 3) * 8;
     const global uint* words = (const global uint*)line + (start >> 2);
     return words[i] >> shift | words[i + 1] << 1 << (31 - shift);
@@ -86,7 +79,7 @@ INLINE void add_blocks(const global Sample* line, int x, int blocks, Total* run)
     _Pragma("unroll 2") for (int k = 0; k < blocks; ++k) {
         UNROLL
         for (int i = 0; i < BLOCK * CHANNELS / 4; ++i) {
-            const uint word = word_at(line, x, k * (BLOCK * CHANNELS / 4) + i);
+            const uint word = word_of_line(line, x, k * (BLOCK * CHANNELS / 4) + i);
             even[i] += word & 0x00ff00ff;
             odd[i] += word >> 8 & 0x00ff00ff;
         }
@@ -106,18 +99,18 @@ INLINE void load_block(const global Sample* line, int x, int width, Sample outsi
     const int in_word = 4 / sizeof(Sample);
     UNROLL
     for (int i = 0; i < BLOCK * CHANNELS; ++i) {
-        const uint word = word_at(line, x, i / in_word);
+        const uint word = word_of_line(line, x, i / in_word);
         block[i] = in_word == 4 ? (Sample)byte_of(word, i % 4) : (Sample)(word >> i % in_word * 16);
     }
 }
 
 // The windows of a block share their middle. Each adds the end of the first block and the start of the last.
-INLINE void slide_across(const global Sample* line, int x0, int width, int2 extent, Sample outside,
-                         Total* totals) {
+INLINE void slide_block(const global Sample* line, int x0, int width, int2 extent, Sample outside,
+                        Total* totals) {
     const int left = x0 - extent.x;
     Total run[CHANNELS], block[BLOCK * CHANNELS];
     UNROLL
-    for (int c = 0; c < CHANNELS; ++c) run[c] = NOTHING;
+    for (int c = 0; c < CHANNELS; ++c) run[c] = IDENTITY;
     const int packed =
         SUMS_BYTES && ALIGNED && left >= 0 && left <= width - extent.y - 4 ? extent.y / BLOCK - 1 : 0;
     if (packed > 0) add_blocks(line, left + BLOCK, packed, run);
@@ -125,18 +118,16 @@ INLINE void slide_across(const global Sample* line, int x0, int width, int2 exte
         load_block(line, left + k, width, outside, block);
         UNROLL
         for (int i = 0; i < BLOCK * CHANNELS; ++i)
-            if (i / CHANNELS < extent.y - k) run[i % CHANNELS] = COMBINE(run[i % CHANNELS], block[i]);
+            if (i / CHANNELS < extent.y - k) run[i % CHANNELS] = combine(run[i % CHANNELS], block[i]);
     }
     load_block(line, left, width, outside, block);
     UNROLL
     for (int i = BLOCK * CHANNELS - 1; i >= 0; --i)
-        totals[i] = run[i % CHANNELS] = COMBINE(run[i % CHANNELS], block[i]);
+        totals[i] = run[i % CHANNELS] = combine(run[i % CHANNELS], block[i]);
     load_block(line, left + extent.y, width, outside, block);
     UNROLL
     for (int i = 0; i < (BLOCK - 1) * CHANNELS; ++i) {
-        if (i >= CHANNELS) block[i] = COMBINE(block[i - CHANNELS], block[i]);
-        totals[i + CHANNELS] = COMBINE(totals[i + CHANNELS], block[i]);
+        if (i >= CHANNELS) block[i] = combine(block[i - CHANNELS], block[i]);
+        totals[i + CHANNELS] = combine(totals[i + CHANNELS], block[i]);
     }
 }
-
-#endif

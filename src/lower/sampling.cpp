@@ -1,0 +1,149 @@
+#include "lower/sampling.hpp"
+
+#include "lower/borders.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace cloom::emit {
+namespace {
+
+using opdef::Role;
+
+/// Operators may read a sampler's `width` and `height`, and set its `inside`.
+struct SamplerFields {
+    explicit SamplerFields(Type type) : outside(ir::variable(type, "outside")) {}
+
+    Expr width = ir::int_variable("width"), height = ir::int_variable("height"), x = ir::int_variable("x"),
+         y = ir::int_variable("y"), channel = ir::int_variable("channel"), image = ir::int_variable("image"),
+         inside = ir::int_variable("inside"), outside;
+};
+
+}  // namespace
+
+Sampling::Sampling(Writer& out)
+    : out_(out),
+      anchor_(out.graph.call(out.group.anchor)),
+      arguments_(variable(read_only(pointer_to(ir::named("KernelArguments"))), "arguments")),
+      packed_(variable(pointee(arguments_->type), "arguments")) {
+    const int anchor = out.group.anchor;
+    out.graph.for_inputs(anchor, [&](int slot, int) {
+        if (anchor_.slot(slot).role == Role::window)
+            out.declare(radius(slot)->type, radius(slot)->name, {Binding::Kind::radius, anchor, slot});
+    });
+    std::ranges::copy_if(out.arguments(), std::back_inserter(held_),
+                         [](const Expr& each) { return !each->type.name.ends_with("image2d_t"); });
+    out.code.define(ir::Structure{packed_->type.name, held_});
+}
+
+Expr Sampling::pack() const {
+    return address_of(out_.code.declare({packed_, list(held_), true}));
+}
+
+void Sampling::unpack() const {
+    for (const Expr& each : held_) {
+        if (each->name != out_.width->name && each->name != out_.height->name)
+            out_.code.declare({each, arguments_.member(each), true});
+    }
+}
+
+Expr Sampling::radius(int slot) const {
+    return ir::variable({Type::i32, 2}, out_.slot_name(out_.group.anchor, slot) + "_radius");
+}
+
+bool Sampling::is_sampled(int stage) const {
+    return std::ranges::count(out_.group.sampled, stage) != 0;
+}
+
+std::vector<int> Sampling::stages_behind(int value) const {
+    std::set<int> needed{out_.graph.values[value].stage};
+    std::vector<int> stages;
+    for (auto stage = out_.group.stages.rbegin(); stage != out_.group.stages.rend(); ++stage) {
+        if (!needed.contains(*stage) || !is_sampled(*stage)) continue;
+        stages.insert(stages.begin(), *stage);
+        out_.graph.for_inputs(*stage, [&](int, int input) { needed.insert(out_.graph.values[input].stage); });
+    }
+    return stages;
+}
+
+void Sampling::define_fetch(const std::string& name, int value) const {
+    const Expr x = ir::int_variable("x"), y = ir::int_variable("y");
+    const Expr target = variable(ir::pointer_to(out_.type_of(value)), "pixel");
+    Exprs parameters{arguments_, x, y, out_.image, out_.width, out_.height, target};
+    if (const Expr texture = out_.sampled_texture(); !texture.empty())
+        parameters.insert(parameters.begin(), texture);
+    out_.code.function({{}, name, parameters}, [&] {
+        unpack();
+        Pixel pixel(out_, x, y);
+        for (const int stage : stages_behind(value)) pixel.compute(stage);
+        const Expr samples = pixel.load(value, true);
+        for (int c = 0; c < out_.channels_of(value); ++c) out_.code.store(target[c], samples[c]);
+    });
+}
+
+Reader Sampling::reader(int slot) const {
+    const SamplerFields f(anchor_.operands[slot].type);
+    define_fetch(out_.slot_name(out_.group.anchor, slot) + "_fetch",
+                 out_.graph.value_at(out_.group.anchor, slot));
+    return {{arguments_, f.width, f.height, f.x, f.y, f.channel, f.image, f.inside, f.outside},
+            [this, slot](const Expr& w, const Expr& x, const Expr& y, int lanes) {
+                return read(slot, w, x, y, lanes);
+            },
+            !out_.sampled_texture().empty()};
+}
+
+Exprs Sampling::read(int slot, const Expr& w, const Expr& x, const Expr& y, int lanes) const {
+    ir::Builder& code = out_.code;
+    const Type type = anchor_.operands[slot].type;
+    const SamplerFields f(type);
+    const BorderRule border(out_, out_.group.anchor);
+    const Expr arguments = w.member(arguments_), width = w.member(f.width), height = w.member(f.height);
+    const Expr is_beyond = lies_outside(x, width) | lies_outside(y, height);
+    if (anchor_.slot(slot).role == Role::window) {
+        const Expr reach = code.let("radius", arguments.member(radius(slot)));
+        const auto is_past = [&](const Expr& offset, int axis) {
+            return ir::call(Type::u32, "abs", {offset}) > reach.lane(axis);
+        };
+        if (out_.group.checked)
+            report_if(out_, is_past(x, 0) || is_past(y, 1), arguments.member(out_.fault), slot, {x, y});
+        code.store(x, w.member(f.x) + within(x, reach.lane(0)));
+        code.store(y, w.member(f.y) + within(y, reach.lane(1)));
+    } else if (out_.group.checked) {
+        report_if(out_, w.member(f.inside) && is_beyond, arguments.member(out_.fault), slot, {x, y});
+        code.store(w.member(f.inside), 0);
+    }
+    const Expr needs_border = !w.member(f.inside);
+    // Reading the nearest pixel and then replacing it takes no branch.
+    const Expr is_outside =
+        border.is_constant() ? code.let(ir::boolean(), "is_outside", needs_border & is_beyond) : Expr();
+    code.when(needs_border, [&] {
+        code.store(x, border.is_constant() ? nearest_inside(x, width) : border.source_of(x, width));
+        code.store(y, border.is_constant() ? nearest_inside(y, height) : border.source_of(y, height));
+    });
+    const Expr pixel = code.array(type, "pixel", 4, ir::list({0}));
+    Exprs passed{arguments, x, y, w.member(f.image), width, height, pixel};
+    if (!out_.sampled_texture().empty()) passed.insert(passed.begin(), texture_parameter());
+    code.evaluate(ir::call({}, out_.slot_name(out_.group.anchor, slot) + "_fetch", passed));
+    if (border.is_constant()) {
+        code.unrolled("c", 4, [&](const Expr& c) {
+            code.store(pixel[c], select(is_outside, w.member(f.outside), pixel[c]));
+        });
+    }
+    return ir::each_of(lanes, [&](int lane) { return pixel[w.member(f.channel) + lane]; });
+}
+
+Exprs Sampling::reader_fields(const Site& site, int slot, int channel, bool interior) const {
+    const int value = out_.graph.value_at(out_.group.anchor, slot);
+    const bool is_window = anchor_.slot(slot).role == Role::window;
+    return {address_of(packed_),
+            is_window ? out_.width : out_.argument(Binding::Kind::width, value),
+            is_window ? out_.height : out_.argument(Binding::Kind::height, value),
+            is_window ? site.x : 0,
+            is_window ? site.y : 0,
+            channel,
+            anchor_.shares_source ? 0 : out_.image,
+            is_window && interior ? 1 : 0,
+            BorderRule(out_, out_.group.anchor).outside()};
+}
+
+}  // namespace cloom::emit

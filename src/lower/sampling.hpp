@@ -1,0 +1,48 @@
+#pragma once
+
+#include "lower/pixel.hpp"
+#include "lower/readers.hpp"
+
+namespace cloom::emit {
+
+/// Lets a group's anchor read its images anywhere. Each read goes to memory, through the group's `sampled`
+/// point stages. Those run in functions of their own, which get the kernel's arguments in a structure.
+class Sampling {
+public:
+    /// Defines the structure, so it comes after the last argument that those functions use.
+    explicit Sampling(Writer& out);
+
+    /// The parameter that points at the structure.
+    const Expr& arguments() const { return arguments_; }
+    /// Fills the structure, at the start of a kernel, and returns its address.
+    Expr pack() const;
+    /// At the start of a function that takes `arguments()`, gives the kernel's arguments their usual names.
+    /// The function must define `image`, `width` and `height` itself.
+    void unpack() const;
+
+    /// Defines `name([texture], arguments, x, y, image, width, height, pixel)`, which computes a pixel inside
+    /// the value. It must come after the operators of the stages behind that value.
+    void define_fetch(const std::string& name, int value) const;
+
+    /// For a window or a sampler of the anchor.
+    Reader reader(int slot) const;
+    /// What the kernel gives that reader at the pixel. A window in the `interior` needs no border.
+    Exprs reader_fields(const Site& site, int slot, int channel, bool interior = false) const;
+    /// A window's radius, along both axes.
+    Expr radius(int slot) const;
+
+    bool is_sampled(int stage) const;
+
+private:
+    std::vector<int> stages_behind(int value) const;
+    Exprs read(int slot, const Expr& w, const Expr& x, const Expr& y, int lanes) const;
+
+    Writer& out_;
+    const graph::Call& anchor_;
+    /// The kernel's arguments that a structure may hold.
+    Exprs held_;
+    Expr arguments_;
+    Expr packed_;
+};
+
+}  // namespace cloom::emit

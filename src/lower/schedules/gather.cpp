@@ -1,0 +1,155 @@
+// The schedule for a stage that reads anywhere, or far. Each read goes to memory, through the point stages
+// that come before it, and the point stages after it run on its result.
+#include "lower/operators.hpp"
+#include "lower/sampling.hpp"
+#include "plan/schedule.hpp"
+
+#include <algorithm>
+
+namespace cloom::emit::gather {
+namespace {
+
+using opdef::Role;
+
+/// A row of a turned picture crosses many of the source's. In a CPU's tile of this width, the next row still
+/// finds them in the cache.
+constexpr int warp_tile_width = 128;
+
+/// Whether the places that it samples come from other images, as in a warp.
+bool is_warp(const graph::Call& call) {
+    return call.op->has(Role::sampler) && call.op->has(Role::point);
+}
+
+/// Why the call's window keeps it apart from others, if it is small enough to fuse with them.
+std::string_view wrap_obstacle(const graph::Call& call) {
+    return call.small_windows && call.border() == Border::wrap
+               ? "a wrapped border reads the far side of the image"
+               : "";
+}
+
+std::string_view obstacle_after(const plan::Fusion& fusion) {
+    const graph::Call& call = fusion.graph.call(fusion.stage);
+    if (fusion.has_only_points) return {};
+    if (call.op->has(Role::sampler)) return "a window would repeat the resampling";
+    const std::string_view reason = wrap_obstacle(call);
+    return reason.empty() ? "its window is too large to share a kernel with another window" : reason;
+}
+
+std::string_view obstacle_before(const plan::Fusion& fusion) {
+    if (!fusion.is_read_in_window) return sampling_obstacle(fusion);
+    const std::string_view reason = wrap_obstacle(fusion.graph.call(fusion.group.anchor));
+    return reason.empty() ? "a large window would compute it again for each tap" : reason;
+}
+
+void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits) {
+    const bool warps = is_warp(graph.call(group.anchor));
+    if (group.serial)
+        group.tile_width = limits.is_cpu && warps ? warp_tile_width : plan::serial_tile_width(limits);
+    if (!group.serial && warps) group.stack = limits.tuning.gather_stack;
+}
+
+plan::Launches launches(const plan::Grid& grid) {
+    if (grid.group.serial) return grid.in_tiles(grid.serial_rows(0));
+    if (!grid.call.op->has(Role::sampler)) return grid.in_tiles(1);
+    // What a sampler works out for a column serves all its rows. Its reads wait longer than a patch's, so it
+    // needs twice the work-items to hide that.
+    return grid.in_tiles(
+        std::clamp<std::int64_t>(grid.rows_while_busy() / 2, 1, grid.limits.tuning.gather_rows));
+}
+
+class Lowering {
+public:
+    explicit Lowering(Writer& out)
+        : out_(out),
+          code_(out.code),
+          group_(out.group),
+          call_(out.graph.call(group_.anchor)),
+          sampling_(out) {}
+
+    void run() {
+        define_operators(out_, {[&](int, int slot) { return sampling_.reader(slot); }, runs_in_lanes()});
+        out_.kernel("gather", [&] {
+            place_tile();
+            sampling_.pack();
+            const Expr x1 = group_.serial ? min(out_.x0 + out_.tile, out_.width) : out_.x0 + 1;
+            const ir::Hint hint{runs_in_lanes() ? ir::Hint::Kind::vectorize : ir::Hint::Kind::none,
+                                out_.limits.tuning.gather_lanes};
+            code_.loop("y", {out_.y0, out_.y1, group_.stack}, [&](const Expr& y) {
+                code_.loop("x", {out_.x0, x1, 1, hint}, [&](const Expr& x) { compute_pixel(x, y); });
+            });
+        });
+    }
+
+private:
+    /// LLVM would leave the loop scalar for its scattered loads, although the arithmetic outweighs them.
+    bool runs_in_lanes() const {
+        const bool reads_branch = call_.border() != Border::replicate && call_.border() != Border::constant;
+        const bool has_texture =
+            std::ranges::any_of(group_.stages, [&](int stage) { return out_.graph.has_texture(stage); });
+        return group_.serial && out_.limits.is_cpu && !group_.checked &&
+               out_.limits.tuning.gather_lanes > 1 && !has_texture && !reads_branch &&
+               !call_.op->has(Role::window);
+    }
+
+    void place_tile() {
+        const int stack = group_.stack;
+        if (stack == 1) return out_.place_tile();
+        const Expr place = code_.let("place", cast(Type::u32, out_.item) / stack);
+        out_.place_tile(ir::vector_of(
+            Type::i32, {place % out_.width, place / out_.width * out_.rows * stack + out_.item % stack}));
+    }
+
+    void compute_pixel(const Expr& x, const Expr& y) {
+        Pixel pixel(out_, x, y);
+        for (const int stage : group_.stages) {
+            if (sampling_.is_sampled(stage)) continue;
+            stage == group_.anchor ? compute_anchor(pixel) : pixel.compute(stage);
+            pixel.store(stage);
+        }
+    }
+
+    /// Whether all windows at the pixel lie in the image, so that their reads need no border.
+    Expr is_interior(const Expr& x, const Expr& y) const {
+        Expr holds = ir::truth(call_.op->has(Role::window));
+        out_.graph.for_inputs(group_.anchor, [&](int slot, int) {
+            if (call_.slot(slot).role != Role::window) return;
+            const Expr across = sampling_.radius(slot).lane(0), down = sampling_.radius(slot).lane(1);
+            holds = holds && x >= across && y >= down && x + across < out_.width && y + down < out_.height;
+        });
+        return holds;
+    }
+
+    void compute_anchor(Pixel& pixel) {
+        Site& site = pixel.site;
+        const auto compute = [&](bool interior) {
+            site.reader = [&, interior](int slot, int c) {
+                return sampling_.reader_fields(site, slot, c, interior);
+            };
+            call_stage(out_, group_.anchor, site);
+        };
+        pixel.prepare(group_.anchor);
+        code_.when(is_interior(site.x, site.y), [&] { compute(true); }, [&] { compute(false); });
+    }
+
+    Writer& out_;
+    ir::Builder& code_;
+    const plan::Group& group_;
+    const graph::Call& call_;
+    Sampling sampling_;
+};
+
+}  // namespace
+}  // namespace cloom::emit::gather
+
+namespace cloom::schedules {
+
+extern const plan::Schedule gather{
+    .name = "gather",
+    .accepts = [](const graph::Call&, const DeviceLimits&, const plan::Options&) { return true; },
+    .obstacle_after = emit::gather::obstacle_after,
+    .obstacle_before = emit::gather::obstacle_before,
+    .choose_tile = emit::gather::choose_tile,
+    .launches = emit::gather::launches,
+    .lower = [](emit::Writer& out) { emit::gather::Lowering(out).run(); }};
+
+}  // namespace cloom::schedules
