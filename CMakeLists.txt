@@ -63,8 +63,8 @@ function(cloom_compile_by_folder target)
     foreach(file ${files})
         if(file MATCHES "^(cli|ops|src|vision)/")
             cmake_path(GET file PARENT_PATH folder)
-            string(REGEX REPLACE "/(parts|internal)$" "" folder ${folder})
-            string(REGEX REPLACE "^(vision|src/backend)/.*" "\\1" folder ${folder})
+            string(REGEX REPLACE "/internal$" "" folder ${folder})
+            string(REGEX REPLACE "^(vision|src/backend|src/record)/.*" "\\1" folder ${folder})
             string(MAKE_C_IDENTIFIER ${folder} folder)
             set_source_files_properties(${file} PROPERTIES UNITY_GROUP UnifiedSource_${folder})
         endif()
@@ -97,7 +97,7 @@ endif()
 set(generated ${PROJECT_BINARY_DIR}/generated)
 function(cloom_read_headers library outputs)
     cloom_sources(embedded ${ARGN})
-    list(FILTER embedded EXCLUDE REGEX "/(parts|internal)/.*cpp$")
+    list(FILTER embedded EXCLUDE REGEX "/internal/.*cpp$")
     list(TRANSFORM outputs PREPEND ${generated}/)
     add_custom_command(
         OUTPUT ${outputs}
@@ -110,12 +110,12 @@ function(cloom_read_headers library outputs)
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
 endfunction()
 
-cloom_read_headers(core "builtins.cpp;primitives.hpp;include/cloom/ops.hpp" ops/*/*.cl ops/*/*.cpp
+cloom_read_headers(core "core.cpp;primitives.hpp;include/cloom/ops.hpp" ops/*/*.cl ops/*/*.cpp
                    ops/*/internal/*.cl src/lower/*.cl src/lower/*/*.cl src/codegen/*.cl)
 cloom_sources(sources src/graph/*.cpp src/plan/*.cpp src/ir/*.cpp src/lower/*.cpp src/lower/*/*.cpp src/codegen/*.cpp
-              src/backend/opencl/*.cpp src/backend/opencl/*/*.cpp src/memory/*.cpp src/record/*.cpp src/api/*.cpp
+              src/backend/opencl/*.cpp src/backend/opencl/*/*.cpp src/memory/*.cpp src/record/*.cpp src/record/*/*.cpp src/api/*.cpp
               src/api/*/*.cpp src/interop/*.cpp ops/*/*.cpp ops/*/internal/*.cpp)
-add_library(cloom ${sources} ${generated}/builtins.cpp $<TARGET_OBJECTS:cloom_schema>)
+add_library(cloom ${sources} ${generated}/core.cpp $<TARGET_OBJECTS:cloom_schema>)
 cloom_compile_by_folder(cloom)
 add_library(cloom::cloom ALIAS cloom)
 target_compile_features(cloom PUBLIC cxx_std_20)
@@ -128,14 +128,14 @@ target_link_libraries(cloom PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 set(installed cloom)
 
 if(CLOOM_VISION)
-    cloom_read_headers(vision "vision.cpp;vision_composites.hpp;include/cloom/vision.hpp" vision/*/*.cl vision/*/*.cpp)
+    cloom_read_headers(vision "vision.cpp;vision_primitives.hpp;include/cloom/vision.hpp" vision/*/*.cl vision/*/*.cpp
+                       vision/*/internal/*.cl)
     cloom_sources(sources vision/*/*.cpp)
     add_library(cloom_vision ${sources} ${generated}/vision.cpp)
     add_library(cloom::vision ALIAS cloom_vision)
     cloom_compile_by_folder(cloom_vision)
     set_target_properties(cloom_vision PROPERTIES EXPORT_NAME vision)
     target_include_directories(cloom_vision PRIVATE src vision ${generated})
-    target_include_directories(cloom_vision SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
     target_link_libraries(cloom_vision PUBLIC cloom PRIVATE fmt::fmt)
     list(APPEND installed cloom_vision)
 endif()

@@ -79,12 +79,15 @@ void explain(const Options& options) {
         }
         return print_json({{"device", Device().info().name}, {"kernels", list}});
     }
-    fmt::print("{} kernel{} on {}\n", kernels.size(), kernels.size() == 1 ? "" : "s", Device().info().name);
+    const auto on_host = std::ranges::count_if(kernels, [](const KernelReport& kernel) { return kernel.schedule.starts_with("host step"); });
+    const auto on_device = std::ssize(kernels) - on_host;
+    fmt::print("{} kernel{} on {}", on_device, on_device == 1 ? "" : "s", Device().info().name);
+    fmt::print("{}\n", on_host == 0 ? "" : fmt::format(", and {} step{} on the host", on_host, on_host == 1 ? "" : "s"));
     int number = 0;
     for (const KernelReport& kernel : kernels) {
         fmt::print("{}. {}  ({})\n", ++number, fmt::join(kernel.steps, " | "), kernel.schedule);
         if (!kernel.split_reason.empty()) fmt::print("   ends here: {}\n", kernel.split_reason);
-        if (options.source) fmt::print("\n{}\n", kernel.source);
+        if (options.source && !kernel.source.empty()) fmt::print("\n{}\n", kernel.source);
     }
 }
 

@@ -1,8 +1,8 @@
 // Runs during the build. It reads the operators' headers, and writes their typed C++ functions and the tables
 // that put their sources into the library.
 //
-// Usage: generate core|vision FOLDER FILE...
-// A file under ops/, or one of C++, is an operator; any other is fixed OpenCL C.
+// Usage: generate LIBRARY FOLDER FILE...
+// A file with a line that starts with OP is an operator; any other is fixed OpenCL C.
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "opdef/definition.hpp"
@@ -22,25 +22,16 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view notice = "// Generated from the operators' headers. Do not edit.\n";
 
-/// What the two libraries call their generated parts.
+/// The core, or a library that joins it, such as "vision".
 struct Library {
-    std::string_view header, private_header, source;
-    /// What the public header needs and declares beside the operators.
-    std::string_view base, declarations;
-    std::string_view table, fixed_source;
-};
+    std::string name;
 
-constexpr Library core{"ops.hpp", "primitives.hpp", "builtins.cpp",      "operator.hpp",
-                       "",        "exec::builtins", "emit::fixed_source"};
-constexpr Library vision{
-    "vision.hpp",
-    "vision_composites.hpp",
-    "vision.cpp",
-    "ops.hpp",
-    "/// Lets pipelines and `Operator::builtin` find the operators below. Calling any of them does so too.\n"
-    "void add_vision_operators();\n\n",
-    "vision::builtins",
-    "vision::fixed_source"};
+    bool is_core() const { return name == "core"; }
+    std::string header() const { return is_core() ? "ops.hpp" : name + ".hpp"; }
+    std::string private_header() const { return is_core() ? "primitives.hpp" : name + "_primitives.hpp"; }
+    /// The function that adds its operators to the core's.
+    std::string adder() const { return fmt::format("add_{}_operators", name); }
+};
 
 bool is_optional(const Slot& slot) {
     return slot.fallback.kind == Default::Kind::white || slot.fallback.kind == Default::Kind::automatic;
@@ -103,23 +94,23 @@ std::string declaration(const Definition& op) {
     return text + signature(op, true) + ";\n";
 }
 
-std::string typed_function(const Definition& op) {
+std::string typed_function(const Library& library, const Definition& op) {
     std::vector<std::string> values;
     for (const Slot& slot : parameters(op)) {
         const std::string choices =
             slot.role == Role::choice ? fmt::format(", {{\"{}\"}}", fmt::join(slot.choices, "\", \"")) : "";
-        values.push_back(fmt::format("{{\"{}\", exec::to_value({}{})}}", slot.name, slot.name, choices));
+        values.push_back(fmt::format("{{\"{}\", detail::to_value({}{})}}", slot.name, slot.name, choices));
     }
     std::vector<std::string> results(op.results.size());
     for (std::size_t i = 0; i < results.size(); ++i) results[i] = fmt::format("results[{}]", i);
     if (op.any_results) results = {"results.begin()", "results.end()"};
     return fmt::format(
         "\nnamespace {} {{\n{} {{\n{}    static const auto* const built_in = new "
-        "Operator(exec::builtin_operator(\"{}\"));\n"
+        "Operator(detail::builtin_operator(\"{}\"));\n"
         "    const auto results = built_in->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
         op.internal ? "cloom::primitive" : "cloom", signature(op, false),
-        op.takes_lists ? "    add_vision_operators();\n" : "", op.name, fmt::join(values, ", "),
-        fmt::join(results, ", "));
+        library.is_core() ? "" : fmt::format("    {}();\n", library.adder()), op.name,
+        fmt::join(values, ", "), fmt::join(results, ", "));
 }
 
 /// The composite's own C++ type for a slot: a type parameter is resolved before it is called.
@@ -157,7 +148,11 @@ std::string public_header(const Library& library, const std::vector<Definition>&
     std::string text = fmt::format(
         "{}#pragma once\n\n#include <cloom/{}>\n\n#include <array>\n#include <optional>\n\nnamespace cloom "
         "{{\n\n{}",
-        notice, library.base, library.declarations);
+        notice, library.is_core() ? "operator.hpp" : "ops.hpp",
+        library.is_core() ? ""
+                          : fmt::format("/// Lets pipelines and `Operator::builtin` find the operators "
+                                        "below. Calling any of them does so too.\nvoid {}();\n\n",
+                                        library.adder()));
     for (const auto& [name, values] : enums)
         text += fmt::format("enum class {} {{ {} }};\n", name, fmt::join(values, ", "));
     return text + functions + "\n}  // namespace cloom\n";
@@ -178,32 +173,40 @@ std::string private_header(const Library& library, const std::vector<Definition>
     }
     return fmt::format(
         "{}#pragma once\n\n#include <cloom/{}>\n\n#define OP\n\nnamespace cloom::primitive "
-        "{{\n{}}}\n\nnamespace cloom::composite {{\nusing Images = std::vector<Image>;\n{}}}\n",
-        notice, library.header, primitives, composites);
+        "{{\n{}}}\n\nnamespace cloom::composite {{\nusing Images = std::vector<Image>;\n{}}}\n\nnamespace "
+        "cloom::{} {{\n/// The text of one of the library's files of fixed OpenCL C.\nstd::string_view "
+        "kernel_source(std::string_view name);\n}}\n",
+        notice, library.header(), primitives, composites, library.name);
 }
 
 std::string library_source(const Library& library, const std::vector<Definition>& ops,
                            const std::vector<fs::path>& fixed) {
-    std::string text = fmt::format(
-        "{}#include \"{}\"\n#include \"api/operators/builtins.hpp\"\n#include "
-        "\"api/operators/typed.hpp\"\n#include \"{}\"\n",
-        notice, &library == &core ? "lower/writer.hpp" : "parts/kernels.hpp", library.private_header);
-    for (const Definition& op : ops) text += typed_function(op);
+    std::string text =
+        fmt::format("{}#include \"detail/library.hpp\"\n#include \"detail/typed.hpp\"\n#include \"{}\"\n",
+                    notice, library.private_header());
+    for (const Definition& op : ops) text += typed_function(library, op);
     text += fmt::format(
-        "\nstd::span<const cloom::exec::Builtin> cloom::{}() {{\n    using namespace exec;\n    static "
-        "constexpr Builtin all[] = {{\n",
-        library.table);
+        "\nnamespace cloom::{} {{\nstd::span<const detail::Builtin> builtins() {{\n    using namespace "
+        "detail;\n    static constexpr Builtin all[] = {{\n",
+        library.is_core() ? "exec" : library.name);
     for (const Definition& op : ops)
         text += fmt::format("{{\"{}\", \"{}\", R\"cloom({})cloom\", {}}},\n", op.name, op.file, op.source,
                             composite_entry(op));
+    text += "    };\n    return all;\n}\n}\n";
+    if (!library.is_core())
+        text += fmt::format("\nvoid cloom::{}() {{\n    detail::add_library({}::builtins());\n}}\n",
+                            library.adder(), library.name);
+    if (library.is_core())
+        text +=
+            "namespace cloom::emit { std::string_view fixed_source(std::string_view name) { return "
+            "core::kernel_source(name); } }\n";
     text +=
-        fmt::format("    }};\n    return all;\n}}\n\nstd::string_view cloom::{}(std::string_view name) {{\n",
-                    library.fixed_source);
+        fmt::format("\nstd::string_view cloom::{}::kernel_source(std::string_view name) {{\n", library.name);
     for (const fs::path& path : fixed) {
         text += fmt::format("    if (name == \"{}\") return R\"cloom({})cloom\";\n", path.filename().string(),
                             read_file(path, opdef::longest_source));
     }
-    return text + "    return {};\n}\n";
+    return text + "    throw Error(\"the library has no file \" + std::string(name));\n}\n";
 }
 
 /// An unchanged file keeps its time, so that an edit to a kernel does not rebuild all that includes the
@@ -218,25 +221,25 @@ void generate(const Library& library, const fs::path& folder, std::span<char*> f
     std::vector<Definition> ops;
     std::vector<fs::path> fixed;
     for (const fs::path path : files) {
-        if (*path.begin() != "ops" && path.extension() != ".cpp") {
+        const std::string source = read_file(path, opdef::longest_source);
+        if (source.find("\nOP ") == std::string::npos) {
             fixed.push_back(path);
             continue;
         }
-        ops.push_back(opdef::parse_builtin(path.generic_string(), read_file(path, opdef::longest_source)));
+        ops.push_back(opdef::parse_builtin(path.generic_string(), source));
         if (ops.back().name != path.stem()) fail("{}: the file must have its operator's name", path.string());
     }
     std::ranges::sort(ops, {}, &Definition::name);
-    write(folder / "include/cloom" / library.header, public_header(library, ops));
-    write(folder / library.private_header, private_header(library, ops));
-    write(folder / library.source, library_source(library, ops, fixed));
+    write(folder / "include/cloom" / library.header(), public_header(library, ops));
+    write(folder / library.private_header(), private_header(library, ops));
+    write(folder / (library.name + ".cpp"), library_source(library, ops, fixed));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-    if (argc < 3) fail("usage: generate core|vision FOLDER FILE...");
-    generate(std::string_view(argv[1]) == "core" ? core : vision, argv[2],
-             std::span(argv, static_cast<std::size_t>(argc)).subspan(3));
+    if (argc < 3) fail("usage: generate LIBRARY FOLDER FILE...");
+    generate(Library{argv[1]}, argv[2], std::span(argv, static_cast<std::size_t>(argc)).subspan(3));
 } catch (const std::exception& error) {
     static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));
     return 1;

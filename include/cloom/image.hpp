@@ -39,6 +39,7 @@ public:
                        const Device& device = {});
 
     Type type() const;
+    /// A list that an operator finds, such as of corners, must be computed to tell its length.
     const Shape& shape() const;
     Device device() const;
 
@@ -71,9 +72,10 @@ private:
 struct EvaluateOptions {
     /// False runs each step as a kernel of its own. The results are the same.
     bool fuse = true;
-    /// False returns as soon as the work is queued. Reading an image always waits for it.
+    /// False returns as soon as the work is queued. Reading an image always waits for it, and so does work
+    /// with lists or with a step on the host.
     bool wait = true;
-    /// Runs slowly, step by step, and throws if an operator reads past its radius or outside a table.
+    /// Runs slowly, step by step, and throws if an operator reads past its radius or outside a table or an array.
     bool check = false;
 };
 

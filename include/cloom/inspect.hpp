@@ -8,12 +8,12 @@
 
 namespace cloom {
 
-/// One kernel of a plan. The texts are for people, and may change between releases.
+/// One kernel of a plan, or a step on the host. The texts are for people, and may change between releases.
 struct KernelReport {
     std::string name;
     /// The operators that it runs, in order.
     std::vector<std::string> steps;
-    /// How the work is laid out on the device.
+    /// How the work is laid out on the device; for a step on the host, its transfers.
     std::string schedule;
     /// Why it is not fused with the kernel that reads its result; empty if none does.
     std::string split_reason;

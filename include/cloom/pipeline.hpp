@@ -49,8 +49,8 @@ public:
     Results apply(const std::map<std::string, Image>& inputs, const Results& before) const;
     /// Whether the text does nothing but pass `in` on.
     bool is_copy() const;
-    /// The name of the first step that runs as soon as it is applied, as those of `cloom::vision` do; empty
-    /// if all are lazy.
+    /// The name of the first step that works on whole pictures and lists, as those of `cloom::vision` do; empty if
+    /// there is none. Such a step is lazy too, but computing a list waits for the device.
     std::string first_eager_step() const;
 
 private:

@@ -1,5 +1,6 @@
 #include "base/fail.hpp"
 #include "base/shape.hpp"
+#include "detail/routines.hpp"
 #include "layout/internal/extent.hpp"
 #include "primitives.hpp"
 
@@ -28,11 +29,17 @@ OP Image canny(const Image& src, double low, double high, int aperture_size, boo
         return cloom::sobel(src, dx, 1 - dx, aperture_size, scale, 0, Type::i16, Border::replicate);
     };
     const auto [strength, direction] = primitive::strongest_gradient(slope(1), slope(0), l2_gradient);
-    const Image bits = primitive::edge_bits(
-        primitive::thin_edges(strength, direction, level(std::min(low, high)), level(std::max(low, high))));
-    const auto [columns, rows] = extent_of(bits);
-    const Image reached = primitive::flood_edges(bits, columns * (rows + divide_up(rows, 16)));
-    return primitive::own_bit(primitive::byte_of_bits(bits, reached, extent_of(src)));
+    const Image marks =
+        primitive::thin_edges(strength, direction, level(std::min(low, high)), level(std::max(low, high)));
+    const Size size = extent_of(src), runs{divide_up(size.width, 32), size.height};
+    const int tiles = runs.width * divide_up(runs.height, 16);
+    detail::WholeKernel node(marks, {core::kernel_source("flood_edges.cl")});
+    const detail::Array bits = node.blank(Type::u32, runs, 2),
+                        state = node.statistic(Type::i32, runs.width * runs.height + tiles, true);
+    node.launch("pack_edges", {runs, 32}, marks, size, bits);
+    node.launch("flood_edges", {tiles, 1}, bits, runs, state);
+    const Images flooded = node.finish({bits, state});
+    return primitive::own_bit(primitive::byte_of_bits(flooded[0], flooded[1], size));
 }
 
 }  // namespace cloom::composite

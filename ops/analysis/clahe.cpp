@@ -1,4 +1,5 @@
 #include "base/samples.hpp"
+#include "detail/routines.hpp"
 #include "layout/internal/extent.hpp"
 
 #include <algorithm>
@@ -28,9 +29,14 @@ OP Image clahe(const Image& src, double clip_limit, Size tile_grid_size) {
     const auto limit =
         static_cast<int>(clip_limit > 0 ? std::clamp(clip_limit * area / levels, 1.0, area) : area);
     const Image counts = primitive::count_in_tiles(whole_tiles, tile, across, across * down * levels);
-    const Image tables = primitive::clipped_tables(
-        counts, across * down, limit, static_cast<float>(levels - 1) / static_cast<float>(area), src.type());
-    return primitive::blend_tables(src, tables, tile_grid_size, 1.0 / tile.width, 1.0 / tile.height);
+    detail::WholeKernel node(
+        counts, {core::kernel_source("clipped_tables.cl")},
+        src.type() == Type::u8 ? "Sample=uchar LEVELS=256" : "Sample=ushort LEVELS=65536");
+    const detail::Array tables = node.statistic(src.type(), across * down * levels);
+    node.launch("clip_tables", detail::work_groups(across * down, 1, 1), counts, limit,
+                double{static_cast<float>(levels - 1) / static_cast<float>(area)}, tables);
+    return primitive::blend_tables(src, node.finish(tables), tile_grid_size, 1.0 / tile.width,
+                                   1.0 / tile.height);
 }
 
 }  // namespace cloom::composite

@@ -1,6 +1,7 @@
+#include "arithmetic/internal/precision.hpp"
 #include "base/fail.hpp"
 #include "base/samples.hpp"
-#include "primitives.hpp"
+#include "detail/routines.hpp"
 
 namespace cloom::composite {
 
@@ -11,9 +12,14 @@ namespace cloom::composite {
 /// @channels 1
 /// @param method default=otsu values=otsu,triangle  Otsu's suits two peaks, and the triangle one.
 OP Image threshold_level(const Image& src, LevelMethod method) {
-    const Image counts =
-        primitive::count_levels(src, static_cast<int>(highest_of(src.type())) + 1, Type::i32);
-    return method == LevelMethod::otsu ? primitive::otsu_level(counts) : primitive::triangle_level(counts);
+    const int levels = static_cast<int>(highest_of(src.type())) + 1;
+    const Image counts = primitive::count_levels(src, levels, Type::i32);
+    detail::WholeKernel node(counts, {core::kernel_source("levels.cl")},
+                             fine_type(src) == Type::f64 ? "Fine=double" : "Fine=float");
+    const detail::Array level = node.statistic(Type::i32, 1, true);
+    node.launch(method == LevelMethod::otsu ? "otsu_level" : "triangle_level", detail::work_groups(1, 1, 1),
+                counts, levels, level);
+    return node.finish(level);
 }
 
 }  // namespace cloom::composite

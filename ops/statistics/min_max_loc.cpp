@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "detail/routines.hpp"
 #include "statistics/internal/masks.hpp"
 
 namespace cloom::composite {
@@ -16,9 +17,12 @@ OP Images min_max_loc(const Image& src, const std::optional<Image>& mask) {
     const auto [minimum, maximum] = cloom::min_max(src, mask);
     const auto [first_least, first_greatest] =
         primitive::first_matches(src, mask ? *mask : primitive::uniform(src, 1, Type::u8), minimum, maximum);
-    const auto width = static_cast<int>(shape.width);
-    return {minimum, maximum, primitive::place_of(first_least, width),
-            primitive::place_of(first_greatest, width)};
+    detail::WholeKernel node(first_least, {core::kernel_source("places.cl")});
+    const detail::Array min_loc = node.statistic(Type::i32, 2), max_loc = node.statistic(Type::i32, 2);
+    node.launch("find_places", detail::work_groups(1, 1, 1), first_least, first_greatest,
+                static_cast<int>(shape.width), min_loc, max_loc);
+    const Images places = node.finish({min_loc, max_loc});
+    return {minimum, maximum, places[0], places[1]};
 }
 
 }  // namespace cloom::composite

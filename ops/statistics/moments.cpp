@@ -1,3 +1,4 @@
+#include "detail/routines.hpp"
 #include "primitives.hpp"
 
 namespace cloom::composite {
@@ -10,7 +11,10 @@ namespace cloom::composite {
 /// @param binary_image default=false  Every sample that is not 0 counts as 1.
 OP Image moments(const Image& src, bool binary_image) {
     const auto [first, second, third] = primitive::raw_moments(src, binary_image);
-    return primitive::all_moments(first, second, third);
+    detail::WholeKernel node(first, {core::kernel_source("all_moments.cl")});
+    const detail::Array all = node.statistic(Type::f64, 24);
+    node.launch("all_moments", detail::work_groups(1, 1, 1), first, second, third, all);
+    return node.finish(all);
 }
 
 }  // namespace cloom::composite

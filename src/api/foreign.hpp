@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record/node.hpp"
+#include "api/image.hpp"
 
 // Images in memory objects that a caller made.
 namespace cloom::exec {

@@ -1,4 +1,5 @@
 #include "api/foreign.hpp"
+#include "api/operators/recipe.hpp"
 #include "base/fail.hpp"
 #include "base/shape.hpp"
 #include "memory/transfer.hpp"
@@ -36,6 +37,7 @@ Image exec::image_of(Type type, const Shape& shape, runtime::Context& context, S
     auto node = std::make_shared<Node>();
     node->context = &context;
     node->is_foreign = storage.holder() != graph::Holder::own;
+    node->is_irregular = node->is_foreign || !storage.is_aligned();
     node->results.push_back({{type, shape}, std::move(storage)});
     return Handles::image(std::move(node), 0);
 }
@@ -87,7 +89,11 @@ Type Image::type() const {
 }
 
 const Shape& Image::shape() const {
-    return Handles::result(*this).format.shape;
+    const exec::Result& result = Handles::result(*this);
+    if (!result.list) return result.format.shape;
+    exec::forget_expansion();
+    exec::Engine::of(*node_->context).evaluate({this, 1}, {.wait = false});
+    return result.list->shape;
 }
 
 Device Image::device() const {

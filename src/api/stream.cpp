@@ -1,8 +1,8 @@
+#include "api/image.hpp"
 #include "base/fail.hpp"
 #include "base/shape.hpp"
 #include "memory/side_queue.hpp"
 #include "memory/transfer.hpp"
-#include "record/node.hpp"
 
 #include <cloom/stream.hpp>
 

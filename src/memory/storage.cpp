@@ -12,17 +12,17 @@ namespace {
 /// Kernels address a buffer, and count rows, with an int. A tile may start just short of the end.
 constexpr std::uint64_t most_in_an_int = (1U << 31U) - (1U << 20U);
 
-std::uint64_t pitch_for(const graph::Format& format) {
-    return round_up<std::uint64_t>(
-        static_cast<std::uint64_t>(format.shape.width * format.shape.channels) * size_of(format.type),
-        graph::row_alignment);
-}
-
 std::int64_t rows_of(const Shape& shape) {
     return shape.height * shape.batch;
 }
 
 }  // namespace
+
+std::uint64_t pitch_for(const graph::Format& format) {
+    return round_up<std::uint64_t>(
+        static_cast<std::uint64_t>(format.shape.width * format.shape.channels) * size_of(format.type),
+        graph::row_alignment);
+}
 
 std::uint64_t largest_band(const DeviceLimits& limits) {
     return std::min(limits.largest_allocation, most_in_an_int);
@@ -30,6 +30,12 @@ std::uint64_t largest_band(const DeviceLimits& limits) {
 
 bool needs_bands(const graph::Format& format, const DeviceLimits& limits) {
     return pitch_for(format) * static_cast<std::uint64_t>(rows_of(format.shape)) > largest_band(limits);
+}
+
+void need_one_buffer(const graph::Format& format, const DeviceLimits& limits) {
+    if (needs_bands(format, limits))
+        refuse("it cannot run in bands, but needs an array of {}, {}, which no buffer of the device holds",
+               describe(format.shape), name_of(format.type));
 }
 
 void check_size(const graph::Format& format, const runtime::Context& context) {
@@ -129,6 +135,11 @@ Storage Storage::in_texture(runtime::Buffer texture, const graph::Format& format
     storage.aligned_ = false;
     storage.holder_ = is_scaled ? graph::Holder::scaled_texture : graph::Holder::texture;
     return storage;
+}
+
+void Storage::keep_rows(std::int64_t rows) {
+    rows_ = band_rows_ = rows;
+    if (rows == 0) *this = {};
 }
 
 void Storage::upload(runtime::Context& context, const ConstView& source) const {

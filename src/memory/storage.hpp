@@ -38,6 +38,9 @@ public:
         return index == 0 ? first_ : further_[static_cast<std::size_t>(index - 1)];
     }
 
+    /// For a list that has turned out shorter than its room. With no rows, it has no memory.
+    void keep_rows(std::int64_t rows);
+
     void upload(runtime::Context& context, const ConstView& source) const;
     void download(runtime::Context& context, const View& target) const;
 
@@ -58,11 +61,17 @@ private:
     std::size_t offset_ = 0;
 };
 
+/// The bytes from one row to the next, in memory of cloom's own.
+std::uint64_t pitch_for(const graph::Format& format);
+
 /// The most bytes in one buffer.
 std::uint64_t largest_band(const DeviceLimits& limits);
 
 /// Whether memory of cloom's own would take several buffers for it.
 bool needs_bands(const graph::Format& format, const DeviceLimits& limits);
+
+/// Throws if it would, for a step that cannot run in bands.
+void need_one_buffer(const graph::Format& format, const DeviceLimits& limits);
 
 /// Throws if not even bands can hold an image of this format.
 void check_size(const graph::Format& format, const runtime::Context& context);

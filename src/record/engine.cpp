@@ -1,9 +1,7 @@
 #include "record/engine.hpp"
 
 #include "backend/opencl/counts.hpp"
-#include "base/environment.hpp"
-#include "base/fail.hpp"
-#include "record/mistakes.hpp"
+#include "lower/routine.hpp"
 #include "record/report.hpp"
 
 #include <algorithm>
@@ -12,7 +10,17 @@
 namespace cloom::exec {
 namespace {
 
-constexpr std::size_t most_pending = 256;
+/// A call fixes its sizes and its parameters, which leaves how the calls are linked and how memory is laid
+/// out.
+void append_calls(std::string& key, const Work& work) {
+    append_items(key, work.graph.links);
+    for (const Node* node : work.nodes) append_bytes(key, node->call_id);
+    for (std::size_t i = 0; i < work.results.size(); ++i) {
+        const graph::Value& value = work.graph.values[i];
+        const Storage& storage = work.results[i]->storage;
+        append_bytes(key, value.wanted, value.aligned, value.holder, storage.pitch(), storage.offset());
+    }
+}
 
 }  // namespace
 
@@ -33,21 +41,34 @@ void Engine::inspect(std::span<const Image> images, const std::function<void(con
     look(work_);
 }
 
-std::shared_ptr<Engine::Plan> Engine::plan_work(const EvaluateOptions& options) {
+bool Engine::is_pending(const Image& image) {
+    const std::scoped_lock lock(mutex_);
+    return Handles::node(image).pending;
+}
+
+plan::Options Engine::planning_for(const EvaluateOptions& options) const {
     const DeviceLimits& limits = context_.limits();
-    const plan::Options planning{.fuse = options.fuse && !options.check,
-                                 .serial = plan::prefers_serial(limits),
-                                 .check = options.check,
-                                 .banded = std::ranges::any_of(work_.results, [&](const Result* result) {
-                                     return result->storage.is_banded() ||
-                                            needs_bands(result->format, limits);
-                                 })};
-    key_.clear();
-    plan::append_plan_key(key_, work_.graph, limits, planning);
-    return plans_.get(key_, [&] {
+    return {.fuse = options.fuse && !options.check,
+            .serial = plan::prefers_serial(limits),
+            .check = options.check,
+            .banded = std::ranges::any_of(work_.results, [&](const Result* result) {
+                return result->storage.is_banded() || needs_bands(result->format, limits);
+            })};
+}
+
+std::shared_ptr<Plan> Engine::plan_work(const plan::Options& planning) {
+    const DeviceLimits& limits = context_.limits();
+    const graph::Graph& graph = work_.graph;
+    plan_key_.clear();
+    plan::append_plan_key(plan_key_, graph, limits, planning);
+    for (const Node* node : work_.nodes) {
+        if (node->call->routine) append_program(plan_key_, *node->call->routine);
+    }
+    return plans_.get(plan_key_, [&] {
         auto made = std::make_shared<Plan>();
-        for (plan::Group& group : plan::make_plan(work_.graph, limits, planning)) {
-            emit::Kernel code = emit::emit_kernel(group, work_.graph, limits);
+        for (plan::Group& group : plan::make_plan(graph, limits, planning)) {
+            emit::Kernel code = graph.call(group.leader()).routine ? emit::lower_routine(group, graph)
+                                                                   : emit::emit_kernel(group, graph, limits);
             made->push_back({std::move(group), std::move(code), nullptr});
         }
         ++runtime::counts.plans_made;
@@ -55,99 +76,83 @@ std::shared_ptr<Engine::Plan> Engine::plan_work(const EvaluateOptions& options) 
     });
 }
 
-void Engine::build(PlannedKernel& kernel) {
-    kernel.program = programs_.get(kernel.code.source, [&] {
-        runtime::BuiltProgram program;
-        try {
-            program = runtime::build_program(context_, {kernel.code.source, "-cl-single-precision-constant",
-                                                        report_on(kernel, work_, context_.limits()).name});
-        } catch (const runtime::BuildError& error) {
-            refuse_build(kernel.code, error.what());
-        }
-        Program entries;
-        for (const std::string& name : kernel.code.entries)
-            entries.emplace_back(context_, program.handle.get(), name);
-        return std::make_shared<const Program>(std::move(entries));
-    });
-}
-
-void Engine::run(Plan& plan, std::vector<KernelReport>* reports) {
+void Engine::build(Plan& plan, std::unique_lock<std::mutex>& lock) {
+    std::vector<PlannedKernel*> unbuilt;
+    std::vector<ProgramCache::Order> orders;
     for (PlannedKernel& kernel : plan) {
-        if (!kernel.program) build(kernel);
+        if (!kernel.needs_build()) continue;
+        unbuilt.push_back(&kernel);
+        orders.push_back({&kernel.code, group_name(kernel.group, work_)});
     }
-    for (const PlannedKernel& kernel : plan) {
-        std::vector<runtime::Command> commands;
-        launch(kernel, work_, context_, reports != nullptr || runtime::is_tracing() ? &commands : nullptr);
-        if (!commands.empty()) {
-            KernelReport report = report_on(kernel, work_, context_.limits());
-            for (runtime::Command& command : commands) {
-                if (reports != nullptr) report.microseconds += command.microseconds();
-                command.note("kernel", report.name, report.bytes);
-            }
-            if (reports != nullptr) reports->push_back(std::move(report));
-        }
-        for (const int value : kernel.group.last_uses) {
-            if (work_.graph.values[value].stage >= 0) work_.results[value]->storage = {};
-        }
+    lock.unlock();
+    const std::vector<std::shared_ptr<const Program>> programs = programs_.get(orders);
+    lock.lock();
+    // Another thread may have built the plan meanwhile, and recorded its kernels.
+    for (std::size_t i = 0; i < unbuilt.size(); ++i) {
+        if (unbuilt[i]->needs_build()) unbuilt[i]->program = programs[i];
     }
-    context_.flush();
 }
 
-void Engine::discard(bool wanted_too) {
-    for (std::size_t i = 0; i < work_.results.size(); ++i) {
-        const graph::Value& value = work_.graph.values[i];
-        if (value.stage >= 0 && (wanted_too || !value.wanted)) work_.results[i]->storage = {};
+std::shared_ptr<Recording> Engine::record_work(const EvaluateOptions& options,
+                                               std::unique_lock<std::mutex>& lock) {
+    const plan::Options planning = planning_for(options);
+    recording_key_.clear();
+    append_bytes(recording_key_, planning.fuse, planning.serial, planning.check, planning.banded,
+                 context_.limits().tuning);
+    append_calls(recording_key_, work_);
+    if (auto known = recordings_.find(recording_key_)) return known;
+    const std::shared_ptr<Plan> plan = plan_work(planning);
+    if (std::ranges::any_of(*plan, &PlannedKernel::needs_build)) {
+        build(*plan, lock);
+        return nullptr;
     }
+    const auto record = [&] { return std::make_shared<Recording>(plan, work_); };
+    return std::ranges::count(work_.nodes, 0U, &Node::call_id) == 0 ? recordings_.get(recording_key_, record)
+                                                                    : record();
 }
 
 void Engine::evaluate(std::span<const Image> images, const EvaluateOptions& options,
                       std::vector<KernelReport>* reports) {
+    // Dropping an input may run its owner's destructor, which is the user's code, so these go after the lock.
+    std::vector<Image> dropped;
     std::unique_lock lock(mutex_);
-    work_.collect(images);
-    if (!work_.nodes.empty()) {
-        try {
-            run(*plan_work(options), reports);
-        } catch (...) {
-            discard(true);
-            throw;
+    for (work_.collect(images); !work_.nodes.empty(); work_.collect(images)) {
+        const std::shared_ptr<Recording> recording = record_work(options, lock);
+        if (!recording) continue;
+        recording->replay(context_, work_, reports);
+        for (Node* node : work_.wanted) {
+            node->pending = false;
+            if (dropped.empty()) dropped.swap(node->inputs);
+            std::ranges::move(node->inputs, std::back_inserter(dropped));
+            node->inputs.clear();
         }
-        discard(false);
-    }
-    for (const Image& image : images) Handles::node(image).pending = false;
-    for (const Image& image : images) {
-        // Dropping an input may run its owner's destructor, which is the user's code: not under the lock.
-        std::vector<Image> inputs = std::move(Handles::node(image).inputs);
-        lock.unlock();
-        inputs.clear();
-        lock.lock();
+        break;
     }
     lock.unlock();
+    dropped.clear();
     if (options.wait) context_.finish();
 }
 
 std::vector<KernelReport> Engine::explain(std::span<const Image> images, const EvaluateOptions& options) {
     const std::scoped_lock lock(mutex_);
     work_.collect(images);
-    const std::shared_ptr<Plan> plan = plan_work(options);
     std::vector<KernelReport> reports;
-    for (const PlannedKernel& kernel : *plan) reports.push_back(report_on(kernel, work_, context_.limits()));
+    const std::shared_ptr<Plan> plan = plan_work(planning_for(options));
+    for (const PlannedKernel& kernel : *plan)
+        std::ranges::move(reports_on(kernel, work_, context_.limits()), std::back_inserter(reports));
     return reports;
 }
 
-void Engine::admit(const Image& image) {
+std::size_t Engine::admit(const Image& image) {
     Node& node = Handles::node(image);
-    {
-        const std::scoped_lock lock(mutex_);
-        node.weight = 1;
-        for (const Image& input : node.inputs)
-            node.weight += Handles::node(input).pending ? Handles::node(input).weight : 0;
-        if (node.weight <= most_pending) return;
-        // The sum counts a shared node once for each reader.
-        work_.collect({&image, 1});
-        node.weight = work_.nodes.size();
-        if (node.weight <= most_pending) return;
-    }
-    evaluate({&image, 1}, {.wait = false});
+    const std::scoped_lock lock(mutex_);
+    node.weight = 1;
+    for (const Image& input : node.inputs)
+        node.weight += Handles::node(input).pending ? Handles::node(input).weight : 0;
+    if (node.weight <= most_pending) return node.weight;
+    // The sum counts a shared node once for each reader.
+    work_.collect({&image, 1});
+    return node.weight = work_.nodes.size();
 }
 
 }  // namespace cloom::exec

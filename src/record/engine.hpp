@@ -1,15 +1,18 @@
 #pragma once
 
 #include "base/lru.hpp"
-#include "record/launch.hpp"
+#include "record/recording.hpp"
 
-#include <cloom/inspect.hpp>
+#include <mutex>
 
 namespace cloom::exec {
 
-/// Evaluates images on one device, and keeps its plans and programs.
+/// Evaluates images on one device, and keeps its plans, programs and recordings.
 class Engine {
 public:
+    /// An image with more pending nodes behind it starts to run, so that no graph grows for ever.
+    static constexpr std::size_t most_pending = 256;
+
     static Engine& of(runtime::Context& context);
 
     /// With `reports`, also describes and times each kernel.
@@ -21,27 +24,30 @@ public:
     /// Shows the work that is pending behind the images.
     void inspect(std::span<const Image> images, const std::function<void(const Work&)>& look);
 
-    /// Takes note of a new node. If too much is pending behind it, runs that, so that no graph grows for
-    /// ever.
-    void admit(const Image& image);
+    bool is_pending(const Image& image);
+
+    /// Takes note of a new node, and says how many are pending behind it. Below `most_pending`, it may say
+    /// more.
+    std::size_t admit(const Image& image);
 
 private:
-    using Plan = std::vector<PlannedKernel>;
+    explicit Engine(runtime::Context& context) : context_(context), programs_(context) {}
 
-    explicit Engine(runtime::Context& context) : context_(context) {}
-
-    std::shared_ptr<Plan> plan_work(const EvaluateOptions& options);
-    void build(PlannedKernel& kernel);
-    void run(Plan& plan, std::vector<KernelReport>* reports);
-    /// Frees what was computed only on the way, or everything after a failure.
-    void discard(bool wanted_too);
+    plan::Options planning_for(const EvaluateOptions& options) const;
+    std::shared_ptr<Plan> plan_work(const plan::Options& planning);
+    /// Null if programs had to be built first. The lock was then open, so the work must be collected again.
+    std::shared_ptr<Recording> record_work(const EvaluateOptions& options,
+                                           std::unique_lock<std::mutex>& lock);
+    void build(Plan& plan, std::unique_lock<std::mutex>& lock);
 
     runtime::Context& context_;
+    ProgramCache programs_;
     std::mutex mutex_;
     Work work_;
-    std::string key_;
+    std::string plan_key_;
+    std::string recording_key_;
     Lru<std::shared_ptr<Plan>> plans_{256};
-    Lru<std::shared_ptr<const Program>> programs_{512};
+    Lru<std::shared_ptr<Recording>> recordings_{256};
 };
 
 }  // namespace cloom::exec

@@ -1,17 +1,28 @@
 #pragma once
 
+#include "cloom/operator.hpp"
 #include "graph/arguments.hpp"
 #include "memory/storage.hpp"
 
-#include <cloom/operator.hpp>
-
 namespace cloom::exec {
+
+/// How long a counted list has turned out.
+struct ListLengths {
+    /// While it is being computed, where its counts lie in the evaluation's `ListCounts`; else -1.
+    int counter = -1;
+    /// For each image of the batch.
+    std::vector<int> lengths;
+    /// What `Image::shape` gives once it is computed.
+    Shape shape;
+};
 
 /// One image of a node.
 struct Result {
     graph::Format format;
     /// Empty until it is computed.
     Storage storage = {};
+    /// Set if the format is counted.
+    std::unique_ptr<ListLengths> list = {};
 };
 
 /// What images are handles to. The formats never change; the rest belongs to the device's `Engine` and its
@@ -21,10 +32,14 @@ struct Node {
     std::vector<Result> results;
     /// It was made on a caller's memory object. This never changes either.
     bool is_foreign = false;
+    /// The same, or on host memory whose rows are not padded as cloom's are.
+    bool is_irregular = false;
 
     /// The work that gives the results, until it is done.
     bool pending = false;
     std::shared_ptr<const graph::Call> call;
+    /// Nodes with the same id share their call, so they can share a recording. 0 if no other node will.
+    std::uint64_t call_id = 0;
     /// One for each slot that takes an image, in order.
     std::vector<Image> inputs;
     /// The user's call that made it, and that operator's name. A composite makes several nodes in one call.
@@ -35,12 +50,15 @@ struct Node {
 
     /// Its first value in the graph that is being collected; -1 if it is not in it.
     int first_value = -1;
+    /// The handles to it that the nodes of that graph do not account for.
+    long other_handles = 0;
 };
 
 /// Opens the public handles to the library's own code.
 struct Handles {
     static Node& node(const Image& image) { return *image.node_; }
     static int index(const Image& image) { return image.result_; }
+    static long count(const Image& image) { return image.node_.use_count(); }
     static Result& result(const Image& image) { return image.node_->results[image.result_]; }
     static Image image(std::shared_ptr<Node> node, int result) { return {std::move(node), result}; }
     static Operator to_operator(std::shared_ptr<const opdef::Definition> definition) {
@@ -49,20 +67,8 @@ struct Handles {
     static const opdef::Definition& definition(const Operator& op) { return *op.definition_; }
 };
 
-/// Throws for a view that cannot be right.
-ConstView checked(const ConstView& view);
-/// The same, and for one that does not fit the image.
-void check_target(const Image& image, const View& target);
-
-Image image_of(Type type, const Shape& shape, runtime::Context& context, Storage storage);
-
-/// The image, with its work queued, in memory that the host may copy and map.
-Image computed(const Image& image);
-
-/// An image with a buffer that nothing has written yet.
-Image blank_image(Type type, const Shape& shape, const Device& device);
-
-/// The value as the graph layer sees it. It points into `value`.
-graph::Given to_given(const Value& value);
+/// A node that is yet to be computed. `step` tells one call by the user from another.
+std::shared_ptr<Node> pending_node(runtime::Context& context, std::shared_ptr<const graph::Call> call,
+                                   std::vector<Image> inputs, std::uint64_t step, std::string_view step_name);
 
 }  // namespace cloom::exec

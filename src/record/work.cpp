@@ -2,16 +2,22 @@
 
 namespace cloom::exec {
 
-void Work::add(Node& node) {
+void Work::add(const Image& image) {
+    Node& node = Handles::node(image);
     if (node.first_value >= 0) return;
+    node.other_handles = Handles::count(image);
     if (node.pending) {
-        for (const Image& input : node.inputs) add(Handles::node(input));
+        for (const Image& input : node.inputs) {
+            add(input);
+            --Handles::node(input).other_handles;
+        }
     }
     visited_.push_back(&node);
     node.first_value = static_cast<int>(graph.values.size());
     for (Result& result : node.results) {
         graph.values.push_back({result.format, node.pending ? graph.stage_count() : -1, false,
                                 result.storage.is_aligned(), result.storage.holder()});
+        if (result.list && !node.pending) graph.values.back().format.shape = result.list->shape;
         results.push_back(&result);
     }
     if (!node.pending) return;
@@ -29,11 +35,18 @@ void Work::add(Node& node) {
     }
 }
 
+void Work::want(Node& node) {
+    if (graph.values[node.first_value].wanted) return;
+    wanted.push_back(&node);
+    for (std::size_t i = 0; i < node.results.size(); ++i) graph.values[node.first_value + i].wanted = true;
+}
+
 void Work::collect(std::span<const Image> images) {
     graph.values.clear();
     graph.stages.clear();
     graph.links.clear();
     nodes.clear();
+    wanted.clear();
     results.clear();
     const auto unmark = [&] {
         for (Node* node : visited_) node->first_value = -1;
@@ -41,11 +54,14 @@ void Work::collect(std::span<const Image> images) {
     };
     try {
         for (const Image& image : images) {
-            Node& node = Handles::node(image);
-            if (!node.pending) continue;
-            add(node);
-            for (std::size_t i = 0; i < node.results.size(); ++i)
-                graph.values[node.first_value + i].wanted = true;
+            if (!Handles::node(image).pending) continue;
+            add(image);
+            want(Handles::node(image));
+        }
+        // A routine's results reach memory anyway and cost much to compute again, so they are kept for
+        // whoever still holds one.
+        for (Node* node : nodes) {
+            if (node->call->routine && node->other_handles > 0) want(*node);
         }
     } catch (...) {
         unmark();

@@ -15,11 +15,14 @@ public:
     graph::Graph graph;
     /// One for each stage.
     std::vector<Node*> nodes;
+    /// Those whose results are kept.
+    std::vector<Node*> wanted;
     /// One for each value.
     std::vector<Result*> results;
 
 private:
-    void add(Node& node);
+    void add(const Image& image);
+    void want(Node& node);
 
     std::vector<Node*> visited_;
 };

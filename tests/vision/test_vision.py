@@ -116,7 +116,8 @@ def test_an_empty_list_is_an_array(tmp_path):
     [
         (lambda: cloom.fast(noise((9, 9), 3)), "channel"),
         (lambda: cloom.fast(np.zeros((1, 32769), np.uint8)), "32,768"),
-        (lambda: cloom.fast(np.zeros((2, 9, 9, 1), np.uint8)), "one picture"),
+        (lambda: cloom.orb(np.zeros((257, 9, 9, 1), np.uint8)), "can name 256 images"),
+        (lambda: cloom.draw_points(np.zeros((2, 9, 9, 1), np.uint8), NO_POINTS), "names an image"),
         (lambda: cloom.stereo_bm(FLAT[:, :70], FLAT[:, :70]), "at least 84x21, but these are 70x80"),
         (lambda: cloom.stereo_bm(FLAT, FLAT, 20), "multiple of 16"),
         (lambda: cloom.optical_flow_farneback(FLAT, FLAT[1:]), "next must be"),

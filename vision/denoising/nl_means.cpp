@@ -1,4 +1,4 @@
-#include "parts/kernels.hpp"
+#include "internal/pictures.hpp"
 
 #include <bit>
 #include <cmath>
@@ -23,9 +23,9 @@ std::vector<int> weights_by_distance(double h, int planes, int patch, int search
 Image average_patches(const Images& planes, double h, int patch, int search) {
     const Size size = size_of_picture("src", planes.front());
     const Device device = planes.front().device();
-    const int count = static_cast<int>(planes.size()), lanes = device.info().type == "cpu" ? 8 : 1;
-    const Kernels kernels(device, "nl_means.cl",
-                          fmt::format("-DPATCH={} -DPLANES={} -DLANES={}", patch, count, lanes));
+    const int count = static_cast<int>(planes.size()), lanes = is_on_a_cpu(planes.front()) ? 8 : 1;
+    WholeKernel node(planes.front(), {kernel_source("nl_means.cl")},
+                     fmt::format("PATCH={} PLANES={} LANES={}", patch, count, lanes));
     const auto shift = static_cast<int>(std::bit_width(static_cast<unsigned>(patch * patch - 1)));
     const std::vector<int> weights = weights_by_distance(h, count, patch, search, shift);
     const int border = search / 2 + patch / 2;
@@ -33,13 +33,13 @@ Image average_patches(const Images& planes, double h, int patch, int search) {
     for (const Image& plane : planes)
         padded.push_back(
             cloom::copy_make_border(plane, border, border + 7, border, border + 7, Border::reflect101));
-    Image result = kernels.blank(Type::u8, size, count);
-    kernels.run("average",
-                {{divide_up(size.width, lanes), divide_up(size.height, 8)},
+    const Array result = node.blank(Type::u8, size, count);
+    node.launch("average",
+                {divide_up(size.width, lanes), divide_up(size.height, 8),
                  1.0 * search * search * patch * (patch + 7) * count},
                 padded.front(), padded.back(), size, search / 2, Image(weights, device),
                 static_cast<int>(weights.size()) - 1, shift, result);
-    return result;
+    return node.finish(result);
 }
 
 List lab_roots() {
@@ -69,9 +69,8 @@ OP Image nl_means(const Image& src, double h, int template_window_size, int sear
     size_of_picture("src", src);
     if (src.shape().channels == 1) return average_patches({src}, h, template_window_size, search_window_size);
     static const List roots = lab_roots();
-    const Images lab = cloom::split(operator_in("to_linear_lab.cl")(src, roots));
-    evaluate(lab, {.wait = false});
-    return operator_in("from_linear_lab.cl")(
+    const Images lab = cloom::split(primitive::to_linear_lab(src, roots));
+    return primitive::from_linear_lab(
         src, average_patches({lab[0]}, h, template_window_size, search_window_size),
         average_patches({lab[1], lab[2]}, h_color, template_window_size, search_window_size),
         src.shape().channels);

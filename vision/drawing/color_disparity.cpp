@@ -1,4 +1,4 @@
-#include "parts/kernels.hpp"
+#include "internal/pictures.hpp"
 
 namespace cloom::composite {
 
@@ -7,8 +7,8 @@ namespace cloom::composite {
 /// @channels 1
 /// @param max_disparity default=auto range=1..2047  The nearest, in pixels; the largest that there is unless you say.
 OP Image color_disparity(const Image& src, std::optional<int> max_disparity) {
-    return operator_in("disparity_colour.cl")(
-        src, max_disparity ? Value(List{{16.0 * *max_disparity}}) : cloom::min_max(src)[1]);
+    return primitive::disparity_colour(
+        src, max_disparity ? ImageOrNumbers(List{{16.0 * *max_disparity}}) : cloom::min_max(src)[1]);
 }
 
 }  // namespace cloom::composite

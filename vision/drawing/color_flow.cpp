@@ -1,4 +1,4 @@
-#include "parts/kernels.hpp"
+#include "internal/pictures.hpp"
 
 namespace cloom::composite {
 
@@ -8,8 +8,8 @@ namespace cloom::composite {
 /// @channels 2
 /// @param max_length default=auto range=0..  The motion that gets the full colour; the longest unless you say.
 OP Image color_flow(const Image& src, std::optional<double> max_length) {
-    return operator_in("flow_colour.cl")(
-        src, max_length ? Value(List{{*max_length}}) : operator_in("flow_length.cl")(src));
+    return primitive::flow_colour(
+        src, max_length ? ImageOrNumbers(List{{*max_length}}) : primitive::flow_length(src));
 }
 
 }  // namespace cloom::composite

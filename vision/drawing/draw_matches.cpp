@@ -1,6 +1,28 @@
 #include "drawing/canvas.hpp"
 
 namespace cloom::composite {
+namespace {
+
+/// The centres of the circles, and the segments between them. The inputs are both lists of points, and the
+/// matches.
+HostResults strokes_of(std::span<const ConstView> inputs, Size size, int first_width) {
+    std::vector<float> centres, segments;
+    for (const auto& match : rows_in<std::array<float, 2>>(inputs[2])) {
+        for (const int side : {0, 1}) {
+            const float row = match.at(side);
+            const std::int64_t count = inputs[side].shape.height;
+            const bool is_listed = row >= 0 && row < static_cast<float>(count);
+            if (!is_listed) refuse("a match names the row {} of a list of {} points", row, count);
+            const auto* point = row_of<float>(inputs[side], static_cast<std::int64_t>(row));
+            centres.insert(centres.end(), {point[0] + static_cast<float>(side * first_width), point[1]});
+        }
+        const std::span ends = std::span(centres).last(4);
+        add_clipped(segments, size, ends[0], ends[1], ends[2], ends[3]);
+    }
+    return {bytes_of(centres), bytes_of(segments)};
+}
+
+}  // namespace
 
 /// Two pictures side by side, in colour, with a line for each match.
 /// @types T = u8
@@ -22,24 +44,20 @@ OP Image draw_matches(const Image& src, const Image& points, const Image& other,
                                        std::max(first.height, second.height) - size.height, 0, 0);
     };
     Canvas canvas(cloom::hconcat(in_rgb(src, first), in_rgb(other, second)), color);
-    const std::array lists{Rows("points", points, 2), Rows("other_points", other_points, 2)};
-    const Rows pairs("matches", matches, 2);
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        const auto end = [&](int side) {
-            const float row = pairs[i][side];
-            const bool is_listed = row >= 0 && row < static_cast<float>(lists.at(side).size());
-            if (!is_listed)
-                refuse_argument("matches", "a match names the row {} of a list of {} points", row,
-                                lists.at(side).size());
-            const float* point = lists.at(side)[static_cast<std::size_t>(row)];
-            return std::pair(point[0] + static_cast<float>(side * first.width), point[1]);
-        };
-        const auto [x1, y1] = end(0);
-        const auto [x2, y2] = end(1);
-        canvas.circle(x1, y1);
-        canvas.circle(x2, y2);
-        canvas.segment(x1, y1, x2, y2);
-    }
+    const std::int64_t batch = src.shape().batch;
+    const Images strokes = host_step("strokes",
+                                     {floats_per_image("points", points, 2, batch),
+                                      floats_per_image("other_points", other_points, 2, batch),
+                                      floats_per_image("matches", matches, 2, batch)},
+                                     {list_format(Type::f32, 2, batch), list_format(Type::f32, 4, batch)},
+                                     [size = canvas.size(), first](std::span<const ConstView> inputs) {
+                                         return strokes_of(inputs, size, first.width);
+                                     });
+    // Lists that are at hand are refused at the call.
+    if (is_computed(points) && is_computed(other_points) && is_computed(matches))
+        evaluate(strokes, {.wait = false});
+    canvas.segments(strokes[1]);
+    canvas.circles(strokes[0], 3);
     return canvas.finish();
 }
 

@@ -11,9 +11,8 @@ namespace cloom::composite {
 /// @param radius default=3 range=0..1000  Of the circles; 0 sets one pixel.
 OP Image draw_points(const Image& src, const Image& points, const std::optional<List>& color, int radius) {
     Canvas canvas(src, color);
-    const Rows rows("points", points, 2);
-    for (std::size_t i = 0; i < rows.size(); ++i) canvas.circle(rows[i][0], rows[i][1]);
-    return canvas.finish(radius);
+    canvas.circles(floats_per_image("points", points, 2, src.shape().batch), radius);
+    return canvas.finish();
 }
 
 }  // namespace cloom::composite

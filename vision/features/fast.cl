@@ -1,6 +1,6 @@
 // The greatest contrast that nine neighbours in a row on the circle all have, or 0 if it is not over the
 // threshold.
-kernel void rate_corners(IN(uchar, src), int2 size, int threshold, OUT(uchar, contrasts)) {
+KERNEL void rate_corners(IN(uchar, src), int2 size, int threshold, OUT(uchar, contrasts)) {
     PLACE(size.x, size.y);
     AT(contrasts, x, y) = 0;
     if (x < 3 || y < 3 || x >= size.x - 3 || y >= size.y - 3) return;
@@ -28,7 +28,7 @@ kernel void rate_corners(IN(uchar, src), int2 size, int threshold, OUT(uchar, co
     if (best > threshold) AT(contrasts, x, y) = best;
 }
 
-kernel void keep_peaks(IN(uchar, contrasts), int2 size, OUT(uchar, peaks)) {
+KERNEL void keep_peaks(IN(uchar, contrasts), int2 size, OUT(uchar, peaks)) {
     PLACE(size.x, size.y);
     const int own = AT(contrasts, x, y);
     int rival = 1;
@@ -38,8 +38,9 @@ kernel void keep_peaks(IN(uchar, contrasts), int2 size, OUT(uchar, peaks)) {
     AT(peaks, x, y) = own > rival ? own : 0;
 }
 
-kernel void list_corners(IN(int2, places), int count, IN(uchar, contrasts), OUT(float4, corners)) {
-    PLACE(count, 1);
-    const int2 place = places[x];
+KERNEL void list_corners(IN(int2, places), IN(uchar, contrasts), OUT(float4, corners)) {
+    PLACE(COUNT(places), 1);
+    if (x == 0) SET_COUNT(corners, COUNT(places));
+    const int2 place = AT(places, 0, x);
     AT(corners, 0, x) = (float4)(place.x, place.y, AT(contrasts, place.x, place.y) - 1, 0);
 }

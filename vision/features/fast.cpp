@@ -10,14 +10,13 @@ namespace cloom::composite {
 /// @param threshold default=10 range=0..255  They must differ from the centre by more than this.
 /// @param nonmax_suppression default=true  Keeps only a corner that scores more than its neighbours.
 OP Image fast(const Image& src, int threshold, bool nonmax_suppression) {
-    const Kernels kernels(src.device(), "fast.cl");
-    const Image contrasts =
-        corner_contrasts(kernels, src, size_of_picture("src", src), threshold, nonmax_suppression);
-    const Marks marks = find_marks(contrasts);
-    if (marks.count == 0) return list_from<float>({}, 3, src.device());
-    Image corners = kernels.blank(Type::f32, {3, marks.count});
-    kernels.run("list_corners", {{marks.count, 1}}, marks.places, marks.count, contrasts, corners);
-    return corners;
+    const Size size = size_of_picture("src", src);
+    WholeKernel node(src, {kernel_source("scan.cl"), kernel_source("marks.cl"), kernel_source("fast.cl")});
+    const Array contrasts = corner_contrasts(node, src, size, threshold, nonmax_suppression);
+    const Array places = Marks(node, contrasts, size).list(share_of_corners, is_on_a_cpu(src));
+    const Array corners = node.list(Type::f32, 3, places.rows());
+    node.launch("list_corners", {places.rows(), 1}, places, contrasts, corners);
+    return joined(node.finish(corners));
 }
 
 }  // namespace cloom::composite

@@ -1,17 +1,20 @@
 #pragma once
 
-#include "parts/lists.hpp"
+#include "internal/marks.hpp"
 
 namespace cloom::vision {
 
-/// One more than FAST's score at each corner, and 0 elsewhere.
-inline Image corner_contrasts(const Kernels& fast, const Image& src, Size size, int threshold,
+/// Photographs seldom have corners in more of their pixels.
+inline constexpr double share_of_corners = 1.0 / 64;
+
+/// Launches fast.cl's kernels for one more than FAST's score at each corner, and 0 elsewhere.
+inline Array corner_contrasts(WholeKernel& node, const Image& src, Size size, int threshold,
                               bool peaks_only) {
-    Image contrasts = fast.blank(Type::u8, size);
-    fast.run("rate_corners", {size, 17}, src, size, threshold, contrasts);
+    const Array contrasts = node.blank(Type::u8, size);
+    node.launch("rate_corners", {size, 17}, src, size, threshold, contrasts);
     if (!peaks_only) return contrasts;
-    Image peaks = fast.blank(Type::u8, size);
-    fast.run("keep_peaks", {size, 9}, contrasts, size, peaks);
+    const Array peaks = node.blank(Type::u8, size);
+    node.launch("keep_peaks", {size, 9}, contrasts, size, peaks);
     return peaks;
 }
 

@@ -1,4 +1,4 @@
-#include "parts/lists.hpp"
+#include "internal/marks.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -60,6 +60,25 @@ std::vector<float> best_spaced(std::vector<std::int64_t> keys, std::size_t most,
     return rows;
 }
 
+/// A key for each local maximum of the measure that is good enough.
+Image keys_of_maxima(const Image& measure, Size size, double quality, const std::optional<Image>& mask) {
+    // Columns of so many rows find the best measure, and spread their atomic operations over so many words.
+    constexpr int rows = 32, bests = 32;
+    WholeKernel node(measure,
+                     {kernel_source("scan.cl"), kernel_source("marks.cl"), kernel_source("good_features.cl")},
+                     fmt::format("ROWS={} BESTS={}", rows, bests));
+    const Array best = node.zeros(Type::i32, {bests, 1}), peaks = node.blank(Type::u8, size);
+    node.launch("find_best", {size.width, divide_up(size.height, rows), rows}, measure, size,
+                mask.value_or(measure), mask ? 1 : 0, best);
+    node.launch("join_best", work_groups(1, 1, 1), best);
+    node.launch("mark_maxima", {size, 9}, measure, size, best, quality, mask.value_or(measure), mask ? 1 : 0,
+                peaks);
+    const Array places = Marks(node, peaks, size).list(1.0 / 32, is_on_a_cpu(measure));
+    const Array keys = node.list(Type::i64, 1, places.rows());
+    node.launch("key_maxima", {places.rows(), 1}, places, measure, keys);
+    return node.finish(keys);
+}
+
 }  // namespace
 
 /// The strongest corners, strongest first: rows of x, y and measure, in f32.
@@ -79,20 +98,16 @@ OP Image good_features_to_track(const Image& src, int max_corners, double qualit
                                 double k) {
     const Size size = size_of_picture("src", src);
     if (mask) check_alike(src, "mask", *mask);
-    const Kernels kernels(src.device(), "good_features.cl");
     const Image measure = use_harris_detector ? cloom::corner_harris(src, block_size, 3, k)
                                               : cloom::corner_min_eigen_val(src, block_size);
-    evaluate({measure}, {.wait = false});
-    const Image peaks = kernels.blank(Type::u8, size);
-    kernels.run("mark_maxima", {size, 9}, measure, size, cloom::min_max(measure, mask)[1], quality_level,
-                mask.value_or(measure), mask ? 1 : 0, peaks);
-    const Marks marks = find_marks(peaks);
-    if (marks.count == 0) return list_from<float>({}, 3, src.device());
-    const Image keys = kernels.blank(Type::i64, {marks.count, 1});
-    kernels.run("key_maxima", {{marks.count, 1}}, marks.places, marks.count, measure, keys);
-    return list_from(best_spaced(keys.to_vector<std::int64_t>(), max_corners > 0 ? max_corners : marks.count,
-                                 {size, min_distance}),
-                     3, src.device());
+    const std::size_t most = max_corners > 0 ? static_cast<std::size_t>(max_corners) : SIZE_MAX;
+    const auto space_out = [=](std::span<const ConstView> inputs) {
+        return HostResults{
+            bytes_of(best_spaced(rows_in<std::int64_t>(inputs[0]), most, {size, min_distance}))};
+    };
+    return joined(host_step("space_out", {keys_of_maxima(measure, size, quality_level, mask)},
+                            {list_format(Type::f32, 3, src.shape().batch)}, space_out))
+        .front();
 }
 
 }  // namespace cloom::composite

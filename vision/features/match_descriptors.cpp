@@ -1,31 +1,81 @@
-#include "parts/lists.hpp"
+#include "internal/lists.hpp"
 
 #include <algorithm>
 
 namespace cloom::composite {
 namespace {
 
-/// For each query, k pairs of a row of `train` and a distance.
-std::vector<float> nearest_rows(const Image& query, const Image& train, bool hamming, int k) {
-    const int columns = columns_of("query", query, 1), lanes = columns % 4 == 0 ? 4 : 1;
-    const Kernels kernels(
-        query.device(), "matching.cl",
-        fmt::format("-DHAMMING={:d} -DK={} -DLANES={} -DCHUNKS={} -DChunk={}", hamming, k, lanes,
-                    columns / lanes,
-                    hamming ? (lanes == 4 ? "uint" : "uchar") : (lanes == 4 ? "float4" : "float")));
-    const Size counts{static_cast<int>(query.shape().height), static_cast<int>(train.shape().height)};
-    // Enough slices to fill a large GPU, and few enough to join quickly.
-    const int slice = std::max(16, divide_up(counts.height, std::clamp((1 << 17) / counts.width, 1, 64)));
-    const Size items{counts.width, divide_up(counts.height, slice)},
-        found_size{items.width, items.height * k};
-    const Image found = kernels.blank(Type::i32, found_size, 2),
-                nearest = kernels.blank(Type::f32, {counts.width * k, 1}, 2);
-    kernels.run("search_slices", {items, 1.0 * slice * columns / lanes}, query, counts, train, slice, found);
-    kernels.run("join_slices", {{counts.width, 1}}, found, found_size, nearest);
-    std::vector<float> pairs = nearest.to_vector<float>();
-    if (std::ranges::count(pairs, -1.0F) != 0)
-        refuse("the descriptors hold NaN, or numbers too large for a distance");
-    return pairs;
+/// Enough slices of train to fill a large GPU, and few enough to join quickly.
+int slices_for(const Image& query) {
+    constexpr std::int64_t work_items = 1 << 17, most = 64;
+    const graph::Format& format = format_of(query);
+    // A list that is yet to be counted holds a few thousand features, as a rule.
+    const std::int64_t rows = format.is_counted ? 4096 : std::max<std::int64_t>(format.shape.height, 1);
+    return static_cast<int>(std::clamp<std::int64_t>(work_items / rows, 1, most));
+}
+
+/// The kernels that search and then choose.
+class Matcher {
+public:
+    /// `kept` is how many of the nearest rows each search keeps.
+    Matcher(const Image& query, const Image& train, bool hamming, int kept)
+        : query_(query),
+          train_(train),
+          kept_(kept),
+          columns_(columns_of(query)),
+          node_(query, {kernel_source("scan.cl"), kernel_source("matching.cl")}, defines(hamming)),
+          unmatched_(node_.refusal("the descriptors hold NaN, or numbers too large for a distance")) {
+        node_.set_batch(std::max(format_of(query).shape.batch, format_of(train).shape.batch));
+    }
+
+    Image matches(int k, std::optional<double> ratio, bool cross_check) {
+        const Array there = nearest(query_, train_, kept_),
+                    back = cross_check ? nearest(train_, query_, 1) : there;
+        const Array list = node_.list(Type::f32, 3, node_.input(query_).rows(k));
+        const double whole = ratio.value_or(-1), high = static_cast<float>(whole),
+                     middle = static_cast<float>(whole - high);
+        launch_scan(node_, is_on_a_cpu(query_), "list_matches", query_, there, back, k, high, middle,
+                    whole - high - middle, cross_check ? 1 : 0, list);
+        return node_.finish(list);
+    }
+
+private:
+    int lanes() const { return columns_ % 4 == 0 ? 4 : 1; }
+
+    std::string defines(bool hamming) const {
+        return fmt::format("HAMMING={:d} K={} LANES={} CHUNKS={} Chunk={} DOUBLES={:d}", hamming, kept_,
+                           lanes(), columns_ / lanes(),
+                           hamming ? (lanes() == 4 ? "uint" : "uchar") : (lanes() == 4 ? "float4" : "float"),
+                           query_.device().info().has_extension("cl_khr_fp64"));
+    }
+
+    Array nearest(const Image& ours, const Image& theirs, int wanted) {
+        const int slices = slices_for(ours);
+        const Length rows = node_.input(ours).rows();
+        const Array found = node_.scratch(Type::i32, 2 * slices * kept_, rows),
+                    pairs = node_.scratch(Type::f32, 2 * kept_, rows);
+        node_.launch("search_slices",
+                     {rows, slices, node_.input(theirs).rows(1.0 * columns_ / lanes() / slices)}, ours,
+                     theirs, slices, found);
+        node_.launch("join_slices", {rows, 1}, ours, theirs, slices, wanted, found, pairs, unmatched_);
+        return pairs;
+    }
+
+    const Image& query_;
+    const Image& train_;
+    int kept_, columns_;
+    WholeKernel node_;
+    Array unmatched_;
+};
+
+/// Whether computed descriptors could give a distance that is not finite.
+bool may_overflow(const Image& query, const Image& train) {
+    if (query.type() != Type::f32 || !is_computed(query) || !is_computed(train)) return false;
+    if (query.shape().height == 0 || train.shape().height == 0) return false;
+    const Images flags{primitive::too_large(query), primitive::too_large(train)};
+    evaluate(flags, {.wait = false});
+    return std::ranges::any_of(
+        flags, [](const Image& flag) { return std::ranges::max(flag.to_vector<std::uint8_t>()) != 0; });
 }
 
 }  // namespace
@@ -41,32 +91,26 @@ std::vector<float> nearest_rows(const Image& query, const Image& train, bool ham
 /// @param cross_check default=false  Keeps a match only if the query is that row's nearest too.
 OP Image match_descriptors(const Image& query, const Image& train, std::optional<DescriptorNorm> norm, int k,
                            std::optional<double> ratio, bool cross_check) {
-    const int columns = columns_of("query", query, 1);
-    if (columns_of("train", train, 1) != columns)
-        refuse_argument("train", "train must have rows of {} numbers, as query has, but has {}", columns,
-                        columns_of("train", train, 1));
+    // The lists of a batch go with each other, image by image, or all with one plain list.
+    const std::int64_t batch =
+        std::max({format_of(query).joined_images, format_of(train).joined_images, std::int64_t{1}});
+    const auto per_image = [&](const char* name, const Image& list) {
+        return list_per_image(name, list, 1, format_of(list).joined_images > 0 ? batch : 1);
+    };
+    const Image ours = per_image("query", query), theirs = per_image("train", train);
+    if (columns_of(theirs) != columns_of(ours))
+        refuse_argument("train", "train must have rows of {} numbers, as query has, but has {}",
+                        columns_of(ours), columns_of(theirs));
     const bool hamming = norm ? *norm == DescriptorNorm::hamming : query.type() == Type::u8;
     if (hamming && query.type() != Type::u8)
         refuse_argument("norm", "Hamming's distance is for descriptors of u8");
     if (k > 1 && (ratio || cross_check)) refuse_argument("k", "with ratio or cross_check, k must be 1");
-    if (query.shape().height == 0 || train.shape().height == 0)
-        return list_from<float>({}, 3, query.device());
-
-    const Image ours = hamming ? query : in_f32(query), theirs = hamming ? train : in_f32(train);
-    const auto searched =
-        static_cast<std::size_t>(std::min<std::int64_t>(ratio ? 2 : k, train.shape().height));
-    const std::vector<float> there = nearest_rows(ours, theirs, hamming, static_cast<int>(searched));
-    const std::vector<float> back =
-        cross_check ? nearest_rows(theirs, ours, hamming, 1) : std::vector<float>();
-    std::vector<float> matches;
-    for (std::size_t row = 0; 2 * searched * row < there.size(); ++row) {
-        const float* pairs = &there[2 * searched * row];
-        if (ratio && searched == 2 && !(pairs[1] < *ratio * pairs[3])) continue;
-        if (cross_check && back[2 * static_cast<std::size_t>(pairs[0])] != static_cast<float>(row)) continue;
-        for (std::size_t i = 0; i < std::min<std::size_t>(k, searched); ++i)
-            matches.insert(matches.end(), {static_cast<float>(row), pairs[2 * i], pairs[2 * i + 1]});
-    }
-    return list_from(matches, 3, query.device());
+    Image matches = joined(
+        Matcher(hamming ? ours : in_f32(ours), hamming ? theirs : in_f32(theirs), hamming, ratio ? 2 : k)
+            .matches(k, ratio, cross_check));
+    // Descriptors that are at hand are refused at the call.
+    if (may_overflow(query, train)) evaluate({matches});
+    return matches;
 }
 
 }  // namespace cloom::composite

@@ -30,8 +30,14 @@ INLINE void offer(float* distances, int* rows, float distance, int row) {
     }
 }
 
+INLINE int slice_length(int rows, int slices) {
+    return max(16, (rows + slices - 1) / slices);
+}
+
 // Neighbouring work-items hold different queries, and read the same rows of their slice together.
-kernel void search_slices(IN(Chunk, query), int2 counts, IN(Chunk, train), int slice, OUT(int2, found)) {
+KERNEL void search_slices(IN(Chunk, query), IN(Chunk, train), int slices, OUT(int2, found)) {
+    const int2 counts = (int2)(COUNT(query), COUNT(train));
+    const int slice = slice_length(counts.y, slices);
     PLACE(counts.x, (counts.y + slice - 1) / slice);
     Chunk own[CHUNKS];
     for (int i = 0; i < CHUNKS; ++i) own[i] = AT(query, i, x);
@@ -48,16 +54,57 @@ kernel void search_slices(IN(Chunk, query), int2 counts, IN(Chunk, train), int s
         offer(distances, rows, sum, row);
     }
     UNROLL
-    for (int i = 0; i < K; ++i) AT(found, x, y * K + i) = (int2)(rows[i], as_int(distances[i]));
+    for (int i = 0; i < K; ++i) AT(found, y * K + i, x) = (int2)(rows[i], as_int(distances[i]));
 }
 
-kernel void join_slices(IN(int2, found), int2 size, OUT(float2, nearest)) {
-    PLACE(size.x, 1);
+// Gives each query K pairs of a row and a distance. The row is -1 where train has too few.
+KERNEL void join_slices(IN(Chunk, query), IN(Chunk, train), int slices, int wanted, IN(int2, found),
+                        OUT(float2, nearest), OUT(int, unmatched)) {
+    PLACE(COUNT(query), 1);
+    const int slice = slice_length(COUNT(train), slices);
     float distances[K];
     int rows[K];
     clear(distances, rows);
-    for (int i = 0; i < size.y; ++i) offer(distances, rows, as_float(AT(found, x, i).y), AT(found, x, i).x);
+    for (int i = 0; i < (COUNT(train) + slice - 1) / slice * K; ++i) {
+        const int2 pair = AT(found, i, x);
+        offer(distances, rows, as_float(pair.y), pair.x);
+    }
     UNROLL
-    for (int i = 0; i < K; ++i)
-        nearest[x * K + i] = (float2)(rows[i], HAMMING ? distances[i] : sqrt(distances[i]));
+    for (int i = 0; i < K; ++i) {
+        AT(nearest, i, x) = (float2)(rows[i], HAMMING ? distances[i] : sqrt(distances[i]));
+        if (rows[i] < 0 && i < min(wanted, COUNT(train))) APPEND(unmatched);
+    }
+}
+
+// Lowe's test. `ratio` is the sum of three floats, which holds any double.
+INLINE bool stands_out(float nearest, float second, float3 ratio) {
+#if DOUBLES
+    return nearest < ((double)ratio.x + ratio.y + ratio.z) * second;
+#else
+    return fma(ratio.x, second, -nearest) + ratio.y * second > 0x1p-44f * nearest;
+#endif
+}
+
+// How many of a query's nearest rows are matches. A negative ratio stands for none.
+INLINE int matches_of(int query, IN(float2, there), IN(float2, back), int k, float3 ratio, int cross_check) {
+    const float2 first = AT(there, 0, query), second = AT(there, min(1, K - 1), query);
+    if (first.x < 0 || (ratio.x >= 0 && second.x >= 0 && !stands_out(first.y, second.y, ratio))) return 0;
+    if (cross_check && AT(back, 0, (int)first.x).x != query) return 0;
+    int count = 1;
+    while (count < k && AT(there, count, query).x >= 0) ++count;
+    return count;
+}
+
+KERNEL void list_matches(IN(Chunk, query), IN(float2, there), IN(float2, back), int k, float high,
+                         float middle, float low, int cross_check, OUT(float4, matches), local int* parts) {
+    const float3 ratio = (float3)(high, middle, low);
+    const int queries = COUNT(query);
+    int next = 0;
+    FOR_OWN_STRETCH(row, queries) next += matches_of(row, PASS(there), PASS(back), k, ratio, cross_check);
+    next = count_before(parts, next);
+    FOR_OWN_STRETCH(row, queries) {
+        const int count = matches_of(row, PASS(there), PASS(back), k, ratio, cross_check);
+        for (int i = 0; i < count; ++i, ++next) AT(matches, 0, next) = (float4)(row, AT(there, i, row), 0);
+    }
+    if (IS_LAST_ITEM) SET_COUNT(matches, next);
 }

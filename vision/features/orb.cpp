@@ -1,4 +1,5 @@
 #include "features/fast.hpp"
+#include "internal/sort.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -26,64 +27,77 @@ std::vector<std::int8_t> compared_pairs() {
     return pairs;
 }
 
-struct Atlas {
-    Image pixels;
+/// The levels of the pyramid that are large enough for a patch.
+struct Pyramid {
+    Pyramid(Size whole, double scale_factor, int count, int max_features) : size(whole.width, 0) {
+        const double share = max_features * (1 - 1 / scale_factor) / (1 - std::pow(scale_factor, -count));
+        for (int i = 0, left = max_features; i < count; ++i) {
+            const double scale = std::pow(scale_factor, i);
+            const auto shrunk = [&](int side) { return static_cast<int>(std::lrint(side / scale)); };
+            if (std::min(shrunk(whole.width), shrunk(whole.height)) <= 2 * orb_patch) break;
+            scales.push_back(static_cast<float>(scale));
+            const int wanted =
+                i + 1 == count
+                    ? left
+                    : static_cast<int>(std::min<double>(left, std::nearbyint(share / scales.back())));
+            levels.push_back({size.height, shrunk(whole.width), shrunk(whole.height), wanted});
+            left -= wanted;
+            size.height += shrunk(whole.height);
+        }
+    }
+
+    /// As orb.cl reads it.
+    struct Level {
+        int top, width, height, wanted;
+    };
+
+    /// Of the atlas.
     Size size;
-    /// For each level its first row, its width and its height, and a 0.
-    std::vector<int> levels;
+    std::vector<Level> levels;
+    std::vector<float> scales;
 };
 
-Atlas pyramid_of(const Kernels& kernels, const Image& src, Size size, double scale_factor, int count) {
-    std::vector<int> levels;
-    int rows = 0;
-    for (int i = 0; i < count; ++i) {
-        const auto shrunk = [&](int side) {
-            return static_cast<int>(std::lrint(side / std::pow(scale_factor, i)));
-        };
-        if (std::min(shrunk(size.width), shrunk(size.height)) <= 2 * orb_patch) break;
-        levels.insert(levels.end(), {rows, shrunk(size.width), shrunk(size.height), 0});
-        rows += shrunk(size.height);
+Image atlas_of(const Image& src, const Pyramid& pyramid) {
+    WholeKernel node(src, {kernel_source("atlas.cl")});
+    const Array atlas = node.zeros(Type::u8, pyramid.size);
+    Image pixels = src;
+    for (const Pyramid::Level& level : pyramid.levels) {
+        if (level.top > 0)
+            pixels = cloom::resize(pixels, level.width, level.height, Interpolation::linear_exact);
+        const Size words{divide_up(level.width, 16), level.height};
+        node.launch("place_level", words, pixels, words, level.top, atlas);
     }
-    const Image pixels = kernels.zeros(Type::u8, {size.width, rows});
-    Image level = src;
-    for (std::size_t i = 0; i < levels.size(); i += 4) {
-        if (i > 0) level = cloom::resize(level, levels[i + 1], levels[i + 2], Interpolation::linear_exact);
-        const Size words{divide_up(levels[i + 1], 16), levels[i + 2]};
-        kernels.run("place_level", {words}, level, words, levels[i], pixels);
-    }
-    return {pixels, {size.width, rows}, levels};
+    return node.finish(atlas);
 }
 
-struct Corner {
-    float x, y, score, measure;
-};
+Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features, int threshold) {
+    const Device device = atlas.device();
+    const auto count = static_cast<int>(pyramid.levels.size());
+    const Image levels({pyramid.levels.data(), Type::i32, {4, count}}, device),
+        scales(pyramid.scales, device);
+    WholeKernel node(atlas, {kernel_source("scan.cl"), kernel_source("marks.cl"), kernel_source("sort.cl"),
+                             kernel_source("fast.cl"), kernel_source("orb.cl")});
+    const Array contrasts = corner_contrasts(node, atlas, pyramid.size, threshold, true);
+    const Array places = Marks(node, contrasts, pyramid.size).list(share_of_corners, is_on_a_cpu(atlas));
+    const Array corners = node.scratch(Type::i32, 4, places.rows()),
+                histograms = node.zeros(Type::i32, {256, count}), shares = node.blank(Type::i32, {4, count});
+    node.launch("measure_corners", {places.rows(), 1}, places, levels, orb_patch, atlas, contrasts, corners,
+                histograms);
+    node.launch("share_out", work_groups(count, 1, 1), levels, histograms, shares);
+    const Array keys = node.list(Type::u32, 4, places.rows());
+    node.launch("key_candidates", {places.rows(), 1}, places, corners, shares, keys);
+    // No two corners are neighbours.
+    const Array sorted = sorted_keys(node, keys, std::int64_t{pyramid.size.width} * pyramid.size.height / 4);
 
-/// Twice as many as are wanted by FAST's score, with all that tie, and of those the best by Harris's measure.
-std::vector<Corner> best_of(std::span<const Corner> corners, std::size_t wanted) {
-    std::array<std::size_t, 257> counts{};
-    for (const Corner& corner : corners) ++counts[static_cast<std::size_t>(corner.score + 1)];
-    std::size_t least = 256;
-    for (std::size_t enough = counts[least]; least > 1 && enough / 2 < wanted;) enough += counts[--least];
-    std::vector<Corner> best;
-    std::ranges::copy_if(corners, std::back_inserter(best),
-                         [&](const Corner& corner) { return corner.score + 1 >= static_cast<float>(least); });
-    std::ranges::stable_sort(best, std::greater(), &Corner::measure);
-    best.resize(std::min(best.size(), wanted));
-    return best;
-}
-
-std::vector<Corner> corners_in(const Kernels& kernels, const Atlas& atlas, int threshold) {
-    const Device device = atlas.pixels.device();
-    const Image contrasts =
-        corner_contrasts(Kernels(device, "fast.cl"), atlas.pixels, atlas.size, threshold, true);
-    const Marks marks = find_marks(contrasts);
-    std::vector<Corner> corners(marks.count);
-    if (corners.empty()) return corners;
-    const Image measured = kernels.blank(Type::f32, {marks.count, 1}, 4);
-    kernels.run("measure_corners", {{marks.count, 1}}, marks.places, marks.count, Image(atlas.levels, device),
-                orb_patch, atlas.pixels, contrasts, measured);
-    measured.read({corners.data(), Type::f32, measured.shape()});
-    return corners;
+    const Length room = std::min<double>(max_features, room_for(pyramid.size, share_of_corners).factor);
+    const Array points = node.list(Type::f32, 6, room), descriptors = node.list(Type::u8, 32, points.rows()),
+                centres = node.scratch(Type::i32, 2, points.rows());
+    node.launch("list_points", {keys.rows(), 1}, keys, sorted, places, corners, levels, scales, shares,
+                orb_patch, centres, points, descriptors);
+    node.launch("orient", {points.rows(), 1}, centres, atlas, points);
+    node.launch("describe", {32, points.rows(), 16}, centres, points, cloom::gaussian_blur(atlas, 7, 2),
+                Image(compared_pairs(), device), descriptors);
+    return node.finish({points, descriptors});
 }
 
 }  // namespace
@@ -100,44 +114,11 @@ std::vector<Corner> corners_in(const Kernels& kernels, const Atlas& atlas, int t
 /// @param levels default=8 range=1..32  Of the pyramid.
 /// @param fast_threshold default=20 range=0..255  As for fast.
 OP Images orb(const Image& src, int max_features, double scale_factor, int levels, int fast_threshold) {
-    const Size size = size_of_picture("src", src);
-    const Device device = src.device();
-    const auto none = [&] {
-        return Images{list_from<float>({}, 6, device), list_from<std::uint8_t>({}, 32, device)};
-    };
-    if (std::min(size.width, size.height) <= 2 * orb_patch) return none();
-    const Kernels kernels(device, "orb.cl");
-    const Atlas atlas = pyramid_of(kernels, src, size, scale_factor, levels);
-    const std::vector<Corner> corners = corners_in(kernels, atlas, fast_threshold);
-    const Image soft = cloom::gaussian_blur(atlas.pixels, 7, 2);
-    evaluate({soft}, {.wait = false});
-
-    std::vector<float> rows;
-    std::vector<int> places;
-    const double share = max_features * (1 - 1 / scale_factor) / (1 - std::pow(scale_factor, -levels));
-    for (int level = 0, left = max_features; 4 * level < std::ssize(atlas.levels); ++level) {
-        const auto scale = static_cast<float>(std::pow(scale_factor, level));
-        const int wanted = level + 1 == levels
-                               ? left
-                               : static_cast<int>(std::min<double>(left, std::nearbyint(share / scale)));
-        left -= wanted;
-        const auto top = static_cast<float>(atlas.levels[4 * level]);
-        const auto from = [&](float y) { return std::ranges::lower_bound(corners, y, {}, &Corner::y); };
-        for (const Corner& corner :
-             best_of({from(top), from(top + static_cast<float>(atlas.levels[4 * level + 2]))}, wanted)) {
-            rows.insert(rows.end(), {corner.x * scale, (corner.y - top) * scale, orb_patch * scale, 0,
-                                     corner.measure, static_cast<float>(level)});
-            places.insert(places.end(), {static_cast<int>(corner.x), static_cast<int>(corner.y)});
-        }
-    }
-    if (places.empty()) return none();
-
-    const int count = static_cast<int>(places.size()) / 2;
-    const Image points = list_from(rows, 6, device), centres(places, device), pairs(compared_pairs(), device);
-    const Image descriptors = kernels.blank(Type::u8, {32, count});
-    kernels.run("orient", {{count, 1}}, centres, count, atlas.pixels, points);
-    kernels.run("describe", {{32, count}, 16}, centres, count, points, soft, pairs, descriptors);
-    return {points, descriptors};
+    const Pyramid pyramid(size_of_picture("src", src), scale_factor, levels, max_features);
+    if (!pyramid.levels.empty())
+        return joined(features_in(atlas_of(src, pyramid), pyramid, max_features, fast_threshold));
+    WholeKernel nothing(src, {});
+    return joined(nothing.finish({nothing.list(Type::f32, 6, 1), nothing.list(Type::u8, 32, 1)}));
 }
 
 }  // namespace cloom::composite

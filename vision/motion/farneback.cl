@@ -1,34 +1,34 @@
-// Five numbers a pixel lie in two images: four in NAME, and one in NAME_rest.
-#define IN_FIVE(name) IN(float4, name), IN(float, name##_rest)
-#define OUT_FIVE(name) OUT(float4, name), OUT(float, name##_rest)
-#define PASS_FIVE(name) PASS(name), PASS(name##_rest)
+// The five terms of a pixel lie in two images: four in NAME, and one in NAME_rest.
+#define IN_TERMS(name) IN(float4, name), IN(float, name##_rest)
+#define OUT_TERMS(name) OUT(float4, name), OUT(float, name##_rest)
+#define PASS_TERMS(name) PASS(name), PASS(name##_rest)
 
 // Each pixel's neighbourhood is fitted with a quadratic, whose terms are x, y, xx, yy and xy. `bell` has the
 // weights g, xg and xxg from the centre outward, and then the factors that turn their sums into those terms.
-kernel void fit_down(IN(float, src), int2 size, IN(float4, bell), OUT(float4, sums)) {
+KERNEL void fit_down(IN(float, src), int2 size, IN(float4, bell), OUT(float4, sums)) {
     PLACE(size.x, size.y);
-    float4 sum = AT(src, x, y) * bell[0];
+    float4 sum = AT(src, x, y) * AT(bell, 0, 0);
     UNROLL
     for (int i = 1; i <= REACH; ++i) {
         const float above = AT(src, x, max(y - i, 0)), below = AT(src, x, min(y + i, size.y - 1));
-        sum += bell[i] * (float4)(below + above, below - above, below + above, 0);
+        sum += AT(bell, i, 0) * (float4)(below + above, below - above, below + above, 0);
     }
     AT(sums, x, y) = sum;
 }
 
-kernel void fit_across(IN(float4, sums), int2 size, IN(float4, bell), OUT_FIVE(terms)) {
+KERNEL void fit_across(IN(float4, sums), int2 size, IN(float4, bell), OUT_TERMS(terms)) {
     PLACE(size.x, size.y);
-    float4 plain = AT(sums, x, y) * bell[0].x;
+    float4 plain = AT(sums, x, y) * AT(bell, 0, 0).x;
     float2 by_x = 0;
     float by_xx = 0;
     UNROLL
     for (int i = 1; i <= REACH; ++i) {
         const float4 left = AT(sums, max(x - i, 0), y), right = AT(sums, min(x + i, size.x - 1), y);
-        plain += bell[i].x * (right + left);
-        by_x += bell[i].y * (right.xy - left.xy);
-        by_xx += bell[i].z * (right.x + left.x);
+        plain += AT(bell, i, 0).x * (right + left);
+        by_x += AT(bell, i, 0).y * (right.xy - left.xy);
+        by_xx += AT(bell, i, 0).z * (right.x + left.x);
     }
-    const float4 factors = bell[REACH + 1];
+    const float4 factors = AT(bell, REACH + 1, 0);
     AT(terms, x, y) = (float4)((float2)(by_x.x, plain.y) * factors.x,
                                plain.x * factors.y + (float2)(by_xx, plain.z) * factors.z);
     AT(terms_rest, x, y) = by_x.y * factors.w;
@@ -44,8 +44,8 @@ INLINE float trust(int i, int length) {
         mix(AT(image, at.x, at.y + 1), AT(image, at.x + 1, at.y + 1), f.x), f.y)
 
 // The normal equations for one pixel's flow, given its last guess: xx, yy, their right sides, and xy.
-INLINE void equate(IN_FIVE(first), IN_FIVE(second), int2 size, int x, int y, float2 flow,
-                   OUT_FIVE(equations)) {
+INLINE void equate(IN_TERMS(first), IN_TERMS(second), int2 size, int x, int y, float2 flow,
+                   OUT_TERMS(equations)) {
     const float2 place = (float2)(x, y) + flow, whole = floor(place), f = place - whole;
     const float4 own = AT(first, x, y);
     float4 other = (float4)(0, 0, own.zw);
@@ -63,13 +63,13 @@ INLINE void equate(IN_FIVE(first), IN_FIVE(second), int2 size, int x, int y, flo
     AT(equations_rest, x, y) = (square.x + square.y) * xy;
 }
 
-kernel void start(IN_FIVE(first), IN_FIVE(second), int2 size, IN(float2, flow), OUT_FIVE(equations)) {
+KERNEL void start(IN_TERMS(first), IN_TERMS(second), int2 size, IN(float2, flow), OUT_TERMS(equations)) {
     PLACE(size.x, size.y);
-    equate(PASS_FIVE(first), PASS_FIVE(second), size, x, y, AT(flow, x, y), PASS_FIVE(equations));
+    equate(PASS_TERMS(first), PASS_TERMS(second), size, x, y, AT(flow, x, y), PASS_TERMS(equations));
 }
 
 // A work-item sums the windows of four rows, which share most of their pixels.
-kernel void sum_down(IN_FIVE(equations), int2 size, int radius, OUT_FIVE(sums)) {
+KERNEL void sum_down(IN_TERMS(equations), int2 size, int radius, OUT_TERMS(sums)) {
     PLACE(size.x, (size.y + 3) / 4);
     float4 four[4] = {0};
     float rest[4] = {0};
@@ -89,8 +89,8 @@ kernel void sum_down(IN_FIVE(equations), int2 size, int radius, OUT_FIVE(sums)) 
 }
 
 // Solves for the flow. Unless this is the last turn, that goes straight into the next turn's equations.
-kernel void solve(IN_FIVE(sums), int2 size, int radius, float scale, int is_last, IN_FIVE(first),
-                  IN_FIVE(second), OUT_FIVE(equations), OUT(float2, flow)) {
+KERNEL void solve(IN_TERMS(sums), int2 size, int radius, float scale, int is_last, IN_TERMS(first),
+                  IN_TERMS(second), OUT_TERMS(equations), OUT(float2, flow)) {
     PLACE(size.x, size.y);
     float4 e = 0;
     float xy = 0;
@@ -104,5 +104,5 @@ kernel void solve(IN_FIVE(sums), int2 size, int radius, float scale, int is_last
     if (is_last)
         AT(flow, x, y) = found;
     else
-        equate(PASS_FIVE(first), PASS_FIVE(second), size, x, y, found, PASS_FIVE(equations));
+        equate(PASS_TERMS(first), PASS_TERMS(second), size, x, y, found, PASS_TERMS(equations));
 }

@@ -84,11 +84,11 @@ INLINE int2 gradient_at(IN(uchar, image), int2 size, Spot spot, int n) {
 }
 
 // One level of the pyramid. `moved` has the level above's result, unless this is the top.
-kernel void follow(IN(uchar, previous), IN(uchar, next), int2 size, IN(float, points), int level, int is_top,
+KERNEL void follow(IN(uchar, previous), IN(uchar, next), int2 size, IN(float, points), int level, int is_top,
                    int iterations, float epsilon, float least_eigenvalue, OUT(float2, moved),
-                   OUT(uchar, status), OUT(float, errors)) {
-    local float4 parts[GROUP];
-    const int point = get_global_id(1);
+                   OUT(uchar, status), OUT(float, errors), local float4* parts) {
+    const int point = get_global_id(1), count = COUNT(points);
+    if (point >= count) return;
     const float2 origin = (float2)(AT(points, 0, point), AT(points, 1, point)) / (1 << level);
     float2 place = is_top ? origin : 2 * AT(moved, 0, point);
 #if GROUP > 1
@@ -133,6 +133,7 @@ kernel void follow(IN(uchar, previous), IN(uchar, next), int2 size, IN(float, po
         last_step = step;
     }
     if (get_local_id(0) != 0) return;
+    if (point == 0) SET_COUNT(moved, count), SET_COUNT(status, count), SET_COUNT(errors, count);
     AT(moved, 0, point) = place;
     AT(status, 0, point) = is_found;
     AT(errors, 0, point) = is_found ? error : 0;

@@ -2,7 +2,7 @@
 // mode. Modes are in order of weight, and those not in use are not written. A last row starts with the number
 // of frames.
 #define MODES 5
-#define USED(model, type) ((global type*)&AT(model, 0, y))[x]
+#define USED(model, type) ((global type*)&AT(model, x / 4, y))[x % 4]
 #define FRAMES(model) AT(model, 0, (1 + MODES * PLANES) * size.y)
 // Four planes hold a mode's first four numbers side by side, and each further number has a plane of its own.
 #define HEAD(model, mode, type) ((global type*)&AT(model, 0, (1 + (mode) * PLANES) * size.y + 4 * y))[x]
@@ -18,7 +18,7 @@ typedef struct {
     float weight, variance, mean[PLANES - 2];
 } Mode;
 
-INLINE Mode read_mode(global const float* model, int model_pitch, int2 size, int x, int y, int index) {
+INLINE Mode read_mode(IN(float, model), int2 size, int x, int y, int index) {
     const float4 head = HEAD(model, index, const float4);
     Mode mode = {head.x, head.y, {head.z, head.w}};
     FOR_CHANNELS(c) if (c >= 2) mode.mean[c] = TAIL(model, index, c);
@@ -55,7 +55,7 @@ INLINE bool is_shadow(OUT(float, model), int2 size, int x, int y, int used, cons
 }
 
 // The modes are read twice, so that only two are in registers at a time.
-kernel void subtract(IN(uchar, frame), int2 size, IN(float, old), int has_old, int history, float threshold,
+KERNEL void subtract(IN(uchar, frame), int2 size, IN(float, old), int has_old, int history, float threshold,
                      int finds_shadows, float given_rate, OUT(float, model), OUT(uchar, mask)) {
     PLACE(size.x, size.y);
     float colour[CHANNELS], frames = 1;

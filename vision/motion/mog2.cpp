@@ -1,4 +1,4 @@
-#include "parts/kernels.hpp"
+#include "internal/pictures.hpp"
 
 namespace cloom::composite {
 
@@ -20,15 +20,16 @@ OP Images mog2(const Image& src, const std::optional<Image>& model, int history,
     const int channels = src.shape().channels, per_mode = std::max(2 + channels, 4);
     const Size planes{size.width, size.height * (1 + 5 * per_mode) + 1};
     const bool is_model = model && model->type() == Type::f32;
-    if (model && model->shape() != (is_model ? Shape{planes.width, planes.height} : src.shape()))
+    if (model &&
+        model->shape() != (is_model ? Shape{planes.width, planes.height, 1, src.shape().batch} : src.shape()))
         refuse_argument("model", "model is not one that mog2 gave for frames of {}", describe(src.shape()));
-    const Kernels kernels(src.device(), "mog2.cl",
-                          fmt::format("-DCHANNELS={} -DPLANES={}", channels, per_mode));
-    const Image mask = kernels.blank(Type::u8, size), next_model = kernels.blank(Type::f32, planes);
-    kernels.run("subtract", {size, 64}, src, size, is_model ? *model : src,
-                is_model && learning_rate != 1 ? 1 : 0, history, var_threshold, detect_shadows ? 1 : 0,
-                learning_rate.value_or(-1), next_model, mask);
-    return {mask, next_model};
+    WholeKernel node(src, {kernel_source("mog2.cl")},
+                     fmt::format("CHANNELS={} PLANES={}", channels, per_mode));
+    const Array mask = node.blank(Type::u8, size), next_model = node.blank(Type::f32, planes);
+    const Array old = is_model ? node.input(*model) : node.blank(Type::f32, 1);
+    node.launch("subtract", {size, 64}, src, size, old, is_model && learning_rate != 1 ? 1 : 0, history,
+                var_threshold, detect_shadows ? 1 : 0, learning_rate.value_or(-1), next_model, mask);
+    return node.finish({mask, next_model});
 }
 
 }  // namespace cloom::composite

@@ -1,4 +1,4 @@
-#include "parts/kernels.hpp"
+#include "internal/pictures.hpp"
 
 #include <cmath>
 
@@ -22,24 +22,24 @@ std::vector<float> bell_for_fits(int reach, double sigma) {
     return {table.begin(), table.end()};
 }
 
-/// Five numbers for each pixel.
-struct Five {
-    Five(const Kernels& kernels, Size size)
-        : four(kernels.blank(Type::f32, size, 4)), rest(kernels.blank(Type::f32, size)) {}
+/// Five numbers for each pixel: the terms of a quadratic, or of the normal equations.
+struct Terms {
+    Terms(WholeKernel& node, Size size)
+        : four(node.blank(Type::f32, size, 4)), rest(node.blank(Type::f32, size)) {}
 
-    Image four, rest;
+    Array four, rest;
 };
 
-Five fit_quadratics(const Kernels& kernels, const Image& picture, double scale, Size size,
-                    const Image& bell) {
+/// `sums` is scratch memory of four floats a pixel.
+Terms fit_quadratics(WholeKernel& node, const Image& picture, double scale, Size size, const Image& bell,
+                     Array sums) {
     const double sigma = (1 / scale - 1) / 2;
     const int side = std::max(static_cast<int>(std::lrint(5 * sigma)) | 1, 3);
     Image level = cloom::gaussian_blur(cloom::convert(picture, Type::f32), side, sigma);
     if (scale < 1) level = cloom::resize(level, size.width, size.height);
-    const Image sums = kernels.blank(Type::f32, size, 4);
-    Five terms(kernels, size);
-    kernels.run("fit_down", {size, 16}, level, size, bell, sums);
-    kernels.run("fit_across", {size, 64}, sums, size, bell, terms.four, terms.rest);
+    const Terms terms(node, size);
+    node.launch("fit_down", {size, 16}, level, size, bell, sums);
+    node.launch("fit_across", {size, 64}, sums, size, bell, terms.four, terms.rest);
     return terms;
 }
 
@@ -61,9 +61,7 @@ OP Image optical_flow_farneback(const Image& src, const Image& next, double pyr_
                                 int win_size, int iterations, int poly_n, double poly_sigma) {
     const Size whole = size_of_picture("src", src);
     check_alike(src, "next", next);
-    const Kernels kernels(src.device(), "farneback.cl", fmt::format("-DREACH={}", poly_n));
     const Image bell(bell_for_fits(poly_n, poly_sigma), src.device());
-    evaluate({src, next}, {.wait = false});
     while (levels > 0 && std::min(whole.width, whole.height) * std::pow(pyr_scale, levels) < 32) --levels;
 
     std::optional<Image> flow;
@@ -71,22 +69,24 @@ OP Image optical_flow_farneback(const Image& src, const Image& next, double pyr_
         const double scale = std::pow(pyr_scale, level);
         const Size size{static_cast<int>(std::lrint(whole.width * scale)),
                         static_cast<int>(std::lrint(whole.height * scale))};
-        const Five first = fit_quadratics(kernels, src, scale, size, bell),
-                   second = fit_quadratics(kernels, next, scale, size, bell);
-        const Image guess =
-            flow ? cloom::convert(cloom::resize(*flow, size.width, size.height), Type::f32, 1 / pyr_scale)
-                 : kernels.zeros(Type::f32, size, 2);
-        const Five equations(kernels, size), sums(kernels, size);
-        flow = kernels.blank(Type::f32, size, 2);
-        kernels.run("start", {size, 32}, first.four, first.rest, second.four, second.rest, size, guess,
+        WholeKernel node(src, {kernel_source("farneback.cl")}, fmt::format("REACH={}", poly_n));
+        const Array guess = flow ? node.input(cloom::convert(cloom::resize(*flow, size.width, size.height),
+                                                             Type::f32, 1 / pyr_scale))
+                                 : node.zeros(Type::f32, size, 2);
+        const Terms equations(node, size), sums(node, size);
+        const Terms first = fit_quadratics(node, src, scale, size, bell, sums.four),
+                    second = fit_quadratics(node, next, scale, size, bell, sums.four);
+        const Array found = node.blank(Type::f32, size, 2);
+        node.launch("start", {size, 32}, first.four, first.rest, second.four, second.rest, size, guess,
                     equations.four, equations.rest);
         for (int left = iterations; left-- > 0;) {
-            kernels.run("sum_down", {{size.width, divide_up(size.height, 4)}, 5.0 * win_size}, equations.four,
+            node.launch("sum_down", {size.width, divide_up(size.height, 4), 5.0 * win_size}, equations.four,
                         equations.rest, size, win_size / 2, sums.four, sums.rest);
-            kernels.run("solve", {size, 5.0 * win_size + 32}, sums.four, sums.rest, size, win_size / 2,
+            node.launch("solve", {size, 5.0 * win_size + 32}, sums.four, sums.rest, size, win_size / 2,
                         1.0 / (win_size * win_size), left == 0 ? 1 : 0, first.four, first.rest, second.four,
-                        second.rest, equations.four, equations.rest, *flow);
+                        second.rest, equations.four, equations.rest, found);
         }
+        flow = node.finish(found);
     }
     return *flow;
 }

@@ -1,4 +1,4 @@
-#include "parts/lists.hpp"
+#include "internal/lists.hpp"
 
 namespace cloom::composite {
 
@@ -21,40 +21,32 @@ OP Images optical_flow_pyr_lk(const Image& src, const Image& next, const Image& 
                               int max_level, int iterations, double epsilon, double min_eig_threshold) {
     std::vector sizes{size_of_picture("src", src)};
     check_alike(src, "next", next);
-    columns_of("points", points, 2);
-    const Device device = src.device();
-    const auto count = static_cast<int>(points.shape().height);
-    if (count == 0)
-        return {list_from<float>({}, 2, device), list_from<std::uint8_t>({}, 1, device),
-                list_from<float>({}, 1, device)};
-    const Image starts = in_f32(points);
-
+    const Image starts = floats_per_image("points", points, 2, src.shape().batch);
     std::vector<std::array<Image, 2>> levels{{src, next}};
     while (std::ssize(levels) <= max_level) {
         const Size half{(sizes.back().width + 1) / 2, (sizes.back().height + 1) / 2};
         if (half.width <= win_size.width || half.height <= win_size.height) break;
-        evaluate({levels.back()[0], levels.back()[1]}, {.wait = false});
         levels.push_back({cloom::pyr_down(levels.back()[0]), cloom::pyr_down(levels.back()[1])});
         sizes.push_back(half);
     }
-
-    const auto built_for = [&](int group) {
-        return Kernels(
-            device, "lucas_kanade.cl",
-            fmt::format("-DWIDTH={} -DHEIGHT={} -DGROUP={}", win_size.width, win_size.height, group));
-    };
-    const int group = device.info().type == "cpu" ? 1 : built_for(32).largest_group("follow", 32);
-    const Kernels kernels = built_for(group);
-    Images results{kernels.blank(Type::f32, {2, count}), kernels.blank(Type::u8, {1, count}),
-                   kernels.blank(Type::f32, {1, count})};
+    // A warp follows each point.
+    const int group =
+        is_on_a_cpu(src)
+            ? 1
+            : static_cast<int>(std::min<std::size_t>(32, src.device().info().largest_work_group));
+    WholeKernel node(src, {kernel_source("lucas_kanade.cl")},
+                     fmt::format("WIDTH={} HEIGHT={} GROUP={}", win_size.width, win_size.height, group));
+    const Length rows = node.input(starts).rows();
+    const std::vector results{node.list(Type::f32, 2, rows), node.list(Type::u8, 1, rows),
+                              node.list(Type::f32, 1, rows)};
+    Grid grid =
+        work_groups(1, rows, group, 4.0 * win_size.width * win_size.height * (iterations + 5) / group);
+    grid.is_group_fixed = true;
     for (auto level = static_cast<int>(levels.size()); level-- > 0;)
-        kernels.run(
-            "follow",
-            {{group, count}, 4.0 * win_size.width * win_size.height * (iterations + 5) / group, group},
-            levels[level][0], levels[level][1], sizes[level], starts, level,
-            level + 1 == std::ssize(levels) ? 1 : 0, iterations, epsilon, min_eig_threshold, results[0],
-            results[1], results[2]);
-    return results;
+        node.launch("follow", grid, levels[level][0], levels[level][1], sizes[level], starts, level,
+                    level + 1 == std::ssize(levels) ? 1 : 0, iterations, epsilon, min_eig_threshold,
+                    results[0], results[1], results[2], LocalBytes{group * sizeof(float) * 4});
+    return joined(node.finish(results));
 }
 
 }  // namespace cloom::composite

@@ -5,20 +5,24 @@ INLINE int column_of(float2 point, float2 direction, int columns) {
     return convert_int_rte(point.x * direction.x + point.y * direction.y) + (columns - 1) / 2;
 }
 
-// Each group counts a share of the points for one angle: in local memory, if a row fits its ROOM.
-kernel void vote(IN(int2, places), int count, IN(float2, directions), int2 cells, OUT(int, votes)) {
-    const int angle = get_global_id(1), first = get_local_id(0), step = get_local_size(0);
-#if ROOM
-    local int row[ROOM];
+// Each group counts a share of the points for one angle: in local memory, if a row of votes fits there.
+KERNEL void vote(IN(int2, places), IN(float2, directions), int2 cells, OUT(int, votes), local int* counts) {
+    const int angle = get_global_id(1), first = get_local_id(0), step = get_local_size(0),
+              count = COUNT(places);
+    const float2 direction = AT(directions, angle, 0);
+#if IN_LOCAL
+    local int* const row = counts;
     for (int i = first; i < cells.x; i += step) row[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 #else
-    global int* const row = &AT(votes, 0, angle);
+    global int* const row = SPAN(votes, 0, angle, cells.x);
 #endif
-    for (int i = get_global_id(0); i < count; i += get_global_size(0))
+    // Few points are not worth each group's own row of votes.
+    const int items = clamp(count / 4096, 1, (int)get_num_groups(0)) * step;
+    for (int i = get_global_id(0) < items ? get_global_id(0) : count; i < count; i += items)
         atomic_inc(row +
-                   clamp(column_of(convert_float2(places[i]), directions[angle], cells.x), 0, cells.x - 1));
-#if ROOM
+                   clamp(column_of(convert_float2(AT(places, 0, i)), direction, cells.x), 0, cells.x - 1));
+#if IN_LOCAL
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int i = first; i < cells.x; i += step) {
         if (row[i] != 0) atomic_add(&AT(votes, i, angle), row[i]);
@@ -26,7 +30,7 @@ kernel void vote(IN(int2, places), int count, IN(float2, directions), int2 cells
 #endif
 }
 
-kernel void mark_peaks(IN(int, votes), int2 cells, int threshold, OUT(uchar, peaks)) {
+KERNEL void mark_peaks(IN(int, votes), int2 cells, int threshold, OUT(uchar, peaks)) {
     PLACE(cells.x, cells.y);
     const int own = AT(votes, x, y);
     AT(peaks, x, y) = own > threshold && (x == 0 || own > AT(votes, x - 1, y)) &&
@@ -36,10 +40,11 @@ kernel void mark_peaks(IN(int, votes), int2 cells, int threshold, OUT(uchar, pea
 }
 
 // Keys that sort by votes, most first, and then by cell.
-kernel void key_peaks(IN(int2, places), int count, IN(int, votes), int2 cells, OUT(int2, keys)) {
-    PLACE(count, 1);
-    const int2 cell = places[x];
-    keys[x] = (int2)(cell.y * cells.x + cell.x, -AT(votes, cell.x, cell.y));
+KERNEL void key_peaks(IN(int2, places), IN(int, votes), int2 cells, OUT(int2, keys)) {
+    PLACE(COUNT(places), 1);
+    if (x == 0) SET_COUNT(keys, COUNT(places));
+    const int2 cell = AT(places, 0, x);
+    AT(keys, 0, x) = (int2)(cell.y * cells.x + cell.x, -AT(votes, cell.x, cell.y));
 }
 
 // A line of pixels with one in each row of `bits`, which is the transposed picture for a line that is not
@@ -68,8 +73,8 @@ INLINE uint pixels_from(IN(uint, bits), Line line, int first, int last) {
     for (int k = 0; k < 32; ++k) {
         const uint column = across(line, first, k);
         const bool is_inside = (column < line.columns) & (k <= last - first);
-        const int index = (first + k) * (bits_pitch / 4) + column / 32;
-        word |= (bits[is_inside ? index : 0] >> column % 32 & is_inside) << (31 - k);
+        word |= (AT(bits, is_inside ? column / 32 : 0, is_inside ? first + k : 0) >> column % 32 & is_inside)
+                << (31 - k);
     }
     return word;
 }
@@ -113,11 +118,11 @@ INLINE bool owns_most(IN(uint, bits), Line line, int first, int last, int hits, 
 // Walks each line that has enough votes. In the first pass, each segment claims its pixels, and the one with
 // the most gets them. In the second, those that got over half of theirs are listed. So no two list the same
 // line.
-kernel void walk_lines(IN(uint, upright), IN(uint, transposed), int2 size, IN(float2, directions),
+KERNEL void walk_lines(IN(uint, upright), IN(uint, transposed), int2 size, IN(float2, directions),
                        IN(int, votes), int2 cells, int threshold, int min_length, int max_gap, int lists,
-                       OUT(uint, owners), OUT(int, count), OUT(int4, segments)) {
+                       OUT(uint, owners), OUT(int4, segments)) {
     PLACE(size.x + size.y + 2, cells.y);
-    const float2 direction = directions[y];
+    const float2 direction = AT(directions, y, 0);
     const bool is_steep = fabs(direction.x) > fabs(direction.y);
     const int2 sides = is_steep ? size : size.yx;
     const Line line = {x - sides.y / 2 - 1, sides.y, sides.x,
@@ -125,7 +130,7 @@ kernel void walk_lines(IN(uint, upright), IN(uint, transposed), int2 size, IN(fl
     const int cell = column_of(convert_float2(pixel_of(line, line.rows / 2, 0)), direction, cells.x);
     if ((uint)cell >= cells.x || AT(votes, cell, y) < threshold) return;
     global const uint* const bits = is_steep ? upright : transposed;
-    const int bits_pitch = is_steep ? upright_pitch : transposed_pitch;
+    const Extent bits_extent = is_steep ? upright_extent : transposed_extent;
 
     for (int top = 0, first = 0, last = 0, hits = 0; top < line.rows + 32; top += 32) {
         // A pixel far past the end closes the last segment.
@@ -138,8 +143,11 @@ kernel void walk_lines(IN(uint, upright), IN(uint, transposed), int2 size, IN(fl
                 const uint rank = (uint)hits << 16 | y;
                 const bool is_long = last - first >= min_length;
                 if (is_long && !lists) claim(PASS(bits), line, first, last, rank, PASS(owners));
-                if (is_long && lists && owns_most(PASS(bits), line, first, last, hits, rank, PASS(owners)))
-                    segments[atomic_inc(count)] = (int4)(pixel_of(line, first, 0), pixel_of(line, last, 0));
+                if (is_long && lists && owns_most(PASS(bits), line, first, last, hits, rank, PASS(owners))) {
+                    const int next = APPEND(segments);
+                    if (next < ROOM(segments))
+                        AT(segments, 0, next) = (int4)(pixel_of(line, first, 0), pixel_of(line, last, 0));
+                }
                 hits = 0;
             }
             const uint cluster = first_cluster(word, max_gap);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parts/lists.hpp"
+#include "internal/marks.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -13,28 +13,34 @@ public:
     HoughVotes(const Image& src, double rho, double theta, double min_theta, double max_theta)
         : size(size_of_picture("src", src)),
           cells(cells_for(size, static_cast<float>(rho), static_cast<float>(theta), max_theta - min_theta)),
-          kernels(src.device(), "hough.cl",
-                  fmt::format("-DROOM={}", room_for(cells.width, src.device().info()))),
+          is_in_local(cells.width * sizeof(int) <= src.device().info().local_memory_bytes / 2),
+          node(src, {kernel_source("scan.cl"), kernel_source("marks.cl"), kernel_source("hough.cl")},
+               is_in_local ? "IN_LOCAL=1" : "IN_LOCAL=0"),
           directions(
               directions_for(cells.height, static_cast<float>(rho), static_cast<float>(theta), min_theta),
               src.device()),
-          marks(find_marks(src)),
-          votes(kernels.zeros(Type::i32, cells)) {
-        const DeviceInfo& device = src.device().info();
-        const int group = device.type == "cpu" ? 1 : kernels.largest_group("vote", 256);
-        const int groups = std::clamp(marks.count / 4096, 1, device.type == "cpu" ? 1 : 8);
-        kernels.run("vote",
-                    {{groups * group, cells.height}, 1.0 + 1.0 * marks.count / (groups * group), group},
-                    marks.places, marks.count, directions, cells, votes);
+          marks(node, node.input(src), size),
+          votes(node.zeros(Type::i32, cells)) {
+        const bool is_cpu = is_on_a_cpu(src);
+        const int group = is_cpu ? 1 : 256, groups = is_cpu ? 1 : 8;
+        const Array places = marks.list(share_of_edges, is_cpu);
+        node.launch("vote", work_groups(groups, cells.height, group, places.rows(1.0 / (groups * group))),
+                    places, directions, cells, votes,
+                    LocalBytes{(is_in_local ? cells.width : 1) * sizeof(int)});
     }
+
+    /// A first guess at how many of the pixels are marked.
+    static constexpr double share_of_edges = 1.0 / 8;
 
     Size size;
     /// Distances and angles.
     Size cells;
-    Kernels kernels;
+    /// A row of votes fits in local memory, with room to spare for the driver.
+    bool is_in_local;
+    WholeKernel node;
     Image directions;
     Marks marks;
-    Image votes;
+    Array votes;
 
 private:
     static Size cells_for(Size size, double rho, double theta, double span) {
@@ -49,12 +55,6 @@ private:
                 "each of {} angles",
                 distances, angles);
         return {static_cast<int>(distances), static_cast<int>(angles)};
-    }
-
-    /// A few sizes, so that a new picture seldom causes a build.
-    static int room_for(int distances, const DeviceInfo& device) {
-        const int room = round_up(distances, 4096);
-        return room * sizeof(int) <= device.local_memory_bytes ? room : 0;
     }
 
     /// The angle grows in floats, as OpenCV's does, so that the same pixels vote for the same lines.

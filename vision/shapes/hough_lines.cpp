@@ -17,25 +17,30 @@ namespace cloom::composite {
 /// @param max_theta default=auto range=-7..7  The last; half a turn unless you say.
 OP Image hough_lines(const Image& src, double rho, double theta, int threshold, double min_theta,
                      std::optional<double> max_theta) {
-    const HoughVotes hough(src, rho, theta, min_theta, max_theta.value_or(std::numbers::pi));
-    const Image marked = hough.kernels.blank(Type::u8, hough.cells);
-    hough.kernels.run("mark_peaks", {hough.cells}, hough.votes, hough.cells, threshold, marked);
-    const Marks peaks = find_marks(marked);
-    if (peaks.count == 0) return list_from<float>({}, 3, src.device());
-    const Image keyed = hough.kernels.blank(Type::i64, {peaks.count, 1});
-    hough.kernels.run("key_peaks", {{peaks.count, 1}}, peaks.places, peaks.count, hough.votes, hough.cells,
-                      keyed);
-    std::vector<std::int64_t> keys = keyed.to_vector<std::int64_t>();
-    std::ranges::sort(keys);
-    std::vector<float> lines;
-    for (const std::int64_t key : keys) {
-        const std::div_t cell = std::div(static_cast<int>(key & INT32_MAX), hough.cells.width);
-        const int steps = cell.rem - (hough.cells.width - 1) / 2;
-        lines.insert(lines.end(),
-                     {static_cast<float>(steps * rho), static_cast<float>(min_theta + cell.quot * theta),
-                      static_cast<float>(-(key >> 32))});
-    }
-    return list_from(lines, 3, src.device());
+    HoughVotes hough(src, rho, theta, min_theta, max_theta.value_or(std::numbers::pi));
+    WholeKernel& node = hough.node;
+    const Array marked = node.blank(Type::u8, hough.cells);
+    node.launch("mark_peaks", hough.cells, hough.votes, hough.cells, threshold, marked);
+    const Array peaks = Marks(node, marked, hough.cells).list(1.0 / 256, is_on_a_cpu(src)),
+                keys = node.list(Type::i64, 1, peaks.rows());
+    node.launch("key_peaks", {peaks.rows(), 1}, peaks, hough.votes, hough.cells, keys);
+    // The distances and the angles are worked out in doubles, which a device need not have.
+    const auto sort_lines = [=, distances = hough.cells.width](std::span<const ConstView> inputs) {
+        std::vector<std::int64_t> sorted = rows_in<std::int64_t>(inputs[0]);
+        std::ranges::sort(sorted);
+        std::vector<float> lines;
+        for (const std::int64_t key : sorted) {
+            const std::div_t cell = std::div(static_cast<int>(key & INT32_MAX), distances);
+            const int steps = cell.rem - (distances - 1) / 2;
+            lines.insert(lines.end(),
+                         {static_cast<float>(steps * rho), static_cast<float>(min_theta + cell.quot * theta),
+                          static_cast<float>(-(key >> 32))});
+        }
+        return HostResults{bytes_of(lines)};
+    };
+    return joined(host_step("sort_lines", {node.finish(keys)}, {list_format(Type::f32, 3, src.shape().batch)},
+                            sort_lines))
+        .front();
 }
 
 }  // namespace cloom::composite

@@ -16,29 +16,29 @@ namespace cloom::composite {
 /// @param max_line_gap default=0 range=0..1e6  The most pixels that may be missing in a row.
 OP Image hough_lines_p(const Image& src, double rho, double theta, int threshold, double min_line_length,
                        double max_line_gap) {
-    const HoughVotes hough(src, rho, theta, 0, std::numbers::pi);
-    if (hough.marks.count == 0) return list_from<int>({}, 4, src.device());
-    const Kernels& kernels = hough.kernels;
+    HoughVotes hough(src, rho, theta, 0, std::numbers::pi);
+    WholeKernel& node = hough.node;
     const Size size = hough.size;
-    const Image transposed = pack_marks(cloom::transpose(src));
-    const Image owners = kernels.zeros(Type::u32, size), counter = kernels.zeros(Type::i32, 1);
-    // Each segment owns a pixel, so there are no more of them than of those.
-    const Image found = kernels.blank(Type::i32, {hough.marks.count, 1}, 4);
+    const Marks transposed(node, node.input(cloom::transpose(src)), {size.height, size.width});
+    const Array owners = node.zeros(Type::u32, size),
+                found = node.list(Type::i32, 4, room_for(size, 1.0 / 256));
     for (const int lists : {0, 1})
-        kernels.run(
-            "walk_lines",
-            {{size.width + size.height + 2, hough.cells.height}, 1.0 * std::max(size.width, size.height)},
-            hough.marks.bits, transposed, size, hough.directions, hough.votes, hough.cells, threshold,
-            static_cast<int>(std::lrint(min_line_length)), static_cast<int>(std::lrint(max_line_gap)), lists,
-            owners, counter, found);
-    std::vector<std::array<int, 4>> segments(counter.to_vector<int>().front());
-    const auto count = static_cast<int>(segments.size());
-    if (count > 0) cloom::crop(found, 0, 0, count, 1).read({segments.data(), Type::i32, {count, 1, 4}});
-    std::ranges::sort(segments, {}, [](const std::array<int, 4>& ends) {
-        const int dx = ends[2] - ends[0], dy = ends[3] - ends[1];
-        return std::pair(-(dx * dx + dy * dy), ends);
-    });
-    return Image({segments.data(), Type::i32, {4, count}}, src.device());
+        node.launch("walk_lines",
+                    {size.width + size.height + 2, hough.cells.height, std::max(size.width, size.height)},
+                    hough.marks.bits, transposed.bits, size, hough.directions, hough.votes, hough.cells,
+                    threshold, static_cast<int>(std::lrint(min_line_length)),
+                    static_cast<int>(std::lrint(max_line_gap)), lists, owners, found);
+    const auto sort_segments = [](std::span<const ConstView> inputs) {
+        auto segments = rows_in<std::array<int, 4>>(inputs[0]);
+        std::ranges::sort(segments, {}, [](const std::array<int, 4>& ends) {
+            const int dx = ends[2] - ends[0], dy = ends[3] - ends[1];
+            return std::pair(-(dx * dx + dy * dy), ends);
+        });
+        return HostResults{bytes_of(segments)};
+    };
+    return joined(host_step("sort_segments", {node.finish(found)},
+                            {list_format(Type::i32, 4, src.shape().batch)}, sort_segments))
+        .front();
 }
 
 }  // namespace cloom::composite

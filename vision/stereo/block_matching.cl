@@ -1,31 +1,16 @@
-// Both pictures are compared by their clipped slope along x, which a change of brightness leaves alone.
-#define CAP 31
+// `left` and `right` come from slopes.cl.
 #define RADIUS (BLOCK / 2)
 #define EIGHTS (DISPARITIES / 8)
 // The first column at which a block fits at every disparity.
 #define FIRST (DISPARITIES - 1 + RADIUS)
 #define ROWS 16
 
-// As in OpenCV, the last of an odd number of rows has no slope.
-kernel void slopes(IN(uchar, src), int2 size, OUT(uchar, clipped)) {
-    PLACE(size.x, size.y);
-    int slope = 0;
-    if (x > 0 && x < size.x - 1 && y < (size.y & ~1)) {
-        UNROLL
-        for (int i = -1; i <= 1; ++i) {
-            const int row = y + i < size.y ? abs(y + i) : y - 1;
-            slope += (2 - i * i) * (AT(src, x + 1, row) - AT(src, x - 1, row));
-        }
-    }
-    AT(clipped, x, y) = clamp(slope, -CAP, CAP) + CAP;
-}
-
 // The costs of one row of a block, for eight disparities, from the largest down. `band` is the columns and
 // rows that are matched, and `top` the first row that their blocks cover.
-kernel void row_costs(IN(uchar, left), IN(uchar, right), int2 band, int top, OUT(ushort8, costs)) {
+KERNEL void row_costs(IN(uchar, left), IN(uchar, right), int2 band, int top, OUT(ushort8, costs)) {
     PLACE(band.x, (band.y + BLOCK - 1) * EIGHTS);
-    global const uchar* const own = &AT(left, x + DISPARITIES - 1, top + y / EIGHTS);
-    global const uchar* const other = &AT(right, x + y % EIGHTS * 8, top + y / EIGHTS);
+    global const uchar* const own = SPAN(left, x + DISPARITIES - 1, top + y / EIGHTS, BLOCK);
+    global const uchar* const other = SPAN(right, x + y % EIGHTS * 8, top + y / EIGHTS, BLOCK + 7);
     uint8 sums = 0;
     int8 near = (int8)(0, convert_int4(vload4(0, other)), convert_int3(vload3(0, other + 4)));
 #pragma unroll 32
@@ -65,7 +50,7 @@ INLINE int refined(const int8* sums, int uniqueness) {
 }
 
 // A work-item walks down ROWS rows, with a running sum for each disparity.
-kernel void choose(IN(ushort8, costs), int2 band, int top, IN(int, texture), int least_texture,
+KERNEL void choose(IN(ushort8, costs), int2 band, int top, IN(int, texture), int least_texture,
                    int uniqueness, OUT(short, disparities)) {
     PLACE(band.x, (band.y + ROWS - 1) / ROWS);
     int8 sums[EIGHTS] = {0};
@@ -81,7 +66,7 @@ kernel void choose(IN(ushort8, costs), int2 band, int top, IN(int, texture), int
     }
 }
 
-kernel void clear(int2 size, OUT(short, disparities)) {
+KERNEL void clear(int2 size, OUT(short, disparities)) {
     PLACE(size.x, size.y);
     AT(disparities, x, y) = -16;
 }

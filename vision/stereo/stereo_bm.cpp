@@ -1,4 +1,4 @@
-#include "parts/kernels.hpp"
+#include "internal/pictures.hpp"
 
 namespace cloom::composite {
 
@@ -25,32 +25,35 @@ OP Image stereo_bm(const Image& src, const Image& right, int num_disparities, in
                block_size, num_disparities, num_disparities + block_size - 1, block_size, size.width,
                size.height);
 
-    const Kernels kernels(src.device(), "block_matching.cl",
-                          fmt::format("-DDISPARITIES={} -DBLOCK={}", num_disparities, block_size));
-    const std::array slopes{kernels.blank(Type::u8, size), kernels.blank(Type::u8, size)};
-    kernels.run("slopes", {size, 6}, src, size, slopes[0]);
-    kernels.run("slopes", {size, 6}, right, size, slopes[1]);
+    WholeKernel sloping(src, {kernel_source("slopes.cl")});
+    const std::vector clipped{sloping.blank(Type::u8, size), sloping.blank(Type::u8, size)};
+    sloping.launch("slopes", {size, 6}, src, size, clipped[0]);
+    sloping.launch("slopes", {size, 6}, right, size, clipped[1]);
+    const Images slopes = sloping.finish(clipped);
     const Image texture = cloom::box_filter(cloom::absdiff(slopes[0], 31), block_size, -1, false, Type::i32);
-    Image disparities = kernels.blank(Type::i16, size);
-    kernels.run("clear", {size}, size, disparities);
+    WholeKernel node(src, {kernel_source("block_matching.cl")},
+                     fmt::format("DISPARITIES={} BLOCK={}", num_disparities, block_size));
+    const Array disparities = node.blank(Type::i16, size);
+    node.launch("clear", size, size, disparities);
 
     // The costs of a whole picture would not fit a phone, nor a CPU's cache.
     const DeviceInfo& device = src.device().info();
-    const auto room = static_cast<int>(std::min<std::uint64_t>(
-        device.largest_allocation_bytes / 2, (device.shares_host_memory ? 32U : 512U) << 20U));
+    const auto room =
+        static_cast<int>(std::min<std::uint64_t>(device.largest_allocation_bytes / 2,
+                                                 (device.shares_host_memory ? 32U : 512U) << 20U) /
+                         static_cast<std::uint64_t>(node.batch()));
     const int rows =
         std::min(matched.height, std::max(room / (2 * num_disparities * matched.width) - block_size, 16));
     const int eights = num_disparities / 8;
-    const Image costs = kernels.blank(Type::u16, {8 * matched.width, (rows + block_size - 1) * eights});
+    const Array costs = node.blank(Type::u16, {8 * matched.width, (rows + block_size - 1) * eights});
     for (int top = 0; top < matched.height; top += rows) {
         const Size band{matched.width, std::min(rows, matched.height - top)};
-        kernels.run("row_costs", {{band.width, (band.height + block_size - 1) * eights}, 8.0 * block_size},
+        node.launch("row_costs", {band.width, (band.height + block_size - 1) * eights, 8.0 * block_size},
                     slopes[0], slopes[1], band, top, costs);
-        kernels.run("choose",
-                    {{band.width, divide_up(band.height, 16)}, (32.0 + block_size) * num_disparities}, costs,
-                    band, top, texture, texture_threshold, uniqueness_ratio, disparities);
+        node.launch("choose", {band.width, divide_up(band.height, 16), (32.0 + block_size) * num_disparities},
+                    costs, band, top, texture, texture_threshold, uniqueness_ratio, disparities);
     }
-    return disparities;
+    return node.finish(disparities);
 }
 
 }  // namespace cloom::composite

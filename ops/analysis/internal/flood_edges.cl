@@ -1,11 +1,29 @@
-// A tile is 32 columns of ROWS rows, with a word for each row. `state` holds a word of reached edges for each
-// word of `bits`, and then a link for each tile: those that wait for a work-item form a list that ends in
-// END.
+// Canny's hysteresis, on a bit for each pixel. `bits` has two words for each run of 32 pixels: its weak edges
+// and its strong ones. A tile is 32 columns of ROWS rows. `state` holds a word of reached edges for each run,
+// and then a link for each tile: those that wait for a work-item form a list that ends in END.
 #define ROWS 16
 #define END (-1)
+#define STATE(index) &AT(state, index, 0)
 
-INLINE uint word_of(Table bits, int column, int row, int which) {
-    return (uint)column < bits.width / 2 & (uint)row < bits.height ? at(bits, 2 * column + which, row) : 0;
+// The lowest bits of four bytes, side by side.
+#define GATHERED(word) (((word) & 0x01010101u) * 0x10204080u >> 28)
+
+KERNEL void pack_edges(IN(uint4, marks), int2 size, OUT(uint2, bits)) {
+    PLACE((size.x + 31) / 32, size.y);
+    uint weak = 0, strong = 0;
+    UNROLL
+    for (int half_run = 0; half_run < 2; ++half_run) {
+        const uint4 words = AT(marks, min(2 * x + half_run, (size.x - 1) / 16), y);
+        const uint4 low = GATHERED(words) << (uint4)(0, 4, 8, 12), high = GATHERED(words >> 1)
+                                                                          << (uint4)(0, 4, 8, 12);
+        weak |= (low.x | low.y | low.z | low.w) << 16 * half_run;
+        strong |= (high.x | high.y | high.z | high.w) << 16 * half_run;
+    }
+    AT(bits, x, y) = (uint2)(weak, strong) & ~0u >> max(32 * x + 32 - size.x, 0);
+}
+
+INLINE uint word_of(IN(uint, bits), int2 runs, int column, int row, int which) {
+    return (uint)column < runs.x & (uint)row < runs.y ? AT(bits, 2 * column + which, row) : 0;
 }
 
 INLINE uint widened(uint word) {
@@ -21,32 +39,28 @@ INLINE uint along(uint near, uint weak) {
 }
 
 // Gives a row of another tile its seeds, and says which of them are new to it.
-INLINE uint offer(Table bits, global int* state, int column, int row, uint near) {
-    const uint seeds = near & word_of(bits, column, row, 0);
-    return seeds & ~(seeds ? atomic_or(state + row * (bits.width / 2) + column, seeds) : 0);
+INLINE uint offer(IN(uint, bits), int2 runs, OUT(int, state), int column, int row, uint near) {
+    const uint seeds = near & word_of(PASS(bits), runs, column, row, 0);
+    return seeds & ~(seeds ? atomic_or(STATE(row * runs.x + column), seeds) : 0);
 }
 
-/// Finds the weak edges that lead to a strong one. A work-item floods its own tile, then each that it spilled
-/// into.
-/// @internal
-/// @size [bits, ceil(bits/16)]
-/// @table bits type=uint
-/// @param words
-/// @reduce state by=writes bins=words
-OP void flood_edges(Table bits, int words, Position p, int* state) {
-    global int* const links = state + p.width * bits.height;
-    int tile = p.y * p.width + p.x, next = END;
+// Finds the weak edges that lead to a strong one. A work-item floods its own tile, then each that it spilled
+// into.
+KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
+    const int links = runs.x * runs.y;
+    int tile = get_global_id(0), next = END;
+    if (tile >= runs.x * ((runs.y + ROWS - 1) / ROWS)) return;
     for (bool is_own = true;; is_own = false) {
-        const int column = tile % p.width, top = tile / p.width * ROWS;
+        const int column = tile % runs.x, top = tile / runs.x * ROWS;
         uint weak[ROWS], got[ROWS + 4] = {0};
         UNROLL
-        for (int r = 0; r < ROWS; ++r) weak[r] = word_of(bits, column, top + r, 0);
+        for (int r = 0; r < ROWS; ++r) weak[r] = word_of(PASS(bits), runs, column, top + r, 0);
         if (is_own) {
             UNROLL
             for (int r = -1; r <= ROWS; ++r) {
-                const uint near = widened(word_of(bits, column, top + r, 1)) |
-                                  word_of(bits, column - 1, top + r, 1) >> 31 |
-                                  word_of(bits, column + 1, top + r, 1) << 31;
+                const uint near = widened(word_of(PASS(bits), runs, column, top + r, 1)) |
+                                  word_of(PASS(bits), runs, column - 1, top + r, 1) >> 31 |
+                                  word_of(PASS(bits), runs, column + 1, top + r, 1) << 31;
                 UNROLL
                 for (int k = r - 1; k <= r + 1; ++k)
                     if (k >= 0 && k < ROWS) got[k + 2] |= near & weak[k];
@@ -54,7 +68,7 @@ OP void flood_edges(Table bits, int words, Position p, int* state) {
         } else {
             UNROLL
             for (int r = 0; r < ROWS; ++r)
-                got[r + 2] = weak[r] ? atomic_or(state + (top + r) * p.width + column, 0) : 0;
+                got[r + 2] = weak[r] ? atomic_or(STATE((top + r) * runs.x + column), 0) : 0;
         }
         for (uint grown = 1; grown != 0;) {
             UNROLL
@@ -71,20 +85,22 @@ OP void flood_edges(Table bits, int words, Position p, int* state) {
         for (int r = -1; r <= ROWS; ++r) {
             const uint near = got[r + 1] | got[r + 2] | got[r + 3];
             const int band = r < 0 ? 0 : r < ROWS ? 1 : 2;
-            spills[band][0] |= offer(bits, state, column - 1, top + r, near << 31);
-            spills[band][2] |= offer(bits, state, column + 1, top + r, near >> 31);
-            if (band != 1) spills[band][1] = offer(bits, state, column, top + r, widened(near));
-            if (got[r + 2] != 0) atomic_or(state + (top + r) * p.width + column, got[r + 2]);
+            spills[band][0] |= offer(PASS(bits), runs, PASS(state), column - 1, top + r, near << 31);
+            spills[band][2] |= offer(PASS(bits), runs, PASS(state), column + 1, top + r, near >> 31);
+            if (band != 1)
+                spills[band][1] = offer(PASS(bits), runs, PASS(state), column, top + r, widened(near));
+            if (got[r + 2] != 0) atomic_or(STATE((top + r) * runs.x + column), got[r + 2]);
         }
         // A tile that waits already will find its seeds, since it leaves its list before it reads them.
         UNROLL
         for (int i = 0; i < 9; ++i) {
-            const int other = tile + (i / 3 - 1) * p.width + i % 3 - 1;
-            if (spills[i / 3][i % 3] != 0 && atomic_cmpxchg(links + other, 0, next) == 0) next = other + 1;
+            const int other = tile + (i / 3 - 1) * runs.x + i % 3 - 1;
+            if (spills[i / 3][i % 3] != 0 && atomic_cmpxchg(STATE(links + other), 0, next) == 0)
+                next = other + 1;
         }
         if (next == END) return;
         tile = next - 1;
-        next = atomic_xchg(links + tile, 0);
+        next = atomic_xchg(STATE(links + tile), 0);
         mem_fence(CLK_GLOBAL_MEM_FENCE);
     }
 }

@@ -1,12 +1,8 @@
-/// The spatial moments, then the central and the normalised ones that follow from them.
-/// @internal
-/// @size 1
-/// @table first type=double
-/// @table second type=double
-/// @table third type=double
-/// @reduce m by=writes bins=24
-OP void all_moments(Table first, Table second, Table third, double* m) {
-    for (int i = 0; i < 10; ++i) m[i] = i < 3 ? at(first, i) : i < 6 ? at(second, i - 3) : at(third, i - 6);
+// The spatial moments, then the central and the normalised ones that follow from them.
+KERNEL void all_moments(IN(double, first), IN(double, second), IN(double, third), OUT(double, moments)) {
+    global double* const m = SPAN(moments, 0, 0, 24);
+    for (int i = 0; i < 10; ++i)
+        m[i] = i < 3 ? AT(first, i, 0) : i < 6 ? AT(second, i - 3, 0) : AT(third, i - 6, 0);
     const double share = fabs(m[0]) > 0x1p-52f ? 1 / m[0] : 0, x = m[1] * share, y = m[2] * share;
     const double xx = m[10] = m[3] - m[1] * x, xy = m[11] = m[4] - m[1] * y, yy = m[12] = m[5] - m[2] * y;
     m[13] = m[6] - x * (3 * xx + x * m[1]);

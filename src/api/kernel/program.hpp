@@ -14,8 +14,6 @@ struct Program {
     std::string name;
     std::vector<Parameter> parameters;
     runtime::Kernel entry;
-    /// Held from setting the first argument to the launch.
-    std::mutex mutex = {};
 };
 
 }  // namespace cloom::kernel

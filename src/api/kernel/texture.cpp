@@ -10,10 +10,6 @@
 namespace cloom::kernel {
 namespace {
 
-using runtime::cl;
-
-constexpr std::array<std::size_t, 3> origin{};
-
 /// Whether the kernel takes the samples as floats, with `read_imagef`, or as integers. A signature does not
 /// say, and the wrong one reads garbage. So the calls on this name decide, or else all calls in the source.
 bool is_read_as_floats(std::string_view source, const Parameter& parameter) {
@@ -54,36 +50,11 @@ cl_channel_type channel_type(const Parameter& parameter, Type type, bool floats)
 
 }  // namespace
 
-Texture::Texture(const Program& program, const Parameter& parameter, const graph::Format& format,
-                 cl_mem buffer)
-    : context_(&program.context),
-      buffer_(buffer),
-      region_{static_cast<std::size_t>(format.shape.width), static_cast<std::size_t>(format.shape.height),
-              1} {
-    const int channels = format.shape.channels;
-    if (channels == 3 || format.shape.batch > 1)
+cl_channel_type texel_type(const Program& program, const Parameter& parameter, const graph::Format& format) {
+    if (format.shape.channels == 3 || format.shape.batch > 1)
         refuse("'{}' takes one image of 1, 2 or 4 channels, but got {}", parameter.declaration(),
                describe(format.shape));
-    const cl_image_format layout{
-        static_cast<cl_channel_order>(channels == 1   ? CL_R
-                                      : channels == 2 ? CL_RG
-                                                      : CL_RGBA),
-        channel_type(parameter, format.type, is_read_as_floats(program.source, parameter))};
-    cl_image_desc extent{};
-    extent.image_type = CL_MEM_OBJECT_IMAGE2D;
-    extent.image_width = region_[0];
-    extent.image_height = region_[1];
-    texture_ = runtime::create(fmt::format("make '{}'", parameter.declaration()), cl().CreateImage,
-                               context_->handle(), CL_MEM_READ_WRITE, &layout, &extent, nullptr);
-    runtime::check(cl().EnqueueCopyBufferToImage(context_->queue(), buffer_, handle(), 0, origin.data(),
-                                                 region_.data(), 0, nullptr, nullptr),
-                   "copy an image");
-}
-
-void Texture::store() const {
-    runtime::check(cl().EnqueueCopyImageToBuffer(context_->queue(), handle(), buffer_, origin.data(),
-                                                 region_.data(), 0, 0, nullptr, nullptr),
-                   "copy an image");
+    return channel_type(parameter, format.type, is_read_as_floats(program.source, parameter));
 }
 
 }  // namespace cloom::kernel

@@ -15,7 +15,7 @@ Device common_device(const opdef::Definition& op, std::span<const Value* const> 
     for (std::size_t slot = 0; slot < values.size(); ++slot) {
         const auto* image = std::get_if<Image>(values[slot]);
         if (image == nullptr) continue;
-        if (is_empty_list(image->shape()) && !op.takes_lists)
+        if (!op.takes_lists && is_empty_list(image->shape()))
             refuse_argument(op.slots[slot].name, "{} is empty, and needs at least one pixel",
                             op.slots[slot].name);
         if (device && *device != image->device()) {
@@ -89,7 +89,10 @@ std::vector<Image> bind_and_record(const std::shared_ptr<const opdef::Definition
     std::vector<graph::Given> given(op->argument_count);
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         values[slots[i]] = &arguments[i].value;
-        given[slots[i]] = exec::to_given(arguments[i].value);
+        // An operator that takes lists must not ask for their lengths, which would compute them.
+        const auto* image = op->takes_lists ? std::get_if<Image>(values[slots[i]]) : nullptr;
+        given[slots[i]] =
+            image != nullptr ? exec::Handles::result(*image).format : exec::to_given(arguments[i].value);
     }
     const Device device = common_device(*op, values);
     const bool has_f64 = runtime::Context::of(device).limits().has_f64;
@@ -122,10 +125,12 @@ std::vector<Image> Operator::apply(const std::vector<Argument>& arguments) const
     // What a composite calls goes by the composite's name, in messages too.
     if (exec::is_expanding()) return expand();
     try {
-        return definition_->takes_lists ? expand() : exec::remember(*definition_, arguments, expand);
+        return exec::remember(*definition_, arguments, expand);
     } catch (const ArgumentError& error) {
         refuse_argument(error.argument(), "{}: {}", definition_->name, error.what());
     } catch (const UsageError& error) {
+        // An error from computing one of the call's own nodes has the name already.
+        if (std::string_view(error.what()).starts_with(definition_->name + ": ")) throw;
         refuse("{}: {}", definition_->name, error.what());
     }
 }

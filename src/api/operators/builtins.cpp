@@ -5,59 +5,84 @@
 #include "record/node.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <map>
+#include <mutex>
 
 namespace cloom {
 namespace exec {
-
 namespace {
 
-std::atomic<const std::span<const Builtin>*> added_builtins = nullptr;
+using Library = std::span<const Builtin>;
 
-std::array<std::span<const Builtin>, 2> builtin_tables() {
-    const auto* added = added_builtins.load();
-    return {builtins(), added != nullptr ? *added : std::span<const Builtin>()};
+/// Never destroyed, since operators may be used until the process ends.
+struct Registry {
+    std::mutex mutex;
+    std::vector<Library> libraries{builtins()};
+    std::map<std::string_view, std::shared_ptr<const opdef::Definition>> parsed;
+
+    const Builtin* find(std::string_view name) const {
+        for (const Library library : libraries) {
+            const auto found = std::ranges::lower_bound(library, name, {}, &Builtin::name);
+            if (found != library.end() && found->name == name) return &*found;
+        }
+        return nullptr;
+    }
+};
+
+Registry& registry() {
+    static auto* const one = new Registry();
+    return *one;
+}
+
+std::vector<Library> libraries() {
+    const std::scoped_lock lock(registry().mutex);
+    return registry().libraries;
 }
 
 }  // namespace
 
-void add_builtins(const std::span<const Builtin>* table) {
-    added_builtins = table;
-}
-
 const Builtin* find_builtin(std::string_view name) {
-    for (const std::span<const Builtin> table : builtin_tables()) {
-        const auto found = std::ranges::lower_bound(table, name, {}, &Builtin::name);
-        if (found != table.end() && found->name == name) return &*found;
-    }
-    return nullptr;
+    const std::scoped_lock lock(registry().mutex);
+    return registry().find(name);
 }
 
 std::string unknown_operator(std::string_view name, std::vector<std::string> known) {
     for (const Operator& op : operators()) known.push_back(Handles::definition(op).name);
     return fmt::format(
         "unknown operator '{}'{}{}", name, suggestion(name, known),
-        added_builtins == nullptr ? " (those of cloom::vision come with add_vision_operators)" : "");
-}
-
-Operator builtin_operator(std::string_view name) {
-    static auto* const parsed = new std::map<std::string_view, std::shared_ptr<const opdef::Definition>>();
-    static std::mutex mutex;
-    const Builtin& builtin = *find_builtin(name);
-    const std::scoped_lock lock(mutex);
-    auto& definition = (*parsed)[builtin.name];
-    if (!definition)
-        definition =
-            std::make_shared<const opdef::Definition>(opdef::parse_builtin(builtin.file, builtin.source));
-    return Handles::to_operator(definition);
+        libraries().size() == 1 ? " (those of cloom::vision come with add_vision_operators)" : "");
 }
 
 }  // namespace exec
 
+void detail::add_library(std::span<const Builtin> operators) {
+    exec::Registry& registry = exec::registry();
+    const std::scoped_lock lock(registry.mutex);
+    if (std::ranges::count(registry.libraries, operators.data(),
+                           [](exec::Library library) { return library.data(); }) != 0)
+        return;
+    for (const Builtin& added : operators) {
+        if (const Builtin* other = registry.find(added.name))
+            refuse("two libraries have an operator '{}', in {} and in {}", added.name, other->file,
+                   added.file);
+    }
+    registry.libraries.push_back(operators);
+}
+
+Operator detail::builtin_operator(std::string_view name) {
+    exec::Registry& registry = exec::registry();
+    const std::scoped_lock lock(registry.mutex);
+    const Builtin& builtin = *registry.find(name);
+    auto& definition = registry.parsed[builtin.name];
+    if (!definition)
+        definition =
+            std::make_shared<const opdef::Definition>(opdef::parse_builtin(builtin.file, builtin.source));
+    return exec::Handles::to_operator(definition);
+}
+
 std::vector<Operator> operators() {
     std::vector<Operator> all;
-    for (const auto table : exec::builtin_tables()) {
+    for (const auto table : exec::libraries()) {
         for (const exec::Builtin& builtin : table) {
             Operator op = exec::builtin_operator(builtin.name);
             if (!exec::Handles::definition(op).internal) all.push_back(std::move(op));

@@ -12,6 +12,14 @@ namespace {
 /// A recipe with larger arguments or tables is not worth its memory.
 constexpr std::size_t most_bytes = std::size_t{1} << 20U;
 
+/// A composite's own chain is cut only when it is far longer than a user's may be.
+constexpr std::size_t most_pending_in_a_call = 4 * Engine::most_pending;
+
+std::uint64_t new_id() {
+    static std::atomic<std::uint64_t> last_id = 0;
+    return ++last_id;
+}
+
 struct Recipe {
     /// A table of the recipe's own, or an index into the images passed, then those that its steps gave.
     using Source = std::variant<std::size_t, Image>;
@@ -20,6 +28,7 @@ struct Recipe {
         std::shared_ptr<const graph::Call> call;
         std::vector<Source> inputs;
         runtime::Context* context;
+        std::uint64_t call_id = new_id();
     };
 
     std::vector<Step> steps;
@@ -31,8 +40,6 @@ struct Recipe {
 class Expansion {
 public:
     Expansion(const opdef::Definition& op, const std::vector<Argument>& arguments) : name_(op.name) {
-        static std::atomic<std::uint64_t> last_id = 0;
-        id_ = ++last_id;
         images_.reserve(8);
         for (const Argument& argument : arguments) {
             if (const auto* image = std::get_if<Image>(&argument.value)) images_.push_back(*image);
@@ -71,27 +78,31 @@ public:
     }
 
     std::span<const Image> take(const Recipe::Step& step) {
-        const auto node = std::make_shared<Node>();
-        node->context = step.context;
-        node->pending = true;
-        node->call = step.call;
-        node->inputs = find(step.inputs);
-        node->step = id_;
-        node->step_name = name_;
-        for (const int slot : step.call->op->results) {
-            images_.push_back(Handles::image(node, static_cast<int>(node->results.size())));
-            node->results.push_back({step.call->operands[slot].format});
-        }
-        Engine::of(*step.context).admit(images_.back());
+        const auto node = pending_node(*step.context, step.call, find(step.inputs), id_, name_);
+        node->call_id = step.call_id;
+        for (std::size_t i = 0; i < node->results.size(); ++i)
+            images_.push_back(Handles::image(node, static_cast<int>(i)));
+        const std::size_t behind = Engine::of(*step.context).admit(images_.back());
+        if (behind > most_pending_in_a_call) evaluate({images_.back()}, {.wait = false});
+        is_overdue_ = is_overdue_ || behind > Engine::most_pending;
         return std::span(images_).last(node->results.size());
+    }
+
+    /// A long chain is cut between the user's calls, so that a loop's pieces are alike and share their
+    /// kernels.
+    std::vector<Image> finish(std::vector<Image> results) const {
+        if (is_overdue_) evaluate(results, {.wait = false});
+        return results;
     }
 
     static inline thread_local Expansion* current = nullptr;
     Recipe recipe;
+    bool is_repeatable = true;
 
 private:
     const std::string& name_;
-    std::uint64_t id_;
+    std::uint64_t id_ = new_id();
+    bool is_overdue_ = false;
     std::vector<Image> images_;
 };
 
@@ -104,10 +115,12 @@ void append_value(std::string& key, const Value& value, const Expansion& expansi
         append_items(key, list->dims);
     }
     if (const auto* image = std::get_if<Image>(&value)) {
-        const Shape& shape = image->shape();
-        append_bytes(key, expansion.index_of(*image),
-                     reinterpret_cast<std::uintptr_t>(Handles::node(*image).context), image->type(),
-                     shape.width, shape.height, shape.channels, shape.batch, shape.kept_axes, shape.planes);
+        const graph::Format& format = Handles::result(*image).format;
+        const Node& node = Handles::node(*image);
+        const Shape& shape = format.shape;
+        append_bytes(key, expansion.index_of(*image), reinterpret_cast<std::uintptr_t>(node.context),
+                     node.is_irregular, format.type, format.is_counted, format.joined_images, shape.width,
+                     shape.height, shape.channels, shape.batch, shape.kept_axes, shape.planes);
     }
 }
 
@@ -133,22 +146,26 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     lock.unlock();
     if (known) {
         for (const Recipe::Step& step : known->steps) expansion.take(step);
-        return expansion.find(known->results);
+        return expansion.finish(expansion.find(known->results));
     }
     std::vector<Image> results = expand();
     expansion.recipe.results = expansion.note(results);
     // With no image, the call goes to the default device, which the key does not show.
     const bool has_image = std::ranges::any_of(
         arguments, [](const Argument& argument) { return std::holds_alternative<Image>(argument.value); });
-    if (has_image && key.size() + expansion.recipe.table_bytes <= most_bytes) {
+    if (has_image && expansion.is_repeatable && key.size() + expansion.recipe.table_bytes <= most_bytes) {
         lock.lock();
         recipes->get(key, [&] { return std::make_shared<const Recipe>(std::move(expansion.recipe)); });
     }
-    return results;
+    return expansion.finish(std::move(results));
 }
 
 bool is_expanding() {
     return Expansion::current != nullptr;
+}
+
+void forget_expansion() {
+    if (is_expanding()) Expansion::current->is_repeatable = false;
 }
 
 std::vector<Image> add_node(graph::Call call, const std::vector<Image>& inputs, const Device& device) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record/node.hpp"
+#include "api/image.hpp"
 
 #include <functional>
 
@@ -15,6 +15,9 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
 
 /// Whether this thread is inside `remember`: a call is then a composite's, not the user's.
 bool is_expanding();
+
+/// Tells `remember`, if this thread is inside it, that the call depends on more than formats.
+void forget_expansion();
 
 /// Makes a pending node, inside `remember`. `inputs` has an image for each slot that takes one.
 std::vector<Image> add_node(graph::Call call, const std::vector<Image>& inputs, const Device& device);

@@ -1,10 +1,10 @@
 #include "api/pipeline/program.hpp"
 
+#include "api/image.hpp"
 #include "api/operators/builtins.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "graph/arguments.hpp"
-#include "record/node.hpp"
 
 #include <algorithm>
 #include <cmath>

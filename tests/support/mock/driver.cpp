@@ -40,6 +40,11 @@ bool fails(const std::string& name, const Device* device) {
         static_cast<void>(std::raise(SIGSEGV));
     }
     while (device != nullptr && device->text("hang") == name) pause();
+    if (name == "clBuildProgram") {
+        ++state().held_builds;
+        state().holds_builds.wait(true);
+        --state().held_builds;
+    }
     const std::scoped_lock lock(state().mutex);
     ++state().calls[name];
     return state().until_failure-- == 0;
@@ -385,6 +390,14 @@ void* clGetExtensionFunctionAddress(const char* func_name) {
 /// failed.
 long mock_fail_after(long calls) {
     return std::exchange(mock::state().until_failure, calls);
+}
+
+/// Makes builds wait, or lets them go on. Gives how many are waiting.
+long mock_hold_builds(int holds) {
+    const long held = mock::state().held_builds;
+    mock::state().holds_builds = holds != 0;
+    mock::state().holds_builds.notify_all();
+    return held;
 }
 
 long mock_calls(const char* name) {

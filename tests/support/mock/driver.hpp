@@ -2,6 +2,7 @@
 
 #include "devices.hpp"
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 
@@ -30,6 +31,9 @@ struct State {
     std::map<const void*, Object> live;
     std::map<std::string, long> calls;
     long until_failure = -1;
+    /// While it is set, builds wait.
+    std::atomic<bool> holds_builds = false;
+    std::atomic<long> held_builds = 0;
     cl_ulong bytes = 0;
     std::vector<std::shared_ptr<void>> retired;
 };

@@ -87,9 +87,10 @@ Kernel::Kernel(Context& context, cl_program program, const std::string& name)
       largest_group_(query<std::size_t>(cl().GetKernelWorkGroupInfo, kernel_.get(), context.hardware().device,
                                         CL_KERNEL_WORK_GROUP_SIZE)) {}
 
-void Kernel::set_bytes(std::size_t index, const void* bytes, std::size_t size) const {
-    check(cl().SetKernelArg(kernel_.get(), static_cast<cl_uint>(index), size, bytes),
-          "set a kernel's argument");
+void Kernel::set_bytes(std::size_t index, const void* bytes, std::size_t size, std::string_view name) const {
+    const cl_int status = cl().SetKernelArg(kernel_.get(), static_cast<cl_uint>(index), size, bytes);
+    if (status == CL_INVALID_ARG_SIZE && !name.empty()) refuse("'{}' does not have {} bytes", name, size);
+    check(status, "set a kernel's argument");
 }
 
 Command Kernel::launch(std::span<const std::size_t> range, std::span<const std::size_t> group,

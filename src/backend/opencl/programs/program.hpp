@@ -40,7 +40,8 @@ public:
     /// The largest work-group that it can run in.
     std::size_t largest_group() const { return largest_group_; }
 
-    void set_bytes(std::size_t index, const void* bytes, std::size_t size) const;
+    /// If the argument has a `name`, a wrong size is the user's mistake.
+    void set_bytes(std::size_t index, const void* bytes, std::size_t size, std::string_view name = "") const;
 
     template <class T>
     void set(std::size_t index, const T& value) const {
@@ -52,6 +53,9 @@ public:
                    const std::size_t* offset = nullptr, bool timed = false) const;
 
     cl_kernel handle() const { return kernel_.get(); }
+
+    /// The recorded launch whose values it holds as its arguments; 0 for none.
+    mutable std::uint64_t values_of = 0;
 
 private:
     Context* context_;

@@ -1,0 +1,153 @@
+#include "detail/routines.hpp"
+
+#include "api/foreign.hpp"
+#include "api/operators/recipe.hpp"
+#include "base/fail.hpp"
+#include "base/shape.hpp"
+#include "base/text.hpp"
+#include "record/engine.hpp"
+
+#include <algorithm>
+
+namespace cloom::detail {
+namespace {
+
+using exec::Handles;
+using Passed = graph::LaunchArgument::Kind;
+
+template <class T>
+graph::LaunchArgument by_value(Passed kind, const T& value) {
+    return {kind, 0, {reinterpret_cast<const char*>(&value), sizeof value}};
+}
+
+/// Routines take memory of cloom's own, with padded rows, so a caller's is copied first.
+Image in_own_memory(const Image& image) {
+    return Handles::node(image).is_irregular ? exec::copy_of(image) : image;
+}
+
+std::vector<Image> add_routine(graph::Routine routine, const std::vector<Image>& inputs,
+                               std::span<const int> results, const Device& device) {
+    const runtime::Context& context = runtime::Context::of(device);
+    for (const graph::Array& array : routine.arrays) exec::need_one_buffer(array.format, context.limits());
+    return exec::add_node(graph::call_of(std::move(routine), results), inputs, device);
+}
+
+}  // namespace
+
+const graph::Format& format_of(const Image& image) {
+    return Handles::result(image).format;
+}
+
+bool is_computed(const Image& image) {
+    exec::forget_expansion();
+    return !exec::Engine::of(*Handles::node(image).context).is_pending(image);
+}
+
+graph::Format list_format(Type type, std::int64_t columns, std::int64_t batch) {
+    return {type, {columns, 0, 1, batch}, true};
+}
+
+WholeKernel::WholeKernel(const Image& like, std::vector<std::string_view> sources, std::string_view defines)
+    : device_(like.device()), batch_axis_(format_of(like).shape.kept_axes & Shape::batch_axis) {
+    routine_.batch = format_of(like).shape.batch;
+    routine_.sources = std::move(sources);
+    for (std::string& define : split(defines, ' ')) {
+        define.at(define.find('=')) = ' ';
+        routine_.defines += fmt::format("#define {}\n", define);
+    }
+}
+
+Array WholeKernel::add(graph::Array array) {
+    routine_.arrays.push_back(std::move(array));
+    return {static_cast<int>(routine_.arrays.size()) - 1};
+}
+
+Array WholeKernel::input(const Image& image) {
+    for (const auto& [given, array] : inputs_) {
+        if (&Handles::result(given) == &Handles::result(image)) return array;
+    }
+    return inputs_.emplace_back(image, add({.format = format_of(image), .is_input = true})).second;
+}
+
+Array WholeKernel::blank(Type type, Size size, int channels) {
+    return add({.format = {type, {size.width, size.height, channels, batch()}}});
+}
+
+Array WholeKernel::zeros(Type type, Size size, int channels) {
+    return add({.format = {type, {size.width, size.height, channels, batch()}}, .starts_as_zeros = true});
+}
+
+Array WholeKernel::statistic(Type type, std::int64_t count, bool starts_as_zeros) {
+    return add({.format = {type, {count, 1, 1, batch(), Shape::column_axis | batch_axis_}},
+                .starts_as_zeros = starts_as_zeros});
+}
+
+Array WholeKernel::copy_of(const Image& image) {
+    return add({.format = format_of(image), .starts_as = input(image).index});
+}
+
+Array WholeKernel::scratch(Type type, std::int64_t columns, Length rows) {
+    return add({.format = {type, {columns, 0, 1, batch()}}, .rows = rows});
+}
+
+Array WholeKernel::list(Type type, std::int64_t columns, Length room, bool starts_as_zeros) {
+    return add(
+        {.format = list_format(type, columns, batch()), .rows = room, .starts_as_zeros = starts_as_zeros});
+}
+
+Array WholeKernel::joined_list(Type type, std::int64_t columns, Length room) {
+    return add({.format = {type, {columns, 0}, true, batch()}, .rows = room});
+}
+
+Array WholeKernel::refusal(std::string message) {
+    return add({.format = list_format(Type::i32, 1, 1), .refusal = std::move(message)});
+}
+
+graph::LaunchArgument WholeKernel::pass(Array array) {
+    return {Passed::array, static_cast<std::size_t>(array.index)};
+}
+
+graph::LaunchArgument WholeKernel::pass(LocalBytes bytes) {
+    return {Passed::local, bytes.count};
+}
+
+graph::LaunchArgument WholeKernel::pass(int number) {
+    return by_value(Passed::integer, number);
+}
+
+graph::LaunchArgument WholeKernel::pass(double number) {
+    return by_value(Passed::real, static_cast<float>(number));
+}
+
+graph::LaunchArgument WholeKernel::pass(Size size) {
+    return by_value(Passed::size, size);
+}
+
+std::vector<Image> WholeKernel::finish(const std::vector<Array>& results) {
+    std::vector<Image> inputs;
+    for (const auto& input : inputs_) inputs.push_back(in_own_memory(input.first));
+    std::vector<int> indices(results.size());
+    std::ranges::transform(results, indices.begin(), &Array::index);
+    return add_routine(std::move(routine_), inputs, indices, device_);
+}
+
+std::vector<Image> host_step(std::string name, const std::vector<Image>& inputs,
+                             const std::vector<graph::Format>& results, graph::HostFunction function) {
+    graph::Routine routine;
+    routine.batch = results.front().shape.batch;
+    routine.host = std::move(function);
+    routine.host_name = std::move(name);
+    std::vector<Image> own;
+    for (const Image& input : inputs) {
+        routine.arrays.push_back({.format = format_of(input), .is_input = true});
+        own.push_back(in_own_memory(input));
+    }
+    std::vector<int> indices;
+    for (const graph::Format& format : results) {
+        indices.push_back(static_cast<int>(routine.arrays.size()));
+        routine.arrays.push_back({.format = format});
+    }
+    return add_routine(std::move(routine), own, indices, inputs.front().device());
+}
+
+}  // namespace cloom::detail

@@ -1,0 +1,130 @@
+#pragma once
+
+#include "cloom/image.hpp"
+#include "graph/routine.hpp"
+
+#include <cstring>
+
+// How a composite adds a step that no scalar function can be. Both kinds are lazy and take batches.
+namespace cloom::detail {
+
+using graph::Grid;
+using graph::HostResults;
+using graph::Length;
+
+/// The type and the shape. Unlike `Image::shape`, it never computes a counted list, whose height it gives as
+/// 0.
+const graph::Format& format_of(const Image& image);
+
+/// Whether the image's work is queued or done.
+bool is_computed(const Image& image);
+
+/// A list of so many columns for each image of a batch, whose rows are counted when it is computed.
+graph::Format list_format(Type type, std::int64_t columns, std::int64_t batch);
+
+/// One array of a `WholeKernel`.
+struct Array {
+    int index;
+
+    /// The rows that it has room for, times a factor.
+    Length rows(double factor = 1) const {
+        Length length = factor;
+        length.array = index;
+        return length;
+    }
+};
+
+/// Local memory, as an argument.
+struct LocalBytes {
+    std::size_t count;
+};
+
+/// `across` by `down` work-groups, each a row of `size` work-items, or of fewer if the kernel allows no more.
+inline Grid work_groups(Length across, Length down, int size, Length taps = 1) {
+    Grid grid(across, down, taps);
+    grid.group = size;
+    return grid;
+}
+
+/// Declares a node of whole kernels: its arrays, its launches, and then its results. src/lower/routine.cl has
+/// the macros that the kernels are written in. Each launch runs once for each image of the batch, and an
+/// input of one image serves them all.
+class WholeKernel {
+public:
+    /// It takes the device and the batch of `like`. `defines` has a `NAME=VALUE` for each macro, with blanks
+    /// between.
+    WholeKernel(const Image& like, std::vector<std::string_view> sources, std::string_view defines = "");
+
+    std::int64_t batch() const { return routine_.batch; }
+    void set_batch(std::int64_t images) { routine_.batch = images; }
+
+    Array input(const Image& image);
+    Array blank(Type type, Size size, int channels = 1);
+    Array zeros(Type type, Size size, int channels = 1);
+    /// An array of one axis for each image, as a reduction gives.
+    Array statistic(Type type, std::int64_t count, bool starts_as_zeros = false);
+    Array copy_of(const Image& image);
+    /// Scratch memory with as many rows as a list has room for.
+    Array scratch(Type type, std::int64_t columns, Length rows);
+    /// A counted list. `room` is a first guess: a list that outgrows it is computed again.
+    Array list(Type type, std::int64_t columns, Length room, bool starts_as_zeros = false);
+    /// One list for the whole batch, whose last column names each row's image.
+    Array joined_list(Type type, std::int64_t columns, Length room);
+    /// A list that holds nothing. If a kernel appends to it, the evaluation throws this message.
+    Array refusal(std::string message);
+
+    /// Passes a number, a `Size`, `LocalBytes`, an `Array`, or an `Image` as an input.
+    template <class... Arguments>
+    void launch(std::string entry, const Grid& grid, const Arguments&... arguments) {
+        routine_.launches.push_back({std::move(entry), {pass(arguments)...}, grid});
+    }
+
+    /// Makes the node. Arrays that are not listed are scratch memory.
+    std::vector<Image> finish(const std::vector<Array>& results);
+    Image finish(Array result) { return finish(std::vector{result}).front(); }
+
+private:
+    Array add(graph::Array array);
+    graph::LaunchArgument pass(const Image& image) { return pass(input(image)); }
+    static graph::LaunchArgument pass(Array array);
+    static graph::LaunchArgument pass(LocalBytes bytes);
+    static graph::LaunchArgument pass(int number);
+    static graph::LaunchArgument pass(double number);
+    static graph::LaunchArgument pass(Size size);
+
+    Device device_;
+    unsigned batch_axis_;
+    graph::Routine routine_;
+    /// As they were given, with the array that stands for each.
+    std::vector<std::pair<Image, Array>> inputs_;
+};
+
+/// A node for work that is serial by nature. The inputs are downloaded, `function` runs for each image of the
+/// batch, and its results are uploaded. It may run any number of times, so it must hold no image.
+std::vector<Image> host_step(std::string name, const std::vector<Image>& inputs,
+                             const std::vector<graph::Format>& results, graph::HostFunction function);
+
+/// A row of a host step's input.
+template <class T>
+const T* row_of(const ConstView& view, std::int64_t row) {
+    return reinterpret_cast<const T*>(static_cast<const char*>(view.data) +
+                                      static_cast<std::size_t>(row) * view.pitch());
+}
+
+/// The start of each row.
+template <class T>
+std::vector<T> rows_in(const ConstView& view) {
+    std::vector<T> rows(static_cast<std::size_t>(view.shape.height));
+    for (std::int64_t row = 0; row < view.shape.height; ++row)
+        std::memcpy(&rows[static_cast<std::size_t>(row)], row_of<char>(view, row), sizeof(T));
+    return rows;
+}
+
+/// Samples as a host step's result.
+template <class T>
+std::vector<std::byte> bytes_of(const std::vector<T>& samples) {
+    const auto bytes = std::as_bytes(std::span(samples));
+    return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace cloom::detail

@@ -1,0 +1,50 @@
+#include "graph/routine.hpp"
+
+#include "base/lru.hpp"
+
+namespace cloom::graph {
+
+Call call_of(Routine routine, std::span<const int> results) {
+    const auto op = std::make_shared<opdef::Definition>();
+    Call call;
+    const auto add_slot = [&](Array& array, opdef::Role role) {
+        array.slot = call.slot_count();
+        op->slots.push_back({.name = std::to_string(array.slot), .role = role});
+        Operand& operand = call.operands.emplace_back();
+        operand.type = array.format.type;
+        operand.channels = array.format.shape.channels;
+        operand.format = array.format;
+    };
+    // Like a table, an input must be whole before it is read. Like a sampler, one that fuses is computed
+    // wherever it is read.
+    for (Array& array : routine.arrays) {
+        if (array.is_input) add_slot(array, array.fuses ? opdef::Role::sampler : opdef::Role::table);
+    }
+    op->argument_count = op->slots.size();
+    for (const int result : results) {
+        op->results.push_back(call.slot_count());
+        add_slot(routine.arrays[result], opdef::Role::result);
+    }
+    op->forms.push_back({std::vector(op->slots.size(), 1)});
+    call.op = op;
+    call.domain = routine.arrays[results.front()].format.shape;
+    routine.room.resize(routine.arrays.size());
+    call.routine = std::make_shared<const Routine>(std::move(routine));
+    return call;
+}
+
+void append_program(std::string& key, const Routine& routine) {
+    append_bytes(key, routine.sources.size(), routine.arrays.size(), routine.launches.size());
+    for (const std::string_view source : routine.sources)
+        append_bytes(key, reinterpret_cast<std::uintptr_t>(source.data()));
+    append_items(key, routine.defines);
+    for (const Array& array : routine.arrays) append_bytes(key, array.slot, array.is_input, array.fuses);
+    for (const KernelLaunch& launch : routine.launches) {
+        append_items(key, launch.entry);
+        for (const LaunchArgument& argument : launch.arguments)
+            append_bytes(key, argument.kind,
+                         argument.kind == LaunchArgument::Kind::array ? argument.subject : 0);
+    }
+}
+
+}  // namespace cloom::graph

@@ -1,0 +1,84 @@
+// What a library's whole kernels are written in. cloom writes each entry point, which finds the arrays of one
+// image of the batch and calls the function that is marked KERNEL.
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#ifdef __clang__
+// Some drivers print warnings to the terminal.
+#pragma clang diagnostic ignored "-Weverything"
+#endif
+
+#undef INLINE
+#undef UNROLL
+#define INLINE static inline __attribute__((always_inline))
+#define KERNEL INLINE
+#define UNROLL _Pragma("unroll")
+#define SQUARE(v) ((v) * (v))
+
+typedef struct {
+    // The bytes from one row to the next, which are a multiple of 16, and the rows that there is room for.
+    int pitch, rows;
+    // For a list that is being computed, the rows that it has or would need.
+    global int* count;
+    bool is_counted;
+#ifdef CHECKED
+    int row_bytes, argument;
+    global int* fault;
+#endif
+} Extent;
+
+// `layout` is the pitch, the rows, the bytes from one image to the next, and the index of the first count.
+INLINE Extent extent_of(int4 layout, global int* counts, int image) {
+    Extent extent;
+    extent.pitch = layout.x;
+    extent.rows = layout.y;
+    extent.count = counts + max(layout.w, 0) + (layout.w >= 0 && layout.z > 0 ? image : 0);
+    extent.is_counted = layout.w >= 0;
+    return extent;
+}
+
+#ifdef CHECKED
+INLINE Extent watched(Extent extent, int row_bytes, int argument, global int* fault) {
+    extent.row_bytes = row_bytes;
+    extent.argument = argument;
+    extent.fault = fault;
+    return extent;
+}
+#endif
+
+// The index of the first of `count` elements. The last may run on into its row's padding.
+INLINE int index_in(Extent extent, int x, int y, int count, int size) {
+#ifdef CHECKED
+    if (x < 0 || x > (extent.row_bytes + size - 1) / size - count || (uint)y >= extent.rows) {
+        if (atomic_cmpxchg(extent.fault, 0, extent.argument + 1) == 0)
+            extent.fault[2] = x, extent.fault[3] = y;
+        return 0;
+    }
+#endif
+    return y * (int)((uint)extent.pitch / size) + x;
+}
+
+#define IN(type, name) global const type* restrict name, Extent name##_extent
+#define OUT(type, name) global type *name, Extent name##_extent
+#define PASS(name) name, name##_extent
+#define AT(name, x, y) name[index_in(name##_extent, x, y, 1, sizeof *name)]
+// A pointer to `count` elements of a row.
+#define SPAN(name, x, y, count) (name + index_in(name##_extent, x, y, count, sizeof *name))
+
+// A kernel that fills a list writes the rows that it has room for, and counts them all. If they are too many,
+// everything runs again with more room, so later kernels need only stay within the rows that there are.
+#define ROOM(name) name##_extent.rows
+#define COUNT(name) (name##_extent.is_counted ? min(*name##_extent.count, ROOM(name)) : ROOM(name))
+// The same of the image so many before this one in the batch.
+#define EARLIER_COUNT(name, back) \
+    (name##_extent.is_counted ? min(name##_extent.count[-(back)], ROOM(name)) : ROOM(name))
+#define SET_COUNT(name, number) *name##_extent.count = (number)
+// Counts one row more, and gives its index.
+#define APPEND(name) atomic_inc(name##_extent.count)
+
+// Declares x and y, and ends a work-item that lies outside.
+#define PLACE(columns, rows)                              \
+    const int x = get_global_id(0), y = get_global_id(1); \
+    if (x >= (columns) || y >= (rows)) return

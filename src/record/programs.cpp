@@ -1,0 +1,53 @@
+#include "record/programs.hpp"
+
+#include "base/parallel.hpp"
+#include "record/mistakes.hpp"
+
+#include <atomic>
+#include <thread>
+
+namespace cloom::exec {
+
+std::shared_ptr<const Program> ProgramCache::get(const Order& order) {
+    const emit::Kernel& code = *order.code;
+    std::unique_lock listing(mutex_);
+    const std::shared_ptr<Entry> entry = entries_.get(code.source, [] { return std::make_shared<Entry>(); });
+    listing.unlock();
+    const std::scoped_lock building(entry->mutex);
+    if (entry->program) return entry->program;
+    runtime::BuiltProgram built;
+    try {
+        built = runtime::build_program(context_, {code.source, "-cl-single-precision-constant", order.name});
+    } catch (const runtime::BuildError& error) {
+        refuse_build(code, error.what());
+    }
+    Program entries;
+    for (const std::string& name : code.entries) entries.emplace_back(context_, built.handle.get(), name);
+    return entry->program = std::make_shared<const Program>(std::move(entries));
+}
+
+std::vector<std::shared_ptr<const Program>> ProgramCache::get(std::span<const Order> orders) {
+    // Each of a driver's compilers takes a hundred megabytes or more.
+    constexpr unsigned most_builds = 8;
+    std::vector<std::shared_ptr<const Program>> programs(orders.size());
+    std::vector<std::exception_ptr> errors(orders.size());
+    std::atomic<std::size_t> next = 0;
+    in_parallel(std::min<std::size_t>(orders.size(),
+                                      std::clamp(std::thread::hardware_concurrency(), 2U, most_builds)),
+                [&](std::size_t) {
+                    for (std::size_t i = 0; (i = next++) < orders.size();) {
+                        try {
+                            programs[i] = get(orders[i]);
+                        } catch (...) {
+                            errors[i] = std::current_exception();
+                            next = orders.size();
+                        }
+                    }
+                });
+    for (const std::exception_ptr& error : errors) {
+        if (error) std::rethrow_exception(error);
+    }
+    return programs;
+}
+
+}  // namespace cloom::exec

@@ -1,0 +1,124 @@
+// The step for a function on the host. Rows travel with their padding, since a driver copies many short rows
+// far more slowly than one long one.
+#include "base/fail.hpp"
+#include "memory/transfer.hpp"
+#include "record/steps/step.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace cloom::exec {
+namespace {
+
+/// An input on the host.
+class Downloaded {
+public:
+    Downloaded(Run& run, const Result& result)
+        : format_(result.format),
+          pitch_(result.storage.pitch()),
+          rows_(result.storage.rows() / format_.shape.batch) {
+        const std::int64_t batch = format_.shape.batch;
+        lengths_.assign(static_cast<std::size_t>(batch), static_cast<int>(rows_));
+        if (result.list) {
+            const int counter = result.list->counter;
+            std::ranges::copy(counter >= 0 ? run.counts.lengths(counter, batch)
+                                           : std::span<const int>(result.list->lengths),
+                              lengths_.begin());
+        }
+        bytes_.resize(static_cast<std::size_t>((batch - 1) * rows_ + lengths_.back()) * pitch_);
+        if (!bytes_.empty())
+            runtime::download(run.context, result.storage.band(), bytes_.size(),
+                              {bytes_.data(), Type::u8, {std::ssize(bytes_)}});
+    }
+
+    /// An input of one image serves all.
+    ConstView view(std::size_t image) const {
+        image = std::min(image, lengths_.size() - 1);
+        return {bytes_.data() + image * static_cast<std::size_t>(rows_) * pitch_,
+                format_.type,
+                {format_.shape.width, lengths_[image], format_.shape.channels},
+                pitch_};
+    }
+
+private:
+    graph::Format format_;
+    std::size_t pitch_;
+    std::int64_t rows_;
+    std::vector<int> lengths_;
+    std::vector<std::byte> bytes_;
+};
+
+/// `images` has the samples of each image of the batch.
+void upload_result(runtime::Context& context, const std::vector<std::vector<std::byte>>& images,
+                   Result& result) {
+    graph::Format format = result.format;
+    const std::size_t row_bytes = View{nullptr, format.type, format.shape}.row_bytes();
+    if (result.list) {
+        result.list->counter = -1;
+        result.list->lengths.clear();
+        for (const auto& samples : images)
+            result.list->lengths.push_back(static_cast<int>(samples.size() / row_bytes));
+        format.shape.height = std::ranges::max(result.list->lengths);
+        if (format.shape.height == 0) return;
+    }
+    need_one_buffer(format, context.limits());
+    result.storage = {context, format};
+    const auto rows = static_cast<std::size_t>(format.shape.height);
+    std::vector<std::byte> padded(result.storage.bytes());
+    for (std::size_t image = 0; image < images.size(); ++image) {
+        if (!result.list && images[image].size() != rows * row_bytes)
+            fail("a host step gave a result of another size than it declared");
+        for (std::size_t row = 0; row < images[image].size() / row_bytes; ++row)
+            std::memcpy(&padded[(image * rows + row) * result.storage.pitch()],
+                        &images[image][row * row_bytes], row_bytes);
+    }
+    runtime::upload(context, {padded.data(), Type::u8, {std::ssize(padded)}}, result.storage.band(),
+                    padded.size());
+}
+
+class HostStep : public Step {
+public:
+    explicit HostStep(int stage) : stage_(stage) {}
+
+    bool replay(Run& run) override {
+        if (!run.counts.settle()) return false;
+        const runtime::Clock::time_point start = runtime::Clock::now();
+        const graph::Graph& graph = run.work.graph;
+        const graph::Call& call = graph.call(stage_);
+        std::vector<Downloaded> inputs;
+        graph.for_inputs(stage_, [&](int, int value) { inputs.emplace_back(run, *run.work.results[value]); });
+        const runtime::Clock::time_point downloaded = runtime::Clock::now();
+        // For each result, the samples of each image.
+        std::vector<std::vector<std::vector<std::byte>>> results(call.op->results.size());
+        try {
+            for (std::size_t image = 0; std::cmp_less(image, call.routine->batch); ++image) {
+                std::vector<ConstView> views;
+                for (const Downloaded& input : inputs) views.push_back(input.view(image));
+                graph::HostResults given = call.routine->host(views);
+                for (std::size_t i = 0; i < results.size(); ++i) results[i].push_back(std::move(given.at(i)));
+            }
+            if (!run.reports.empty()) runtime::trace_host("kernel", run.reports[0].name, downloaded);
+            auto result = results.begin();
+            graph.for_results(stage_, [&](int, int value) {
+                upload_result(run.context, *result++, *run.work.results[value]);
+            });
+        } catch (const UsageError& error) {
+            refuse("{}: {}", run.work.nodes[stage_]->step_name, error.what());
+        }
+        if (run.is_profiled)
+            run.reports[0].microseconds =
+                std::chrono::duration<double, std::micro>(runtime::Clock::now() - start).count();
+        return true;
+    }
+
+private:
+    int stage_;
+};
+
+}  // namespace
+
+std::unique_ptr<Step> host_step(const PlannedKernel& kernel) {
+    return std::make_unique<HostStep>(kernel.group.anchor);
+}
+
+}  // namespace cloom::exec

@@ -1,0 +1,57 @@
+"""What a repeated call costs the driver, and what builds hold up."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from mock_driver import controls, mock
+from programs import in_a_process
+from reference import assert_same
+from samples import noise
+
+import cloom
+
+
+def replay_a_call():
+    driver = controls()
+    photos = [noise((37, 23), seed=seed) for seed in range(3)]
+    arguments = []
+    for photo in photos:
+        before = driver.mock_calls(b"clSetKernelArg")
+        assert_same(cloom.threshold(photo, 99, 7), np.uint8(7 * (photo > 99)))
+        arguments.append(driver.mock_calls(b"clSetKernelArg") - before)
+    # Only the two buffers are set again.
+    assert arguments[0] > 2 == arguments[1] == arguments[2]
+
+
+def test_a_repeated_call_only_replays_its_recording():
+    in_a_process(replay_a_call, **mock("radeon"))
+
+
+def test_recordings_of_one_kernel_keep_their_own_arguments():
+    for _ in range(2):
+        for size, level in [((37, 23), 50), ((37, 23), 200), ((9, 40), 50)]:
+            assert_same(cloom.threshold(noise(size), level, 7), np.uint8(7 * (noise(size) > level)))
+
+
+def launch_beside_two_builds():
+    driver = controls()
+    photo = noise((37, 23))
+    cloom.evaluate(cloom.negate(photo))
+    driver.mock_hold_builds(1)
+    with ThreadPoolExecutor() as threads:
+        try:
+            total = threads.submit(np.asarray, cloom.sum(cloom.sobel_magnitude(photo)))
+            for _ in range(6000):
+                if driver.mock_hold_builds(1) == 2:
+                    break
+                time.sleep(0.01)
+            assert driver.mock_hold_builds(1) == 2
+            assert_same(threads.submit(np.asarray, cloom.negate(photo)).result(60), 255 - photo)
+        finally:
+            driver.mock_hold_builds(0)
+    assert total.result() == np.asarray(cloom.sobel_magnitude(photo)).sum()
+
+
+def test_kernels_build_side_by_side_and_hold_up_no_other_thread():
+    in_a_process(launch_beside_two_builds, **mock("radeon"))

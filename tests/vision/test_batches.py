@@ -1,0 +1,84 @@
+"""A batch gives what a call for each of its pictures gives."""
+
+import numpy as np
+import pytest
+from bounds import VISION, schema
+from reference import assert_same
+from scenes import moved, shapes
+
+import cloom
+
+SIZE = (91, 75)
+JOBS = [
+    "a = fast(30); b = draw_points(a)",
+    "a = good_features_to_track(20, 0.01, 5); b, c, d = optical_flow_pyr_lk(next, a, 7, 1, 3)",
+    """a, b = orb(20, levels=2); c, d = next | orb(20, levels=2)
+    e = b | match_descriptors(d, cross_check=true); f = draw_matches(a, next, c, e)""",
+    "a = threshold(150) | hough_lines(2, 0.3, 20); b = draw_lines(a)",
+    "a = threshold(150) | hough_lines_p(1, 0.8, 30, 10); b = draw_lines(a)",
+    "a, b, c = threshold(150) | connected_components; d = draw_points(c)",
+    "a = optical_flow_farneback(next, levels=1, win_size=5, iterations=2, poly_n=2); b = a | color_flow",
+    "a, model = mog2; b, model = next | mog2(model)",
+    "a = stereo_bm(next, 16, 5); b = a | color_disparity",
+    "a = nl_means(10, 3, 3); b = cvt_color(gray2rgb) | nl_means(10, 3, 3)",
+]
+
+
+def pictures(count=8):
+    """One in the middle has nothing to find."""
+    return [np.full(SIZE[::-1], 7, np.uint8) if i == 2 else shapes(SIZE, i) for i in range(count)]
+
+
+def batch_of(images):
+    return np.stack(images)[..., None]
+
+
+def computed(text, first, second, **options):
+    named = cloom.Pipeline(text, inputs=["next"]).named(first, next=second)
+    named.pop("model", None)
+    cloom.evaluate(*named.values(), **options)
+    return {name: np.asarray(image) for name, image in named.items()}
+
+
+def joined(lists):
+    return np.vstack([np.insert(rows, rows.shape[1], i, axis=1) for i, rows in enumerate(lists)])
+
+
+def test_every_operator_has_a_job():
+    assert {name for name in VISION & schema().keys() if name not in "".join(JOBS)} == set()
+
+
+@pytest.mark.parametrize("text", JOBS, ids=lambda text: text.split("=")[1].split("(")[0].strip())
+def test_a_batch_of_8_gives_what_8_calls_give(text):
+    firsts = pictures()
+    seconds = [moved(image, -2, 0) for image in firsts]
+    singles = [computed(text, *pair) for pair in zip(firsts, seconds, strict=True)]
+    for name, result in computed(text, batch_of(firsts), batch_of(seconds)).items():
+        parts = [single[name] for single in singles]
+        assert sum(part.size for part in parts) > 0
+        assert_same(result, joined(parts) if result.ndim == 2 else np.stack(parts).reshape(result.shape))
+
+
+def test_a_users_points_name_their_pictures_in_any_order():
+    images = pictures(3)
+    points = np.float32([[50, 20, 2], [10, 10, 0], [70, 60, 2]])
+    expected = [cloom.draw_points(image, points[points[:, 2] == i, :2]) for i, image in enumerate(images)]
+    assert_same(cloom.draw_points(batch_of(images), points), np.stack(expected))
+    for stray in (3, -1, 0.5, np.nan):
+        with pytest.raises(cloom.UsageError, match="must name an image from 0 to 2"):
+            cloom.evaluate(cloom.draw_points(batch_of(images), np.float32([[5, 5, stray]])))
+
+
+def test_one_list_of_descriptors_serves_a_whole_batch():
+    images = pictures(3)
+    singles = [np.asarray(cloom.orb(image, 20, levels=2)[1]) for image in images]
+    descriptors = cloom.orb(batch_of(images), 20, levels=2)[1]
+    # Once as a list that is still to be computed, and once as one that is.
+    for _ in range(2):
+        expected = joined([np.asarray(cloom.match_descriptors(each, singles[0])) for each in singles])
+        assert_same(cloom.match_descriptors(descriptors, singles[0]), expected)
+
+
+def test_the_lists_of_another_batch_are_refused():
+    with pytest.raises(cloom.UsageError, match="batch of 3, but is of a batch of 2"):
+        cloom.draw_points(batch_of(pictures(3)), cloom.fast(batch_of(pictures(2))))

@@ -1,0 +1,7 @@
+/// What is not finite has none.
+/// @internal
+/// @reduce return by=max
+OP float flow_length(float2 flow) {
+    const float size = hypot(flow.x, flow.y);
+    return isfinite(size) ? size : 0;
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "internal/pictures.hpp"
+
+// A list is an array with a row for each entry. It may have none. Kernels see a list for each image of a
+// batch, and users see those joined into one, whose last column names each row's image.
+namespace cloom::vision {
+
+/// The numbers in a row. Unlike `Image::shape`, it does not compute the list.
+inline int columns_of(const Image& list) {
+    return static_cast<int>(format_of(list).shape.width) * format_of(list).shape.channels;
+}
+
+/// The list in f32, which needs no doubles on the device.
+Image in_f32(const Image& list);
+
+/// A user's list as one for each image of a batch, with `least` columns or more.
+Image list_per_image(const char* name, const Image& list, int least, std::int64_t batch);
+
+/// The same, in f32.
+Image floats_per_image(const char* name, const Image& list, int least, std::int64_t batch);
+
+/// The lists of one node as the user gets them.
+std::vector<Image> joined(const std::vector<Image>& lists);
+inline Image joined(const Image& list) {
+    return joined(std::vector{list}).front();
+}
+
+/// Launches a kernel of one work-group for each image, which gets the local memory for `count_before` last.
+template <class... Arguments>
+void launch_scan(WholeKernel& node, bool is_cpu, const char* entry, const Arguments&... arguments) {
+    const int group = is_cpu ? 1 : 256;
+    node.launch(entry, work_groups(1, 1, group), arguments..., LocalBytes{group * sizeof(int)});
+}
+
+}  // namespace cloom::vision
