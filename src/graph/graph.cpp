@@ -24,6 +24,13 @@ void append_operand(std::string& key, const Call& call, int slot) {
 
 }  // namespace
 
+void append_call(std::string& key, const Call& call) {
+    append_bytes(key, call.op->id, call.form, call.small_windows, call.planar, call.repeats,
+                 call.shares_source);
+    for (const Type type : call.variables) append_bytes(key, type);
+    for (int slot = 0; slot < call.slot_count(); ++slot) append_operand(key, call, slot);
+}
+
 void append_topology(std::string& key, const Graph& graph) {
     append_bytes(key, graph.values.size());
     for (const Value& value : graph.values) {
@@ -34,13 +41,9 @@ void append_topology(std::string& key, const Graph& graph) {
         const Call& call = graph.call(stage);
         int first_of_its_size = 0;
         while (!same_extent(graph.call(first_of_its_size).domain, call.domain)) ++first_of_its_size;
-        append_bytes(key, call.op->id, call.form, call.small_windows, call.planar, call.shares_source,
-                     first_of_its_size);
-        for (const Type type : call.variables) append_bytes(key, type);
-        for (int slot = 0; slot < call.slot_count(); ++slot) {
-            append_bytes(key, graph.value_at(stage, slot));
-            append_operand(key, call, slot);
-        }
+        append_bytes(key, first_of_its_size);
+        append_call(key, call);
+        for (int slot = 0; slot < call.slot_count(); ++slot) append_bytes(key, graph.value_at(stage, slot));
     }
 }
 

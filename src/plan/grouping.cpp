@@ -23,6 +23,7 @@ public:
           limits_(limits),
           options_(options),
           uses_(graph.stages.size()),
+          pieces_(cut_loops(graph)),
           group_of_(graph.stages.size()) {
         for (int stage = 0; stage < graph.stage_count(); ++stage) {
             schedules_.push_back(choose_schedule(graph.call(stage), limits, options));
@@ -102,12 +103,20 @@ private:
                (use.role == Role::sampler || std::ranges::count(groups_[index].sampled, use.stage) != 0);
     }
 
+    bool crosses_pieces(int stage, const Group& group) const {
+        return pieces_[stage] != 0 && std::ranges::any_of(group.stages, [&](int other) {
+                   return pieces_[other] != 0 && pieces_[other] != pieces_[stage];
+               });
+    }
+
     std::string_view obstacle(int stage, int index) const {
         const Group& group = groups_[index];
         const Schedule& own = *schedules_[stage];
         if (graph_.call(stage).planar) return "its channels become planes";
         if (read_as(stage, index, Role::table)) return "a table must be whole before it is read";
         if (!own.ends_kernel.empty()) return own.ends_kernel;
+        if (crosses_pieces(stage, group))
+            return "a loop is cut so that any number of turns needs the same kernels";
         if (group.is_stencil() && !own.has_anchor) return {};
         const auto sampled = static_cast<std::size_t>(
             std::ranges::count_if(uses_[stage], [&](const Use& use) { return samples(use, index); }));
@@ -130,6 +139,7 @@ private:
     const Options& options_;
     std::vector<std::vector<Use>> uses_;
     std::vector<const Schedule*> schedules_;
+    std::vector<int> pieces_;
     std::vector<int> group_of_;
     /// The last to run comes first.
     std::vector<Group> groups_;
