@@ -33,11 +33,11 @@ Image from_bytes(const Image& src, const YuvLayout& layout, Size frame, YuvMatri
         const auto start =
             static_cast<int>(layout.planes == 1 ? 0 : lumas + (layout.planes == 3 ? index * chromas : 0));
         return primitive::plane(src, frame, 0, 0, chroma.width * step, start, layout.offset_of(index), step,
-                                layout.shift);
+                                1 << layout.shift.width, layout.shift.height);
     };
     const Image luma = layout.planes == 1 ? primitive::plane(src, frame, 0, 0, 4 * chroma.width, 0,
-                                                             layout.luma_second ? 1 : 0, 2, 0)
-                                          : primitive::plane(src, frame, 0, 0, frame.width, 0, 0, 1, 0);
+                                                             layout.luma_second ? 1 : 0, 2, 1, 0)
+                                          : primitive::plane(src, frame, 0, 0, frame.width, 0, 0, 1, 1, 0);
     return rgb_of(luma, colour(layout.v_first ? 1 : 0), colour(layout.v_first ? 0 : 1), matrix, range);
 }
 
@@ -63,10 +63,11 @@ OP Image from_yuv(const Image& src, YuvFormat format, YuvMatrix matrix, YuvRange
             layout.planes == 1 ? 0
                                : frame.height * per_line + (layout.planes == 3 ? index * chroma.height : 0);
         return primitive::plane(src, frame, first_row, per_line, chroma.width, 0, layout.offset_of(index),
-                                layout.planes == 3 ? 1 : 4 / layout.planes, layout.shift);
+                                layout.planes == 3 ? 1 : 4 / layout.planes, 1 << layout.shift.width,
+                                layout.shift.height);
     };
-    const Image luma =
-        primitive::plane(src, frame, 0, 1, 0, 0, layout.luma_second ? 1 : 0, layout.planes == 1 ? 2 : 1, 0);
+    const Image luma = primitive::plane(src, frame, 0, 1, 0, 0, layout.luma_second ? 1 : 0,
+                                        layout.planes == 1 ? 2 : 1, 1, 0);
     return rgb_of(luma, colour(layout.v_first ? 1 : 0), colour(layout.v_first ? 0 : 1), matrix, range);
 }
 

@@ -24,8 +24,8 @@ OP Image from_yuv_planes(const Image& y, const Image& u, const Image& v, int pix
         };
         const auto columns =
             divide_up<std::int64_t>(plane.shape().width * plane.shape().channels, pixel_stride);
-        return primitive::plane(plane, frame, 0, 1, 0, 0, 0, pixel_stride,
-                                {shift(frame.width, columns), shift(frame.height, plane.shape().height)});
+        return primitive::plane(plane, frame, 0, 1, 0, 0, 0, pixel_stride, 1 << shift(frame.width, columns),
+                                shift(frame.height, plane.shape().height));
     };
     return rgb_of(y, widened("u", u), widened("v", v), matrix, range);
 }

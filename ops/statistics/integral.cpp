@@ -2,20 +2,6 @@
 #include "layout/internal/extent.hpp"
 
 namespace cloom::composite {
-namespace {
-
-// The sum of all samples before each, along the axis of `step`. The result may be one longer than `src`.
-Image sums_before(const Image& src, Size step, Size size) {
-    constexpr int block = 8;
-    const bool is_long = (step.width != 0 ? size.width : size.height) > block;
-    if (!is_long) return primitive::scan_blocks(src, src, step, block, false, size);
-    const Size each = step.width != 0 ? Size(block, 1) : Size(1, block);
-    const Size blocks{(size.width - 1) / each.width + 1, (size.height - 1) / each.height + 1};
-    return primitive::scan_blocks(src, sums_before(primitive::fold_blocks(src, each, 0), step, blocks), step,
-                                  block, true, size);
-}
-
-}  // namespace
 
 /// The sum of all samples above and to the left of each corner, in an image one wider and one taller.
 /// @opencv integral
@@ -30,7 +16,7 @@ OP Image integral(const Image& src, std::optional<Type> type, bool squares) {
     if (result == Type::i32) terms = primitive::same_bits(terms, Type::u32);
     if (squares) terms = primitive::square(terms);
     const Size size = size_from(src.shape().width + 1, src.shape().height + 1);
-    const Image sums = sums_before(sums_before(terms, {1, 0}, {size.width, size.height - 1}), {0, 1}, size);
+    const Image sums = primitive::sums_down(primitive::sums_across(terms, size));
     return result == Type::i32 ? primitive::same_bits(sums, result) : sums;
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cloom::graph {
 namespace {
@@ -26,7 +27,7 @@ double checked(const Slot& slot, double value) {
         if (!holds) refuse_argument(slot.name, "{} must be {}, but is {}", slot.name, rule, value);
     };
     require(!std::isnan(value), "a number");
-    const bool whole = slot.role != Role::number;
+    const bool whole = (slot.role == Role::vector ? slot.lane_role : slot.role) != Role::number;
     require(!whole || value == std::floor(value), "a whole number");
     const double least = slot.minimum.value_or(whole ? lowest_of(slot.type.fixed) : -HUGE_VAL);
     const double most = slot.maximum.value_or(whole ? highest_of(slot.type.fixed) : HUGE_VAL);
@@ -44,6 +45,18 @@ opdef::Pair read_number(const Slot& slot, const Given& given) {
         wrong_kind(slot, "one number or [width, height]", given);
     }
     return {checked(slot, (*list)->numbers[0]), checked(slot, (*list)->numbers[1])};
+}
+
+std::vector<double> read_vector(const Slot& slot, const Given& given) {
+    const auto* number = std::get_if<double>(&given);
+    const auto* const* list = std::get_if<const List*>(&given);
+    const std::string wanted = fmt::format("one number or a list of {}", slot.lanes);
+    if (number == nullptr && list == nullptr) wrong_kind(slot, wanted, given);
+    std::vector<double> numbers = number != nullptr ? std::vector{*number} : (*list)->numbers;
+    if (numbers.size() != 1 && std::cmp_not_equal(numbers.size(), slot.lanes))
+        refuse_argument(slot.name, "{} must be {}, but has {} numbers", slot.name, wanted, numbers.size());
+    for (const double each : numbers) checked(slot, each);
+    return numbers;
 }
 
 opdef::Pair read_choice(const Slot& slot, const Given& given) {
@@ -108,6 +121,9 @@ Operand read_argument(const Slot& slot, const Given& given) {
         operand.value = slot.fallback.kind == Default::Kind::word
                             ? read_choice(slot, slot.fallback.word)
                             : opdef::Pair{slot.fallback.number, slot.fallback.number};
+        operand.constants = slot.fallback.numbers;
+    } else if (slot.role == Role::vector) {
+        operand.constants = read_vector(slot, given);
     } else if (opdef::is_numeric(slot.role)) {
         operand.value = read_number(slot, given);
     } else if (!slot.choices.empty()) {

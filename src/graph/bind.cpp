@@ -29,6 +29,7 @@ public:
         for (int i = 0; i < count(); ++i) {
             call_.operands[i] = read_argument(op_.slots[i], arguments_[i]);
             if (first_ < 0 && opdef::is_image(op_.slots[i].role)) first_ = i;
+            if (op_.slots[i].role == Role::vector) fill_lanes(i);
         }
         bind_variables();
         for (int i = 0; i < call_.slot_count(); ++i) settle_type(i);
@@ -36,7 +37,7 @@ public:
         if (op_.composite) return;
         choose_form();
         find_domain();
-        if (!op_.repeats.empty()) call_.repeats = 1 << static_cast<int>(evaluate(op_.repeats).x);
+        if (!op_.repeats.empty()) find_repeats();
         for (int i = 0; i < count(); ++i) {
             if (!op_.slots[i].before.empty()) find_radius(i);
         }
@@ -48,6 +49,24 @@ private:
     bool is_array(int i) const { return i < count() && std::holds_alternative<Format>(arguments_[i]); }
     const Format& format(int i) const { return call_.operands[i].format; }
     const std::string& name(int i) const { return op_.slots[i].name; }
+
+    void fill_lanes(int vector) {
+        const Operand& given = call_.operands[vector];
+        for (int i = 0; i < op_.slots[vector].lanes; ++i) {
+            Operand& lane = call_.operands[op_.slots[vector].first_lane + i];
+            lane.automatic = given.automatic;
+            lane.value.x =
+                given.constants.empty() ? given.value.x : given.constants[i % given.constants.size()];
+        }
+    }
+
+    /// A longer run could reach past the margin of a strip's line.
+    void find_repeats() {
+        const double columns = evaluate(op_.repeats).x;
+        if (columns != 1 && columns != 2 && columns != 4 && columns != 8)
+            refuse("@repeats must be 1, 2, 4 or 8, but is {}", columns);
+        call_.repeats = static_cast<int>(columns);
+    }
 
     /// A variable takes the type of the parameter that binds it, or else of the first array that has it.
     void bind_variables() {
@@ -127,14 +146,29 @@ private:
         return -1;
     }
 
+    /// The channels that a function on samples runs for. A sample with one channel serves them all, so they
+    /// are those of the first image that cannot do that.
+    int sample_channels() const {
+        for (int i = 0; i < count(); ++i) {
+            const Slot& slot = op_.slots[i];
+            if (!opdef::is_image(slot.role) || (i != first_ && slot.channels != opdef::Channels::declared))
+                continue;
+            const int channels = format(i).shape.channels;
+            const bool is_allowed = op_.channels.empty() || std::ranges::count(op_.channels, channels) != 0;
+            if (is_allowed && (channels > 1 || slot.role != Role::point)) return channels;
+        }
+        return 1;
+    }
+
     int channels_in(const opdef::Form& form, int i) const {
         const Slot& slot = op_.slots[i];
         if (slot.channels != opdef::Channels::declared)
             return slot.channels == opdef::Channels::one ? 1 : format(i).shape.channels;
         if (first_ < 0) return form.lanes[i];
+        if (!form.whole_pixel)
+            return slot.role == Role::point && format(i).shape.channels == 1 ? 1 : sample_channels();
         // Beside a pixel of any channels, the other pixels of four have as many.
-        const bool follows =
-            !form.whole_pixel || (op_.slots[first_].channels == opdef::Channels::any && form.lanes[i] == 4);
+        const bool follows = op_.slots[first_].channels == opdef::Channels::any && form.lanes[i] == 4;
         return follows ? format(first_).shape.channels : form.lanes[i];
     }
 
@@ -179,6 +213,7 @@ private:
         }
         Shape& domain = call_.domain;
         if (model >= 0) domain = format(model).shape;
+        if (model >= 0 && !call_.whole_pixel()) domain.channels = sample_channels();
         if (!op_.size.empty()) {
             const auto [width, height] = evaluate(op_.size);
             const bool fits = width >= 1 && height >= 1 && width <= INT32_MAX && height <= INT32_MAX;
@@ -278,6 +313,9 @@ private:
         Operand& result = call_.operands[i];
         const Shape& domain = call_.domain;
         const unsigned array_axes = Shape::column_axis | (domain.kept_axes & Shape::batch_axis);
+        if (op_.scan.by == Reduction::sum && size_of(result.type) < 4)
+            refuse("a running sum needs a result of 32 bits or more, but this one is {}",
+                   name_of(result.type));
         if (slot.reduction == Reduction::none) {
             result.format.shape = domain;
             result.format.shape.channels = result.channels;

@@ -46,7 +46,7 @@ struct Operand {
     Reach before;
     /// A window's columns and rows.
     Reach span;
-    /// The numbers of a table that is compiled in.
+    /// The numbers of a table that is compiled in, or those given for a vector.
     std::vector<double> constants;
 };
 
@@ -70,7 +70,7 @@ struct Call {
     std::vector<Type> variables;
     int form = 0;
     std::vector<Operand> operands;
-    /// The positions at which the function runs, and the channels of the first image.
+    /// The positions at which the function runs, and the channels of its images.
     Shape domain;
     /// Every window is small enough for its radius to be compiled in.
     bool small_windows = true;

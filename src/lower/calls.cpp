@@ -54,7 +54,7 @@ private:
     Expr result(int slot) const { return variable(type(slot), fmt::format("r{}", slot)); }
 
     Expr sample(int slot, int channel) const {
-        if (call_.slot(slot).channels == opdef::Channels::one) channel = 0;
+        if (lanes(slot) == 1 && call_.operands[slot].channels == 1) channel = 0;
         return channel < call_.operands[slot].channels
                    ? site_.sample(out_.graph.value_at(stage_, slot), channel)
                    : 0;

@@ -12,14 +12,6 @@ Type narrowed_type(const graph::Call& call) {
     return call.operands[call.op->results.front()].type;
 }
 
-/// The types that an expression can have on this device.
-std::vector<Type> c_types(const DeviceLimits& limits) {
-    std::vector<Type> types{Type::u8, Type::i8, Type::u16, Type::i16, Type::u32, Type::i32, Type::f32};
-    if (limits.has_i64) types.push_back(Type::i64);
-    if (limits.has_f64) types.push_back(Type::f64);
-    return types;
-}
-
 Expr narrowing(const Expr& v, Type to) {
     const Type from = v->type.number;
     if (to == Type::f16) return rounded_to_half(cast(Type::f32, v));
@@ -85,6 +77,13 @@ void define_widen(Writer& out, bool with_vectors) {
 }
 
 }  // namespace
+
+std::vector<Type> c_types(const DeviceLimits& limits) {
+    std::vector<Type> types{Type::u8, Type::i8, Type::u16, Type::i16, Type::u32, Type::i32, Type::f32};
+    if (limits.has_i64) types.push_back(Type::i64);
+    if (limits.has_f64) types.push_back(Type::f64);
+    return types;
+}
 
 std::string narrow_function(const graph::Call& call) {
     return fmt::format("narrow_{}", name_of(narrowed_type(call)));

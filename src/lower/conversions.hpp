@@ -4,6 +4,9 @@
 
 namespace cloom::emit {
 
+/// The types that an expression can have on this device.
+std::vector<Type> c_types(const DeviceLimits& limits);
+
 /// The function that `narrow` stands for in a stage: it gives the type of the first result.
 std::string narrow_function(const graph::Call& call);
 

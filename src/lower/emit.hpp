@@ -41,9 +41,9 @@ struct Binding {
 
 /// What a checked kernel writes about its first bad read. It starts as zeros.
 struct Fault {
-    /// One more than the slot that was read.
+    /// One more than the slot that was read, or than the result that is not what `is=` says.
     std::int32_t slot;
-    /// The offset or the index, which has `axes` numbers.
+    /// The offset, the index or the position, which has `axes` numbers.
     std::int32_t axes, x, y;
 };
 

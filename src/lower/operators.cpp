@@ -3,6 +3,7 @@
 #include "base/samples.hpp"
 #include "base/text.hpp"
 #include "lower/conversions.hpp"
+#include "lower/warnings.hpp"
 
 #include <algorithm>
 #include <set>
@@ -72,10 +73,37 @@ Macros macros_for(const Writer& out, int stage) {
     return macros;
 }
 
+struct Replacement {
+    std::size_t offset;
+    std::size_t length;
+    std::string text;
+};
+
+/// All that changes in the stage's source, from its start to its end.
+std::vector<Replacement> replacements_for(const Writer& out, int stage) {
+    const graph::Call& call = out.graph.call(stage);
+    std::vector<Replacement> all;
+    for (const opdef::Suspect& suspect : call.op->suspects) {
+        const std::string function = warning_function(call, suspect.kind);
+        if (function.empty()) continue;
+        if (is_word_part(call.op->source[suspect.offset - 1])) all.push_back({suspect.offset, 0, " "});
+        all.push_back({suspect.offset, 0, function + "("});
+        all.push_back({suspect.offset + suspect.length, 0, ")"});
+    }
+    for (const opdef::Edit& edit : call.op->edits) {
+        all.push_back({edit.offset, edit.length,
+                       edit.slot >= 0
+                           ? reader_declaration(out, stage, edit)
+                           : out.stage_name(stage) + "_" + call.op->source.substr(edit.offset, edit.length)});
+    }
+    std::ranges::stable_sort(all, {}, &Replacement::offset);
+    return all;
+}
+
 void define_source(Writer& out, int stage) {
     const opdef::Definition& op = *out.graph.call(stage).op;
-    const std::string prefix = out.stage_name(stage);
-    ir::OperatorSource source{out.graph.call(stage).op, fmt::format("{}: {}", prefix, op.name)};
+    ir::OperatorSource source{out.graph.call(stage).op,
+                              fmt::format("{}: {}", out.stage_name(stage), op.name)};
     for (const auto& [name, meaning] : macros_for(out, stage)) {
         if (op.mentions(name)) source.macros.push_back({name, meaning});
     }
@@ -85,12 +113,10 @@ void define_source(Writer& out, int stage) {
         const std::string part = op.source.substr(done, end - done);
         source.pieces.push_back({has_texture ? passing_texture(part, op) : part, done});
     };
-    for (const opdef::Edit& edit : op.edits) {
-        copy_until(edit.offset);
-        source.pieces.push_back({edit.slot >= 0 ? reader_declaration(out, stage, edit)
-                                                : prefix + "_" + op.source.substr(edit.offset, edit.length),
-                                 edit.offset});
-        done = edit.offset + edit.length;
+    for (const auto& [offset, length, text] : replacements_for(out, stage)) {
+        copy_until(offset);
+        source.pieces.push_back({text, offset});
+        done = offset + length;
     }
     copy_until(op.source.size());
     out.code.define(std::move(source));
@@ -121,6 +147,7 @@ void define_readers(Writer& out, int stage, const OperatorOptions& options) {
 
 void define_operators(Writer& out, const OperatorOptions& options) {
     define_conversions(out);
+    define_warning_functions(out);
     out.code.define(ir::Enumerator{"RUNS_IN_LANES", options.runs_in_lanes ? 1 : 0});
     for (const int stage : out.group.stages) {
         if (stage == out.group.anchor && !options.with_anchor) continue;

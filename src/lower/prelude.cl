@@ -39,6 +39,16 @@
 #define IN_LANES(count)
 #endif
 
+// The compiler warns of each call of a function that is marked with this.
+#ifdef __clang__
+#pragma clang diagnostic warning "-Wdeprecated-declarations"
+#endif
+#if defined(__clang__) || defined(__NV_CL_C_VERSION)
+#define WARNS(text) __attribute__((deprecated(text)))
+#else
+#define WARNS(text)
+#endif
+
 typedef struct {
     int width, height;
 } Size;
@@ -86,6 +96,17 @@ INLINE int row_in_band(int row, int2 band, int height) {
 // Keeps a read inside its window. It costs nothing where the offset is known at build time.
 INLINE int within(int offset, int radius) {
     return offset < -radius ? -radius : offset > radius ? radius : offset;
+}
+
+// A coordinate that an int can hold. NaN goes far outside too.
+INLINE float finite_coordinate(float coordinate) {
+    const float above = coordinate > -0x1p30f ? coordinate : -0x1p30f;
+    return above < 0x1p30f ? above : 0x1p30f;
+}
+
+// The C library's would keep a CPU from working on several pixels at once.
+INLINE int floor_of(float coordinate) {
+    return (int)coordinate - (coordinate < (int)coordinate);
 }
 
 // Rounds to even within limits of at most 16 bits: adding 1.5 * 2^23 leaves the integer in the low bits.

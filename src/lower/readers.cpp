@@ -33,6 +33,36 @@ Expr define_numbers(Writer& out, const graph::Operand& table, const std::string&
     return numbers;
 }
 
+/// `bilinear(w, x, y)` mixes the four pixels around a place, each of which `at` reads with the border.
+void define_bilinear(Writer& out, const Exprs& sampler, const DataType& pixel, Type real) {
+    ir::Builder& code = out.code;
+    const Expr x = ir::variable(Type::f32, "x"), y = ir::variable(Type::f32, "y");
+    const auto with_place = [&](const Expr& across, const Expr& down) {
+        Exprs all = sampler;
+        all.insert(all.end(), {across, down});
+        return all;
+    };
+    code.function({{real, pixel.lanes}, "bilinear", with_place(x, y)}, [&] {
+        const Expr u = code.let("u", ir::call(Type::f32, "finite_coordinate", {x}));
+        const Expr v = code.let("v", ir::call(Type::f32, "finite_coordinate", {y}));
+        const Expr left = code.let("left", ir::call(Type::i32, "floor_of", {u}));
+        const Expr top = code.let("top", ir::call(Type::i32, "floor_of", {v}));
+        const Exprs corners = ir::each_of(4, [&](int i) {
+            return code.let(fmt::format("corner{}", i),
+                            call(pixel, "at", with_place(left + i % 2, top + i / 2)));
+        });
+        const auto between = [](const Expr& a, const Expr& b, const Expr& share) {
+            return a + share * (b - a);
+        };
+        code.give(vector_of(real, ir::each_of(pixel.lanes, [&](int lane) {
+                                const auto corner = [&](int i) { return cast(real, corners[i].lane(lane)); };
+                                const Expr upper = code.let(fmt::format("upper{}", lane),
+                                                            between(corner(0), corner(1), u - left));
+                                return between(upper, between(corner(2), corner(3), u - left), v - top);
+                            })));
+    });
+}
+
 }  // namespace
 
 Expr texture_parameter() {
@@ -44,14 +74,19 @@ DataType reader_type(const Writer& out, int stage, int slot, int lanes) {
 }
 
 void define_reader(Writer& out, int stage, int slot, int lanes, const Reader& reader) {
-    const Type type = out.graph.call(stage).operands[slot].type;
+    const graph::Call& call = out.graph.call(stage);
+    const Type type = call.operands[slot].type;
     const Expr w = variable(reader_type(out, stage, slot, lanes), "w");
     const Expr x = ir::int_variable("x"), y = ir::int_variable("y");
-    Exprs parameters{w, x, y};
-    if (reader.has_texture) parameters.insert(parameters.begin(), texture_parameter());
+    const Exprs source = reader.has_texture ? Exprs{texture_parameter(), w} : Exprs{w};
+    Exprs parameters = source;
+    parameters.insert(parameters.end(), {x, y});
     out.code.define(ir::Structure{w->type.name, reader.fields});
     out.code.function({{type, lanes}, "at", parameters},
                       [&] { out.code.give(vector_of(type, reader.read(w, x, y, lanes))); });
+    if (call.slot(slot).role != opdef::Role::sampler || !call.op->mentions("bilinear")) return;
+    const Type real = call.resolve({.kind = opdef::TypeName::Kind::real});
+    define_bilinear(out, source, {type, lanes}, type == Type::f64 ? type : real);
 }
 
 Expr within(const Expr& offset, const Expr& radius) {

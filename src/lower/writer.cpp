@@ -94,6 +94,11 @@ std::string Writer::slot_name(int stage, int slot) const {
 Expr Writer::parameter(int stage, int slot) const {
     const graph::Call& call = graph.call(stage);
     const graph::Operand& operand = call.operands[slot];
+    if (const opdef::Slot& vector = call.slot(slot); vector.role == Role::vector) {
+        return vector_of(operand.type, ir::each_of(vector.lanes, [&](int lane) {
+                             return parameter(stage, vector.first_lane + lane);
+                         }));
+    }
     const bool is_size = call.slot(slot).role == Role::size;
     const Expr passed = ir::variable({operand.type, is_size ? 2 : 1}, slot_name(stage, slot));
     const auto number = [&](int axis) {

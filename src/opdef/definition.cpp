@@ -46,6 +46,7 @@ public:
         std::ranges::stable_sort(op_.edits, {}, &Edit::offset);
         const auto repeats = std::ranges::unique(op_.edits, {}, &Edit::offset);
         op_.edits.erase(repeats.begin(), repeats.end());
+        if (!op_.builtin) find_suspects();
         op_.extensions.assign(outline_.extensions.begin(), outline_.extensions.end());
         op_.macros.assign(outline_.macros.begin(), outline_.macros.end());
         for (const std::string_view word : outline_.words) {
@@ -56,6 +57,27 @@ public:
 
 private:
     const Function& first() const { return outline_.functions.front(); }
+
+    void find_suspects() {
+        // An extension may bring a type that the check does not know, and a macro may stand for anything.
+        if (std::ranges::count(outline_.words, "cl_khr_fp16") != 0) return;
+        const auto add_all = [&](Suspect::Kind kind, const std::vector<Tokens>& expressions) {
+            for (const Tokens tokens : expressions) {
+                const std::size_t start = file_.offset_of(tokens.front());
+                const std::size_t length = file_.offset_of(tokens.back()) + tokens.back().size() - start;
+                if (std::ranges::find_first_of(tokens, outline_.macros) == tokens.end() &&
+                    file_.text.substr(start, length).find('#') == std::string_view::npos)
+                    op_.suspects.push_back({kind, start, length});
+            }
+        };
+        const Tokens code = outline_.code;
+        for (std::size_t i = 0; i < op_.forms.size(); ++i) {
+            if (op_.returned >= 0 && op_.forms[i].lanes[op_.returned] == 1)
+                add_all(Suspect::Kind::result, unbounded_results(code.subspan(outline_.functions[i].start)));
+        }
+        if (std::ranges::count(outline_.own_names, "at") + std::ranges::count(outline_.macros, "at") == 0)
+            add_all(Suspect::Kind::coordinate, coordinates_given(code));
+    }
 
     const Entry* entry_for(std::string_view name) const {
         const Entry* found = nullptr;
@@ -191,6 +213,20 @@ private:
         for (std::size_t i = 0; i < op_.slots.size(); ++i) {
             if (op_.slots[i].role == Role::result) op_.results.push_back(static_cast<int>(i));
         }
+        for (std::size_t i = 0; i < op_.argument_count; ++i) {
+            if (op_.slots[i].role == Role::vector) add_lanes(i);
+        }
+    }
+
+    /// From here on, each number of a vector is a parameter like any other.
+    void add_lanes(std::size_t vector) {
+        op_.slots[vector].first_lane = static_cast<int>(op_.slots.size());
+        for (int i = 0; i < op_.slots[vector].lanes; ++i) {
+            Slot lane = op_.slots[vector];
+            lane.role = lane.lane_role;
+            lane.name += fmt::format("__{}", i);
+            add(std::move(lane), first().head.name);
+        }
     }
 
     SpelledType returned_type(const Function& function) const {
@@ -227,6 +263,8 @@ private:
             const int index = op_.slot_named(argument.name);
             const auto [slot, lanes] = read_slot(file_, op_, argument, entry_for(argument.name));
             record(index, slot.role, {slot.type, lanes});
+            if (slot.lanes != op_.slots[index].lanes)
+                file_.refuse(argument.type, "a parameter has one type in all the OP functions of a file");
             const Entry* entry = entry_for(argument.name);
             if (slot.role == Role::window || slot.role == Role::sampler || slot.role == Role::table ||
                 (entry != nullptr && (*entry)["by"] == "writes")) {
@@ -276,6 +314,14 @@ private:
             entry["type"].empty() ? TypeName{.fixed = Type::i64} : read_type(file_, op_, entry["type"]).name;
     }
 
+    void read_scan(const Entry& entry) {
+        if (entry.subject != "return" || op_.returned < 0 || op_.results.size() != 1 || op_.scans())
+            refuse("an operator that scans returns its one result, and has one line '@scan return ...'");
+        op_.scan = {read_kind(entry["by"]), entry["along"] == "y"};
+        if (!op_.scans() || op_.scan.by == Reduction::count) refuse("@scan needs by=sum, by=min or by=max");
+        if (entry["along"] != "x" && entry["along"] != "y") refuse("@scan needs along=x or along=y");
+    }
+
     void read_reach(const Entry& entry, Slot& slot) {
         if (entry["before"].empty() != entry["after"].empty() ||
             (!entry["before"].empty() && !entry["radius"].empty()))
@@ -310,10 +356,9 @@ private:
             if (entry.key == "size") op_.size = read_expression(entry.rest, false);
             if (entry.key == "gives") op_.gives = read_expression(entry.rest, false);
             if (entry.key == "batch") op_.batch = read_expression(entry.rest, false);
-            if (entry.key == "planar" && !op_.builtin) refuse("@planar is for built-ins; end with to_tensor");
             if (entry.key == "planar") op_.planar = read_expression(entry.rest, false);
-            if (entry.key == "repeats" && !op_.builtin) refuse("@repeats is for built-ins");
             if (entry.key == "repeats") op_.repeats = read_expression(entry.rest, false);
+            if (entry.key == "scan") read_scan(entry);
             if (!names_a_slot(entry)) return;
             Slot& slot = op_.slots[known_slot(entry.subject)];
             if ((entry.key == "reduce") != (slot.role == Role::result))

@@ -2,6 +2,7 @@
 
 #include "base/source_file.hpp"
 #include "opdef/expression.hpp"
+#include "opdef/suspects.hpp"
 
 #include <cloom/operator.hpp>
 
@@ -24,9 +25,10 @@ enum class Role {
     number,
     size,
     choice,
-    text,  ///< for composites alone
-    list,  ///< likewise: numbers that the host must see
-    type,  ///< a parameter that binds a type variable
+    vector,  ///< two to four numbers; each has a slot of its own after the results
+    text,    ///< for composites alone
+    list,    ///< likewise: numbers that the host must see
+    type,    ///< a parameter that binds a type variable
     result,
 };
 
@@ -43,12 +45,18 @@ inline bool is_numeric(Role role) {
 /// function gets the whole result as an array of zeros, and writes it as a kernel would.
 enum class Reduction { none, sum, min, max, count, writes };
 
+/// A running total of the results along each row or each column.
+struct Scan {
+    Reduction by = Reduction::none;
+    bool goes_down = false;
+};
+
 /// How the samples of a window are combined.
 enum class Combination { none, sum, min, max, median };
 
 /// The channels that an input may have.
 enum class Channels {
-    declared,  ///< as its type says, or as the first image has
+    declared,  ///< as its type says; a sample has those of the other images, or one that serves them all
     one,       ///< one, which serves each channel of the first image
     any,       ///< up to four; those that it lacks read as zero
 };
@@ -80,12 +88,14 @@ struct Default {
         none,
         number,
         word,
+        list,       ///< one number for each lane of a vector
         white,      ///< `WHITE` of the parameter's type
         automatic,  ///< left to a composite; for a type, that of the first variable
     };
     Kind kind = Kind::none;
     double number = 0;
     std::string word = {};
+    std::vector<double> numbers = {};
 };
 
 /// An input, a parameter or a result.
@@ -107,7 +117,7 @@ struct Slot {
     bool left_open = false;
     /// It takes an array of any type.
     bool converts = false;
-    /// A built-in promises that, at positions inside the image, it reads nothing outside this table.
+    /// The operator promises that, at positions inside the image, it reads nothing outside this table.
     bool read_inside = false;
     /// What numbers or a statistic become, for an input that takes them in place of an image.
     std::optional<TypeName> numbers = {};
@@ -116,6 +126,11 @@ struct Slot {
     bool fixed = false;
     /// A radius depends on it, so it is compiled in where the radius is.
     bool sets_radius = false;
+
+    /// Of a vector: how many numbers it has, what each of them is, and the slot of the first.
+    int lanes = 1;
+    Role lane_role = Role::number;
+    int first_lane = -1;
 
     std::string enum_name = {};
     std::vector<std::string> choices = {};
@@ -179,12 +194,11 @@ struct Definition {
     /// Likewise the results' channels, and the images in their batch.
     Expression gives;
     Expression batch;
-    /// If it is not 0, each channel of the result is stored as an image of its own. For built-in samplers
-    /// alone.
+    /// If it is not 0, each channel of the result is stored as an image of its own.
     Expression planar;
-    /// A built-in's one channel is the same in each run of `1 << repeats` columns, and its position counts
-    /// such runs.
+    /// The result is the same in each run of so many columns, and the position counts such runs.
     Expression repeats;
+    Scan scan;
 
     /// What callers pass, in their order, then the position and the results.
     std::vector<Slot> slots;
@@ -199,6 +213,8 @@ struct Definition {
 
     std::vector<Form> forms;
     std::vector<Edit> edits;
+    /// Those of a user's file. The built-ins' tests show that theirs are right.
+    std::vector<Suspect> suspects;
     /// Macros that the source defines, which must not reach the next operator.
     std::vector<std::string> macros;
 
@@ -226,6 +242,7 @@ struct Definition {
     }
 
     bool reduces() const { return slots[results.front()].reduction != Reduction::none; }
+    bool scans() const { return scan.by != Reduction::none; }
     bool counts() const { return slots[results.front()].reduction == Reduction::count; }
     bool writes() const { return slots[results.front()].reduction == Reduction::writes; }
     /// Its result is an array that starts as zeros.

@@ -23,6 +23,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"input", {"numbers", "round", "channels", "default", "type"}},
         {"param", {"default", "range", "values", "parity", "round", "binds", "fixed"}},
         {"reduce", {"by", "bins", "type"}},
+        {"scan", {"by", "along"}},
         {"sampler", {"radius", "border", "type", "channels"}},
         {"table", {"type", "fixed", "converts", "inside"}},
         {"window", {"radius", "before", "after", "is", "weights", "border", "type"}},

@@ -155,9 +155,11 @@ private:
     void code(std::size_t i) {
         const std::string_view text = tokens_[i].text;
         check_pure(i);
+        outline_.code.push_back(text);
         has_structures_ = has_structures_ || text == "struct" || text == "union";
         if (text == "OP") {
             outline_.functions.push_back(read_signature(file_, tokens_, i));
+            outline_.functions.back().start = outline_.code.size() - 1;
         } else if (text == "(" || text == "{" || text == "[") {
             open_.push_back(text);
         } else if (text == ")" || text == "}" || text == "]") {

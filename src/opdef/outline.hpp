@@ -18,6 +18,8 @@ struct Declaration {
 struct Function {
     Declaration head;
     std::vector<Declaration> arguments;
+    /// Where its `OP` stands in `Outline::code`.
+    std::size_t start = 0;
 };
 
 /// What cloom reads of an operator file. It never parses a function's body. All are views into the text.
@@ -29,6 +31,8 @@ struct Outline {
     std::vector<std::string_view> own_names;
     std::vector<std::string_view> macros;
     std::vector<std::string_view> words;
+    /// Each word and each sign that is in no comment and no directive.
+    std::vector<std::string_view> code;
     /// The OpenCL extensions that it enables, whatever the device.
     std::vector<std::string_view> extensions;
     /// Each `include` or `line` directive.

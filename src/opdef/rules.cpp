@@ -1,8 +1,25 @@
 #include "opdef/rules.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace cloom::opdef {
+namespace {
+
+/// The lines that change how results are combined or laid out.
+void check_results(const Definition& op, std::string_view place) {
+    const SourceFile file = op.source_file();
+    const std::array has_line{op.reduces(), op.scans(), !op.planar.empty(), !op.repeats.empty()};
+    if (std::ranges::count(has_line, true) > 1)
+        file.refuse(place, "an operator may have only one of @reduce, @scan, @planar and @repeats");
+    if (op.scans() && (op.has(Role::window) || op.keeps_alpha))
+        file.refuse(place, "a scan takes no Window and no '@alpha keep'; make that an operator of its own");
+    if (!op.repeats.empty() && (op.has(Role::point) || op.has(Role::window) || !op.has(Role::position)))
+        file.refuse(place,
+                    "@repeats needs an operator that takes a Position, and reads only tables and samplers");
+}
+
+}  // namespace
 
 void check_whole(const Definition& op, const Outline& outline) {
     const SourceFile file = op.source_file();
@@ -25,6 +42,7 @@ void check_whole(const Definition& op, const Outline& outline) {
         file.refuse(place,
                     "a reduction takes single samples; make the Window or Sampler an operator of its own");
     }
+    check_results(op, place);
     const bool follows_an_image = op.has(Role::point) || op.has(Role::window);
     if (follows_an_image && !op.size.empty()) file.refuse(place, "with @size, read images through a Sampler");
     if (!follows_an_image && !op.has(Role::sampler) && op.size.empty()) {

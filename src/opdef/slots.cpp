@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cloom::opdef {
 namespace {
@@ -35,6 +36,13 @@ bool has_flag(const SourceFile& file, const Entry& entry, std::string_view name,
     return !entry[name].empty();
 }
 
+double read_in_range(const SourceFile& file, std::string_view text, const Slot& slot) {
+    const double number = read_number(file, text);
+    if (number < slot.minimum.value_or(-HUGE_VAL) || number > slot.maximum.value_or(HUGE_VAL))
+        file.refuse(text, "the default lies outside the range");
+    return number;
+}
+
 void read_default(const SourceFile& file, const Definition& definition, std::string_view text, Slot& slot) {
     if (text.empty()) return;
     slot.left_open = text == "open" && definition.composite;
@@ -50,12 +58,16 @@ void read_default(const SourceFile& file, const Definition& definition, std::str
         slot.fallback = {.kind = Default::Kind::word, .word = std::string(text)};
     } else if (text == "WHITE" && !definition.composite) {
         slot.fallback.kind = Default::Kind::white;
-    } else {
-        slot.fallback = {.kind = Default::Kind::number, .number = read_number(file, text)};
-        if (slot.fallback.number < slot.minimum.value_or(-HUGE_VAL) ||
-            slot.fallback.number > slot.maximum.value_or(HUGE_VAL)) {
-            file.refuse(text, "the default lies outside the range");
+    } else if (slot.role == Role::vector && text.starts_with('[') && text.ends_with(']')) {
+        slot.fallback.kind = Default::Kind::list;
+        for (std::size_t start = 1, end = 0; start < text.size(); start = end + 1) {
+            end = std::min(text.find(',', start), text.size() - 1);
+            slot.fallback.numbers.push_back(read_in_range(file, trim(text.substr(start, end - start)), slot));
         }
+        if (std::cmp_not_equal(slot.fallback.numbers.size(), slot.lanes))
+            file.refuse(text, "expected one number, or a list of {}", slot.lanes);
+    } else {
+        slot.fallback = {.kind = Default::Kind::number, .number = read_in_range(file, text, slot)};
     }
 }
 
@@ -107,11 +119,11 @@ void read_parameter(const SourceFile& file, const Definition& definition, std::s
         slot.type.fixed = Type::i32;
     } else {
         const SpelledType spelled = read_type(file, definition, type);
-        if (spelled.lanes != 1)
-            file.refuse(type, "a parameter is one number; for several, take a Size or a Table");
         slot.type = spelled.name;
         slot.role = slot.type.kind == TypeName::Kind::fixed && !is_float(slot.type.fixed) ? Role::integer
                                                                                           : Role::number;
+        slot.lanes = spelled.lanes;
+        if (slot.lanes > 1) slot.lane_role = std::exchange(slot.role, Role::vector);
     }
     slot.odd = has_flag(file, entry, "parity", "odd");
     slot.rounds_down = has_flag(file, entry, "round", "down");
@@ -165,7 +177,6 @@ void read_reader(const SourceFile& file, const Definition& definition, const Dec
     slot.fixed = has_flag(file, *entry, "fixed", "yes");
     slot.converts = has_flag(file, *entry, "converts", "yes");
     slot.read_inside = has_flag(file, *entry, "inside", "yes");
-    if (slot.read_inside && !definition.builtin) file.refuse((*entry)["inside"], "inside= is for built-ins");
     if (slot.converts && slot.type.kind != TypeName::Kind::real && slot.type.kind != TypeName::Kind::fine)
         file.refuse((*entry)["converts"], "a table that converts needs type=Real or type=Fine");
 }

@@ -25,7 +25,9 @@ std::string_view tiling_obstacle(const graph::Call& call, int slot, bool is_tile
     const opdef::Role role = call.slot(slot).role;
     if (role == opdef::Role::table && !is_tiled) return {};
     if (call.op->reduces()) return "combines all the pixels";
+    if (call.op->scans()) return "combines all the pixels before each";
     if (role == opdef::Role::table || role == opdef::Role::sampler) return "may read anywhere in the image";
+    if (!call.op->planar.empty()) return "gives a tensor";
     if (!is_tiled) return "reads an image that is not split with the input";
     if (call.border() == Border::wrap && call.operands[slot].radius != graph::Reach())
         return "has a wrapped border, which reads the far side of the image";

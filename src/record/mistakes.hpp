@@ -8,7 +8,11 @@ namespace cloom::exec {
 /// Throws the errors in a compiler's log, at their places in the operators' files.
 [[noreturn]] void refuse_build(const emit::Kernel& code, std::string_view log);
 
-/// Throws the bad read that a checked kernel reported.
+/// Writes to standard error what the log of a successful build says of the operators' suspect expressions. A
+/// process writes each warning once.
+void print_warnings(const emit::Kernel& code, std::string_view log);
+
+/// Throws the bad read, or the false `is=`, that a checked kernel reported.
 [[noreturn]] void refuse_read(const graph::Call& call, const emit::Fault& fault);
 
 }  // namespace cloom::exec

@@ -17,7 +17,7 @@ std::vector<graph::Given> arguments_for(const opdef::Definition& op) {
         if (opdef::is_image(slot.role) || slot.role == opdef::Role::table)
             given[i] = graph::Format{type, {9, 7, op.forms.front().lanes[i]}};
         if (slot.fallback.kind != opdef::Default::Kind::none) continue;
-        if (opdef::is_numeric(slot.role)) given[i] = 3.0;
+        if (opdef::is_numeric(slot.role) || slot.role == opdef::Role::vector) given[i] = 3.0;
         if (!slot.choices.empty()) given[i] = std::string_view(slot.choices.front());
     }
     return given;
@@ -33,8 +33,9 @@ void emit_kernels(const graph::Call& call) {
         if (graph.links.back() >= 0)
             graph.values.push_back({call.operands[slot].format, is_result ? 0 : -1, is_result});
     }
-    for (const bool serial : {false, true}) {
-        for (const plan::Group& group : plan::make_plan(graph, {}, {.serial = serial}))
+    for (const plan::Options options :
+         {plan::Options{}, {.serial = true}, {.check = true}, {.banded = true}}) {
+        for (const plan::Group& group : plan::make_plan(graph, {}, options))
             emit::emit_kernel(group, graph, {});
     }
 }

@@ -1,10 +1,12 @@
 // Plans for devices that are not here.
+#include "codegen/expressions.hpp"
 #include "graph/bind.hpp"
 #include "lower/emit.hpp"
 #include "plan/launches.hpp"
 
 #include <gtest/gtest.h>
 
+#include <climits>
 #include <deque>
 
 namespace cloom::test {
@@ -90,6 +92,60 @@ TEST(Plan, AnIntegerSumNeedsNo64BitArithmetic) {
     const std::string source = emit::emit_kernel(groups.at(0), sketch.graph, phone).source;
     EXPECT_EQ(source.find("long "), std::string::npos);
     EXPECT_EQ(source.find("double "), std::string::npos);
+}
+
+TEST(Plan, AScanKeepsToTheDevicesLocalMemory) {
+    for (const std::string axis : {"x", "y"}) {
+        Sketch sketch;
+        const auto groups = sketch.plan_for(
+            sketch.apply("/// @scan return by=sum along=" + axis + "\nOP int f(T v) { return v; }",
+                         {sketch.input({640, 480, 4})}),
+            phone);
+        const plan::Launch launch = plan::plan_launches(groups.at(0), sketch.graph, phone).list[0];
+        EXPECT_EQ(name_of(groups[0].schedule), "scan");
+        EXPECT_LE(groups[0].tile_width * launch.rows * 4 * sizeof(int), phone.local_memory_bytes / 2);
+        EXPECT_EQ(launch.group_size, phone.work_group_size);
+    }
+}
+
+TEST(Plan, AKernelHoldsOnlyTheHelpersThatItCalls) {
+    Sketch sketch;
+    const auto groups = sketch.plan_for(sketch.apply(shift, {sketch.input()}), phone);
+    const std::string source = emit::emit_kernel(groups.at(0), sketch.graph, phone).source;
+    EXPECT_NE(source.find("int border_reflect101("), std::string::npos);
+    for (const char* unused : {"border_wrap", "half_bits", "pair_min", "Position"})
+        EXPECT_EQ(source.find(unused), std::string::npos) << unused;
+}
+
+TEST(Plan, SizesAreNoPartOfTheKey) {
+    const auto op = std::make_shared<const opdef::Definition>(opdef::parse_definition("test.cl", plus));
+    const auto key_for = [&](const Shape& shape) {
+        const graph::Format format{Type::u8, shape};
+        const graph::Call call = graph::bind(op, std::vector<graph::Given>{format, format}, false);
+        std::string key;
+        plan::append_plan_key(key, {{{format}, {format, 0, true}}, {{&call, 0}}, {0, 0, 1}}, phone, {});
+        return key;
+    };
+    EXPECT_EQ(key_for({640, 480}), key_for({7, 9000}));
+    EXPECT_NE(key_for({640, 480}), key_for({640, 480, 3}));
+}
+
+TEST(Ir, TheSimplifierLeavesWhatOneWouldWriteByHand) {
+    const ir::Expr x = ir::int_variable("x"), y = ir::int_variable("y"),
+                   real = ir::variable(Type::f32, "real");
+    EXPECT_EQ(codegen::spelling(x * 1 + 0), "x");
+    EXPECT_EQ(codegen::spelling(x + 2 + (y - 5)), "x + y - 3");
+    EXPECT_EQ(codegen::spelling(select(ir::truth(false) && x < y, x, y / 1)), "y");
+    EXPECT_EQ(codegen::spelling(real * 1 + 0), "real * 1 + 0");
+    EXPECT_EQ(codegen::spelling(ir::Expr(INT_MAX) + 1), "2147483647 + 1");
+}
+
+TEST(Ir, ThePrinterKeepsTheOrderOfOperations) {
+    const ir::Expr a = ir::variable(Type::f32, "a"), b = ir::variable(Type::f32, "b"),
+                   i = ir::int_variable("i");
+    EXPECT_EQ(codegen::spelling(a + (b + a) * -(-b)), "a + (b + a) * -(-b)");
+    EXPECT_EQ(codegen::spelling(a + (b + a)), "a + (b + a)");
+    EXPECT_EQ(codegen::spelling(cast(Type::u8, i >> (i + 1) & 3)), "(uchar)((i >> (i + 1)) & 3)");
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 /// At each pixel, the byte that holds its bit: the strong edges, and the weak ones that were reached.
 /// @internal
 /// @size size
-/// @repeats 3
+/// @repeats 8
 /// @table bits type=uint
 /// @table reached type=int
 /// @param size

@@ -1,8 +1,8 @@
-/// One plane of a frame, with each sample repeated `1 << shift` times. `per_line` of the plane's rows share a
-/// line of src, `stride` samples apart; in an array of one line, they all do.
+/// One plane of a frame, with each sample repeated over `columns` columns and `1 << shift` rows. `per_line`
+/// of the plane's rows share a line of src, `stride` samples apart; in an array of one line, they all do.
 /// @internal
 /// @size size
-/// @repeats shift
+/// @repeats columns
 /// @table src type=uchar inside=yes
 /// @param size
 /// @param first_row
@@ -11,10 +11,11 @@
 /// @param start
 /// @param offset fixed=yes
 /// @param step fixed=yes
+/// @param columns fixed=yes
 /// @param shift fixed=yes
 OP uchar plane(Table src, Size size, int first_row, int per_line, int stride, int start, int offset, int step,
-               Size shift, Position p) {
-    const int row = first_row + (p.y >> shift.height);
+               int columns, int shift, Position p) {
+    const int row = first_row + (p.y >> shift);
     return at(src, start + (row & (per_line - 1)) * stride + p.x * step + offset,
               per_line ? row >> (per_line - 1) : 0);
 }

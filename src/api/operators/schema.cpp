@@ -13,6 +13,7 @@ std::string kind_of(const opdef::Slot& slot) {
     if (slot.numbers) return "image or numbers";
     if (slot.is_flag) return "flag";
     switch (slot.role) {
+        case Role::vector:
         case Role::list: return "list";
         case Role::table: return "table";
         case Role::integer: return "integer";
@@ -28,6 +29,7 @@ std::string kind_of(const opdef::Slot& slot) {
 Value default_of(const Default& fallback) {
     if (fallback.kind == Default::Kind::number) return fallback.number;
     if (fallback.kind == Default::Kind::word) return fallback.word;
+    if (fallback.kind == Default::Kind::list) return List{fallback.numbers};
     return {};
 }
 

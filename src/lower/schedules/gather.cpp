@@ -1,6 +1,7 @@
 // The schedule for a stage that reads anywhere, or far. Each read goes to memory, through the point stages
 // that come before it, and the point stages after it run on its result.
 #include "lower/operators.hpp"
+#include "lower/properties.hpp"
 #include "lower/sampling.hpp"
 #include "plan/schedule.hpp"
 
@@ -68,6 +69,7 @@ public:
 
     void run() {
         define_operators(out_, {[&](int, int slot) { return sampling_.reader(slot); }, runs_in_lanes()});
+        if (checks_property()) declare_extent(out_);
         out_.kernel("gather", [&] {
             place_tile();
             sampling_.pack();
@@ -89,6 +91,11 @@ private:
         return group_.serial && out_.limits.is_cpu && !group_.checked &&
                out_.limits.tuning.gather_lanes > 1 && !has_texture && !reads_branch &&
                !call_.op->has(Role::window);
+    }
+
+    bool checks_property() const {
+        return group_.checked && call_.op->has(Role::window) &&
+               call_.slot(call_.first_image()).combines != opdef::Combination::none;
     }
 
     void place_tile() {
@@ -129,6 +136,7 @@ private:
         };
         pixel.prepare(group_.anchor);
         code_.when(is_interior(site.x, site.y), [&] { compute(true); }, [&] { compute(false); });
+        if (checks_property()) check_property(out_, site);
     }
 
     Writer& out_;

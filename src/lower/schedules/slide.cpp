@@ -6,6 +6,7 @@
 #include "lower/conversions.hpp"
 #include "lower/memory.hpp"
 #include "lower/operators.hpp"
+#include "lower/properties.hpp"
 #include "plan/schedule.hpp"
 
 #include <algorithm>
@@ -105,8 +106,7 @@ public:
           // An extreme is found among the samples, whatever type the function then returns it in.
           combined_type_(out.type_of(window_.combines == Combination::sum ? result_ : source_)),
           total_type_(group_.serial || size_of(combined_type_) == 4 ? combined_type_ : Type::i32),
-          extent_(out.declare({Type::i32, 4}, "extent",
-                              {Binding::Kind::extent, group_.anchor, call_.first_image()})) {}
+          extent_(declare_extent(out)) {}
 
     void run() {
         define_operators(out_, {.with_anchor = false});

@@ -30,8 +30,7 @@ bool take_number(std::string_view& text, std::string_view prefix, int& number) {
     return error == std::errc();
 }
 
-std::optional<Diagnostic> error_in(std::string_view line) {
-    constexpr std::string_view label = "error: ";
+std::optional<Diagnostic> diagnostic_in(std::string_view line, std::string_view label) {
     for (std::size_t start = 0; start < line.size(); ++start) {
         std::string_view rest = line.substr(start);
         Diagnostic found;
@@ -49,10 +48,11 @@ std::optional<Diagnostic> error_in(std::string_view line) {
 
 }  // namespace
 
-std::string placed_errors(std::string_view log, std::string_view source, const Locate& locate) {
+std::string placed_errors(std::string_view log, std::string_view source, const Locate& locate,
+                          std::string_view label) {
     std::vector<std::string> messages;
     for (const std::string& line : split(log, '\n')) {
-        const auto error = error_in(line);
+        const auto error = diagnostic_in(line, label);
         if (!error || messages.size() == most_errors) continue;
         // An operator that a kernel uses twice has each of its errors twice.
         std::string message = locate(offset_at(source, error->line, error->column), error->message);
