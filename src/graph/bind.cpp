@@ -324,9 +324,6 @@ private:
                 result.type != format(first_).type) {
                 refuse("'@alpha keep' needs a result of the input's type");
             }
-        } else if (slot.reduction == Reduction::writes) {
-            result.format.shape = {static_cast<std::int64_t>(evaluate(slot.bins).x), 1, 1, domain.batch,
-                                   array_axes};
         } else if (slot.reduction == Reduction::count) {
             const double bins = evaluate(slot.bins).x;
             const bool fits = bins >= 1 && bins <= most_bins;

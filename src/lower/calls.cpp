@@ -1,7 +1,6 @@
 #include "lower/calls.hpp"
 
 #include "lower/conversions.hpp"
-#include "lower/memory.hpp"
 #include "lower/readers.hpp"
 
 #include <algorithm>
@@ -32,7 +31,6 @@ public:
         }
         const Expr invocation = call(op_.returned >= 0 ? type(op_.returned) : DataType(),
                                      fmt::format("{}_{}", out_.stage_name(stage_), op_.name), arguments);
-        if (op_.writes()) return out_.code.evaluate(invocation);
         if (op_.results.size() == 1 && op_.returned >= 0 && lanes(op_.returned) == 1)
             return assign(op_.returned, channel_, invocation);
         out_.code.scope([&] {
@@ -89,9 +87,7 @@ private:
             case Role::sampler: return reader(slot, channel_);
             case Role::table: return table_argument(out_, stage_, slot, reads_inside(slot));
             case Role::position: return position();
-            case Role::result:
-                return op_.writes() ? statistic_pointer(out_, out_.graph.value_at(stage_, slot), type(slot))
-                                    : address_of(result(slot));
+            case Role::result: return address_of(result(slot));
             default: return out_.parameter(stage_, slot);
         }
     }

@@ -66,7 +66,7 @@ Macros macros_for(const Writer& out, int stage) {
     }
     // In a helper, `Window` is the type of the operator's first window.
     for (const opdef::Edit& edit : op.edits) {
-        if (edit.slot >= 0 && call.slot(edit.slot).role != Role::result)
+        if (edit.slot >= 0)
             macros.try_emplace(op.source.substr(edit.offset, edit.length),
                                ir::named(reader_declaration(out, stage, edit)));
     }
@@ -131,11 +131,6 @@ void define_readers(Writer& out, int stage, const OperatorOptions& options) {
     for (const auto& [slot, all_lanes] : lanes_by_slot) {
         if (call.slot(slot).role == Role::table) {
             define_table(out, stage, slot);
-            continue;
-        }
-        if (call.slot(slot).role == Role::result) {
-            out.code.define(ir::Alias{reader_type(out, stage, slot, 1).name,
-                                      ir::in_space(ir::Space::global, call.operands[slot].type)});
             continue;
         }
         const Reader reader = options.reader_for(stage, slot);

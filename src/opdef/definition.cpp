@@ -265,9 +265,7 @@ private:
             record(index, slot.role, {slot.type, lanes});
             if (slot.lanes != op_.slots[index].lanes)
                 file_.refuse(argument.type, "a parameter has one type in all the OP functions of a file");
-            const Entry* entry = entry_for(argument.name);
-            if (slot.role == Role::window || slot.role == Role::sampler || slot.role == Role::table ||
-                (entry != nullptr && (*entry)["by"] == "writes")) {
+            if (slot.role == Role::window || slot.role == Role::sampler || slot.role == Role::table) {
                 op_.edits.push_back({file_.offset_of(argument.type), argument.type.size(), index, lanes});
             }
         }
@@ -294,19 +292,18 @@ private:
         });
     }
 
-    Reduction read_kind(std::string_view word) const {
+    static Reduction read_kind(std::string_view word) {
         static const std::map<std::string_view, Reduction> kinds{{"sum", Reduction::sum},
                                                                  {"min", Reduction::min},
                                                                  {"max", Reduction::max},
                                                                  {"count", Reduction::count}};
-        if (word == "writes" && op_.builtin) return Reduction::writes;
         return kinds.contains(word) ? kinds.at(word) : Reduction::none;
     }
 
     void read_reduction(const Entry& entry, Slot& slot) {
         slot.reduction = read_kind(entry["by"]);
         if (slot.reduction == Reduction::none) refuse("@reduce needs by=sum, by=min, by=max or by=count");
-        if (slot.reduction < Reduction::count) return;
+        if (slot.reduction != Reduction::count) return;
         if (entry["bins"].empty()) refuse("by=count needs bins=N");
         if (op_.results.size() != 1) refuse("an operator that counts has one result");
         slot.bins = read_expression(entry["bins"], false);

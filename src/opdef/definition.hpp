@@ -41,9 +41,8 @@ inline bool is_numeric(Role role) {
     return role == Role::integer || role == Role::number || role == Role::size;
 }
 
-/// How a result's values are combined over the image. With `writes`, which is for built-ins alone, the
-/// function gets the whole result as an array of zeros, and writes it as a kernel would.
-enum class Reduction { none, sum, min, max, count, writes };
+/// How a result's values are combined over the image.
+enum class Reduction { none, sum, min, max, count };
 
 /// A running total of the results along each row or each column.
 struct Scan {
@@ -244,9 +243,6 @@ struct Definition {
     bool reduces() const { return slots[results.front()].reduction != Reduction::none; }
     bool scans() const { return scan.by != Reduction::none; }
     bool counts() const { return slots[results.front()].reduction == Reduction::count; }
-    bool writes() const { return slots[results.front()].reduction == Reduction::writes; }
-    /// Its result is an array that starts as zeros.
-    bool scatters() const { return counts() || writes(); }
 };
 
 /// The OpenCL C type in which kernels hold a sample.

@@ -33,20 +33,15 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
     group.tile_width = limits.is_cpu                           ? plan::serial_tile_width(limits)
                        : graph.call(group.anchor).op->counts() ? width_for_pixels_of(widest)
                                                                : fold_tile_width;
-    if (!limits.is_cpu && graph.call(group.anchor).op->writes()) group.tile_width = 1;
 }
 
 /// The work-items never depend on the slice, so that a float sum keeps its order.
 plan::Launches launches(const plan::Grid& grid) {
     const graph::Call& call = grid.call;
-    const bool serial = grid.group.serial, counts = call.op->scatters();
+    const bool serial = grid.group.serial, counts = call.op->counts();
     // Work-items that leave no partial results may be more.
-    const int most_items = serial ? most_serial_items
-                                  : (call.op->writes() ? 64
-                                     : counts          ? 2
-                                                       : 1) *
-                                        fold_length * fold_length;
-    const int tiles_per_item = serial || call.op->writes() ? 1 : pixels_per_item / grid.group.tile_width;
+    const int most_items = serial ? most_serial_items : (counts ? 2 : 1) * fold_length * fold_length;
+    const int tiles_per_item = serial ? 1 : pixels_per_item / grid.group.tile_width;
     const auto items = static_cast<int>(std::min<std::int64_t>(
         divide_up<std::int64_t>(grid.tiles_across * call.domain.height, tiles_per_item), most_items));
     plan::Launches all{{plan::Launch{0, items, 1, grid.group_size}}, 1};
@@ -78,7 +73,7 @@ std::vector<std::pair<int, Expr>> fetch_tiles(Writer& out, const Expr& y) {
                            (input == value && out.graph.call(stage).slot(slot).role == opdef::Role::point);
             });
         }
-        if (out.group.serial || out.group.tile_width == 1 || !is_image) continue;
+        if (out.group.serial || !is_image) continue;
         const Run run(out, value);
         run.declare();
         run.fetch(y);
@@ -290,11 +285,6 @@ void count_bins(Writer& out) {
 
 void lower_group(Writer& out) {
     define_operators(out);
-    if (out.graph.call(out.group.anchor).op->writes())
-        return out.kernel("write", [&] {
-            out.code.return_if(out.item >= out.items);
-            walk(out, {[](const Site&) {}});
-        });
     out.graph.call(out.group.anchor).op->counts() ? count_bins(out) : Fold(out).run();
 }
 
