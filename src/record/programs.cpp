@@ -15,12 +15,19 @@ std::shared_ptr<const Program> ProgramCache::get(const Order& order) {
     listing.unlock();
     const std::scoped_lock building(entry->mutex);
     if (entry->program) return entry->program;
+    // The log is kept beside the binary, so that a program from the disk cache warns too.
+    const auto log_of = [&](cl_program program) {
+        return runtime::query_text(runtime::cl().GetProgramBuildInfo, program, context_.hardware().device,
+                                   CL_PROGRAM_BUILD_LOG);
+    };
     runtime::BuiltProgram built;
     try {
-        built = runtime::build_program(context_, {code.source, "-cl-single-precision-constant", order.name});
+        built = runtime::build_program(context_,
+                                       {code.source, "-cl-single-precision-constant", order.name, log_of});
     } catch (const runtime::BuildError& error) {
         refuse_build(code, error.what());
     }
+    print_warnings(code, built.description);
     Program entries;
     for (const std::string& name : code.entries) entries.emplace_back(context_, built.handle.get(), name);
     return entry->program = std::make_shared<const Program>(std::move(entries));
