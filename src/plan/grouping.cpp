@@ -1,6 +1,7 @@
 // Walks the graph from its results to its inputs. A stage joins the first kernel that reads it, or starts one
 // that runs before all so far. Either way it runs before its readers, so no cycle can form.
 #include "base/shape.hpp"
+#include "plan/loops.hpp"
 #include "plan/passes.hpp"
 #include "plan/schedule.hpp"
 

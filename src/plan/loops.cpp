@@ -1,10 +1,12 @@
 // Finds the loops that a program has unrolled into the graph. Left to the budgets, a loop of N turns would be
 // cut differently for each N, and each cut would be a new build. So it is cut into pieces of two lengths, a
 // few turns and one turn, and every loop has both. Any N then runs the same kernels.
+#include "plan/loops.hpp"
+
 #include "base/lru.hpp"
-#include "plan/passes.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace cloom::plan {
 namespace {
@@ -14,9 +16,20 @@ namespace {
 constexpr int turns_with_windows = 4;
 constexpr int turns_of_points = 8;
 
+struct Loop {
+    int first = 0;
+    /// The stages in one turn.
+    int length = 1;
+    int turns = 0;
+    /// The turns in a long piece.
+    int together = 1;
+
+    int start_of(int turn) const { return first + turn * length; }
+};
+
 class LoopFinder {
 public:
-    explicit LoopFinder(const Graph& graph) : graph_(graph), pieces_(graph.stages.size()) {
+    explicit LoopFinder(const graph::Graph& graph) : graph_(graph) {
         std::map<std::string, int> known;
         for (int stage = 0; stage < graph.stage_count(); ++stage) {
             const Shape& domain = graph.call(stage).domain;
@@ -27,9 +40,14 @@ public:
         }
     }
 
-    std::vector<int> run() {
-        for (int first = 0; first < graph_.stage_count();) first += std::max(cut_loop_at(first), 1);
-        return std::move(pieces_);
+    std::vector<Loop> run() const {
+        std::vector<Loop> loops;
+        for (int first = 0; first < graph_.stage_count();) {
+            const Loop loop = loop_at(first);
+            if (loop.turns > 0) loops.push_back(loop);
+            first = std::max(loop.start_of(loop.turns), first + 1);
+        }
+        return loops;
     }
 
 private:
@@ -55,35 +73,45 @@ private:
         return turns_of_points;
     }
 
-    /// Numbers the pieces of the loop that starts at this stage, and returns its stages; 0 if none starts.
-    int cut_loop_at(int first) {
+    /// It has no turns if no loop starts at this stage.
+    Loop loop_at(int first) const {
         for (int length = 1; first + length * turns_with_windows < graph_.stage_count(); ++length) {
             int turns = 1;
             while (is_next_turn(first + turns * length, length)) ++turns;
             if (turns <= turns_with_windows) continue;
-            const int together = turns_in_a_piece(first, length);
-            if (turns <= together) continue;
-            const int in_long_pieces = (turns - 1) / together * together;
-            for (int turn = 0; turn < turns; ++turn) {
-                if (turn >= in_long_pieces || turn % together == 0) ++last_piece_;
-                std::fill_n(pieces_.begin() + first + turn * length, length, last_piece_);
-            }
-            return turns * length;
+            if (const int together = turns_in_a_piece(first, length); turns > together)
+                return {first, length, turns, together};
         }
-        return 0;
+        return {};
     }
 
-    const Graph& graph_;
+    const graph::Graph& graph_;
     /// For each stage, a number that it shares with the stages that compile to the same code.
     std::vector<int> kinds_;
-    std::vector<int> pieces_;
-    int last_piece_ = 0;
 };
 
 }  // namespace
 
-std::vector<int> cut_loops(const Graph& graph) {
-    return LoopFinder(graph).run();
+std::vector<int> cut_loops(const graph::Graph& graph) {
+    std::vector<int> pieces(graph.stages.size());
+    int piece = 0;
+    for (const Loop& loop : LoopFinder(graph).run()) {
+        const int in_long_pieces = (loop.turns - 1) / loop.together * loop.together;
+        for (int turn = 0; turn < loop.turns; ++turn) {
+            if (turn >= in_long_pieces || turn % loop.together == 0) ++piece;
+            std::fill_n(pieces.begin() + loop.start_of(turn), loop.length, piece);
+        }
+    }
+    return pieces;
+}
+
+int stages_to_run_early(const graph::Graph& graph) {
+    const std::vector<Loop> loops = LoopFinder(graph).run();
+    if (loops.empty()) return graph.stage_count();
+    const Loop& last = loops.back();
+    const int early_turns = last.turns - (last.together + 1);
+    const bool may_go_on = last.start_of(last.turns + 1) > graph.stage_count();
+    return may_go_on && early_turns > last.together ? last.start_of(early_turns) : graph.stage_count();
 }
 
 }  // namespace cloom::plan

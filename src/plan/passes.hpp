@@ -10,9 +10,6 @@ const Schedule* choose_schedule(const graph::Call& call, const DeviceLimits& lim
 /// A bit for each schedule, which says whether it suits images of this size.
 unsigned size_class(const Shape& domain, const DeviceLimits& limits);
 
-/// For each stage, the number of the piece of a loop that it lies in, or 0. No kernel may hold two pieces.
-std::vector<int> cut_loops(const Graph& graph);
-
 /// Decides which stages share a kernel. Sets `schedule`, `stages`, `anchor`, `sampled` and `split_reason`.
 std::vector<Group> group_stages(const Graph& graph, const DeviceLimits& limits, const Options& options);
 

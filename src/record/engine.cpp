@@ -2,6 +2,7 @@
 
 #include "backend/opencl/counts.hpp"
 #include "lower/routine.hpp"
+#include "plan/loops.hpp"
 #include "record/report.hpp"
 
 #include <algorithm>
@@ -153,6 +154,20 @@ std::size_t Engine::admit(const Image& image) {
     // The sum counts a shared node once for each reader.
     work_.collect({&image, 1});
     return node.weight = work_.nodes.size();
+}
+
+std::vector<Image> Engine::due_behind(std::span<const Image> images) {
+    const std::scoped_lock lock(mutex_);
+    work_.collect(images);
+    const auto later = work_.nodes.begin() + plan::stages_to_run_early(work_.graph);
+    if (later == work_.nodes.end()) return {images.begin(), images.end()};
+    std::vector<Image> due;
+    for (auto node = later; node != work_.nodes.end(); ++node) {
+        std::ranges::copy_if((*node)->inputs, std::back_inserter(due), [&](const Image& input) {
+            return std::find(work_.nodes.begin(), later, &Handles::node(input)) != later;
+        });
+    }
+    return due;
 }
 
 }  // namespace cloom::exec

@@ -30,6 +30,9 @@ public:
     /// more.
     std::size_t admit(const Image& image);
 
+    /// What to evaluate now, of too much work that is pending behind the images.
+    std::vector<Image> due_behind(std::span<const Image> images);
+
 private:
     explicit Engine(runtime::Context& context) : context_(context), programs_(context) {}
 

@@ -54,14 +54,16 @@ def test_equal_steps_side_by_side_are_no_loop():
     assert len(cloom.explain(*(cloom.negate(image) for _ in range(12)))) == 1
 
 
-def test_no_new_number_of_turns_builds():
-    body = BODIES["one step"]
+@pytest.mark.parametrize("name", ["one step", "three steps"])
+def test_no_new_number_of_turns_builds(name):
+    body = BODIES[name]
     cloom.evaluate(repeated(body, 5))
     before = programs()
-    results = {turns: np.asarray(repeated(body, turns)) for turns in [6, 7, 8, 13, 50]}
+    # Past 256 pending stages, a part of the loop runs before its end is known.
+    results = {turns: np.asarray(repeated(body, turns)) for turns in [6, 7, 8, 13, 52, 53, 86, 87, 88, 200]}
     assert programs() == before
     image = PHOTO
-    for turns in range(1, 51):
-        image = np.asarray(body(image, turns))
-        if turns in results:
-            assert_same(results[turns], image)
+    for turn in range(200):
+        image = np.asarray(body(image, turn))
+        if turn + 1 in results:
+            assert_same(results[turn + 1], image)

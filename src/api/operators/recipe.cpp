@@ -91,7 +91,8 @@ public:
     /// A long chain is cut between the user's calls, so that a loop's pieces are alike and share their
     /// kernels.
     std::vector<Image> finish(std::vector<Image> results) const {
-        if (is_overdue_) evaluate(results, {.wait = false});
+        if (is_overdue_ && !results.empty())
+            evaluate(Engine::of(*Handles::node(results[0]).context).due_behind(results), {.wait = false});
         return results;
     }
 
