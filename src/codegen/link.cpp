@@ -26,7 +26,9 @@ std::vector<std::string_view> words_in(std::string_view text) {
 std::string_view name_defined(std::string_view line) {
     if (line.starts_with("#define ")) return words_in(line).at(1);
     const bool ends_structure = line.starts_with("} ") && line.ends_with(';');
-    if (!line.starts_with("INLINE ") && !line.starts_with("constant ") && !ends_structure) return {};
+    if (!line.starts_with("INLINE ") && !line.starts_with("KERNEL ") && !line.starts_with("constant ") &&
+        !ends_structure)
+        return {};
     return words_in(line.substr(0, line.find_first_of("(=;"))).back();
 }
 
@@ -64,7 +66,10 @@ std::vector<bool> find_used(const std::vector<Unit>& units) {
 std::vector<Unit> units_of(std::string_view library) {
     std::vector<Unit> units;
     for (std::size_t start = 0, end = 0; start < library.size(); start = end + 2) {
-        end = std::min(library.find("\n\n", start), library.size());
+        // A blank line inside a function is followed by an indented one.
+        for (end = start; (end = std::min(library.find("\n\n", end), library.size())) < library.size() &&
+                          library.substr(end + 2, 1) == " ";)
+            end += 2;
         const std::string_view text = trim(library.substr(start, end - start));
         if (words_in(text).empty()) continue;
         Unit& unit = units.emplace_back(Unit{{std::string(text) + '\n'}});

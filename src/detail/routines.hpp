@@ -46,9 +46,9 @@ inline Grid work_groups(Length across, Length down, int size, Length taps = 1) {
     return grid;
 }
 
-/// Declares a node of whole kernels: its arrays, its launches, and then its results. src/lower/routine.cl has
-/// the macros that the kernels are written in. Each launch runs once for each image of the batch, and an
-/// input of one image serves them all.
+/// Declares a node of whole kernels: its arrays, its launches, and then its results.
+/// src/lower/schedules/routine.cl has the macros that the kernels are written in. Each launch runs once for
+/// each image of the batch, and an input of one image serves them all.
 class WholeKernel {
 public:
     /// It takes the device and the batch of `like`. `defines` has a `NAME=VALUE` for each macro, with blanks
@@ -64,6 +64,11 @@ public:
     /// An array of one axis for each image, as a reduction gives.
     Array statistic(Type type, std::int64_t count, bool starts_as_zeros = false);
     Array copy_of(const Image& image);
+    /// An input of the node's batch that the kernels reach through `LOAD`, so that the point steps before it
+    /// fuse.
+    Array fused_input(std::string name, const Image& image);
+    /// The same for the first result, with `STORE` and the point steps after it.
+    Array fused_result(std::string name, Type type, Size size, int channels = 1);
     /// Scratch memory with as many rows as a list has room for.
     Array scratch(Type type, std::int64_t columns, Length rows);
     /// A counted list. `room` is a first guess: a list that outgrows it is computed again.

@@ -2,7 +2,25 @@
 
 #include "base/lru.hpp"
 
+#include <algorithm>
+
 namespace cloom::graph {
+
+std::vector<const KernelLaunch*> Routine::entries() const {
+    std::vector<const KernelLaunch*> firsts;
+    for (const KernelLaunch& launch : launches) {
+        if (std::ranges::count(firsts, launch.entry, &KernelLaunch::entry) == 0) firsts.push_back(&launch);
+    }
+    return firsts;
+}
+
+bool Routine::fuses(int slot) const {
+    return std::ranges::find(arrays, slot, &Array::slot)->fuses;
+}
+
+bool Routine::fuses_any() const {
+    return std::ranges::any_of(arrays, &Array::fuses);
+}
 
 Call call_of(Routine routine, std::span<const int> results) {
     const auto op = std::make_shared<opdef::Definition>();

@@ -39,6 +39,8 @@ struct Array {
     int starts_as = -1;
     /// The kernels reach it through `LOAD` or `STORE` alone, so point steps may fuse into those.
     bool fuses = false;
+    /// What its kernels or messages call it.
+    std::string name = {};
     /// For a list that holds no rows: the error that an entry in it stands for.
     std::string refusal = {};
 
@@ -51,7 +53,6 @@ struct Array {
     unsigned texel_type = 0;
 
     // For check mode:
-    std::string name = {};
     std::size_t element_bytes = 0;
     /// The bytes after it that must stay as they are.
     std::size_t guard_bytes = 4096;
@@ -118,6 +119,13 @@ struct Routine {
     /// For each array, the rows that it needed when it last outgrew its room. It belongs to the engine's
     /// lock.
     mutable std::vector<std::int64_t> room;
+
+    bool needs_program() const { return !built && !launches.empty(); }
+    /// The first launch of each function that it calls.
+    std::vector<const KernelLaunch*> entries() const;
+    /// Whether the array in a slot `fuses`, and whether any does.
+    bool fuses(int slot) const;
+    bool fuses_any() const;
 };
 
 /// A call with a slot for each input, in order, and then one for each of the arrays `results`.

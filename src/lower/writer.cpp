@@ -1,5 +1,7 @@
 #include "lower/writer.hpp"
 
+#include "graph/routine.hpp"
+
 #include <algorithm>
 
 namespace cloom::emit {
@@ -12,6 +14,8 @@ Writer::Writer(const plan::Group& planned, const graph::Graph& whole, const Devi
     for (const int stage : group.stages) {
         const graph::Call& call = graph.call(stage);
         for (int slot = 0; slot < call.slot_count(); ++slot) {
+            // A routine passes its other arrays itself.
+            if (call.routine && !call.routine->fuses(slot)) continue;
             const Role role = call.slot(slot).role;
             if (graph.value_at(stage, slot) >= 0) declare_value(graph.value_at(stage, slot), role);
             if (!call.passed_at_launch(slot)) continue;
@@ -113,10 +117,14 @@ void Writer::use_library(std::string_view file) {
     code.define(ir::Library{fixed_source(file)});
 }
 
-void Writer::kernel(const std::string& entry, const ir::Builder::Body& body) {
+void Writer::entry_point(const std::string& entry, Exprs parameters, const ir::Builder::Body& body) {
     kernel_.entries.push_back(entry);
     const auto kind = group.serial ? ir::Function::Kind::serial_kernel : ir::Function::Kind::kernel;
-    code.function({{}, entry, arguments_, kind}, [&] {
+    code.function({{}, entry, std::move(parameters), kind}, body);
+}
+
+void Writer::kernel(const std::string& entry, const ir::Builder::Body& body) {
+    entry_point(entry, arguments_, [&] {
         code.let(item->name, work_item_query("get_global_id", 0));
         code.let(image->name, work_item_query("get_global_id", 1));
         for (const auto* values : {&group.inputs, &group.outputs}) {

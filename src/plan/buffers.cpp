@@ -1,3 +1,4 @@
+#include "graph/routine.hpp"
 #include "plan/passes.hpp"
 
 #include <algorithm>
@@ -8,10 +9,12 @@ void assign_buffers(std::vector<Group>& groups, const Graph& graph) {
     std::vector<bool> read_later(graph.values.size());
     for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
         for (const int stage : group->stages) {
-            graph.for_results(stage, [&](int, int value) {
+            const graph::Routine* routine = graph.call(stage).routine.get();
+            graph.for_results(stage, [&](int slot, int value) {
                 // A reduction writes all its results, as they cost nothing, and a routine has no choice.
                 const bool needed = graph.values[value].wanted || read_later[value];
-                if (needed || graph.call(stage).op->reduces() || graph.call(stage).routine)
+                if (needed || graph.call(stage).op->reduces() ||
+                    (routine != nullptr && !routine->fuses(slot)))
                     group->outputs.push_back(value);
             });
             graph.for_inputs(stage, [&](int, int value) {

@@ -1,7 +1,6 @@
 #include "record/engine.hpp"
 
 #include "backend/opencl/counts.hpp"
-#include "lower/routine.hpp"
 #include "plan/loops.hpp"
 #include "record/report.hpp"
 
@@ -68,8 +67,10 @@ std::shared_ptr<Plan> Engine::plan_work(const plan::Options& planning) {
     return plans_.get(plan_key_, [&] {
         auto made = std::make_shared<Plan>();
         for (plan::Group& group : plan::make_plan(graph, limits, planning)) {
-            emit::Kernel code = graph.call(group.leader()).routine ? emit::lower_routine(group, graph)
-                                                                   : emit::emit_kernel(group, graph, limits);
+            const graph::Routine* routine = graph.call(group.leader()).routine.get();
+            emit::Kernel code;
+            if (routine == nullptr || routine->needs_program())
+                code = emit::emit_kernel(group, graph, limits);
             made->push_back({std::move(group), std::move(code), nullptr});
         }
         ++runtime::counts.plans_made;

@@ -76,7 +76,7 @@ TEST(Routines, CheckModeReachesIntoEveryVisionOperator) {
     for (const auto& named : results.named) images.push_back(named.second);
     std::set<std::string> checked;
     for (const KernelReport& kernel : explain(images, {.check = true})) {
-        if (kernel.source.find("#define CHECKED\n") != std::string::npos)
+        if (kernel.source.find("#define CHECKED 1\n") != std::string::npos)
             checked.insert(kernel.steps.front());
     }
     // The two that are left, color_flow and color_disparity, are scalar operators.

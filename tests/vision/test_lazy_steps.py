@@ -109,3 +109,27 @@ def test_lists_leave_no_buffers_behind():
         cloom.evaluate(cloom.draw_points(image, cloom.good_features_to_track(image, 9, 0.1, 5)))
         held.append(cloom.counters().buffers_in_use)
     assert held[1] == held[2]
+
+
+@pytest.mark.parametrize("batch", [1, 3])
+def test_point_steps_fuse_into_a_whole_kernels_loads_and_stores(batch):
+    text = """a, model = negate | gray | mog2; moving, model = next | negate | gray | mog2(model)
+              shown = next | gray | select(moving) | negate"""
+    first = np.stack([noise((37, 23), 3, seed=i) for i in range(batch)])
+    second = np.where(noise((37, 23), 1, seed=9)[..., None] > 127, first, first // 3)
+
+    def shown():
+        return cloom.Pipeline(text, inputs=["next"]).named(first, next=second)["shown"]
+
+    fused, apart = shown(), shown()
+    assert [kernel.steps[-1] for kernel in cloom.explain(fused)] == ["mog2", "negate"]
+    cloom.evaluate(apart, fuse=False)
+    assert 0.2 < np.mean(np.asarray(apart) == 255) < 0.8
+    assert_same(fused, np.asarray(apart))
+
+
+def test_a_fused_result_is_still_stored_for_whoever_holds_it():
+    mask, _ = cloom.mog2(shapes((37, 23)))
+    inverse = cloom.negate(mask)
+    assert len(cloom.explain(inverse)) == 1
+    assert_same(inverse, 255 - np.asarray(mask))

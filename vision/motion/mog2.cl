@@ -55,11 +55,13 @@ INLINE bool is_shadow(OUT(float, model), int2 size, int x, int y, int used, cons
 }
 
 // The modes are read twice, so that only two are in registers at a time.
-KERNEL void subtract(IN(uchar, frame), int2 size, IN(float, old), int has_old, int history, float threshold,
-                     int finds_shadows, float given_rate, OUT(float, model), OUT(uchar, mask)) {
+KERNEL void subtract(FUSED(frame), int2 size, IN(float, old), int has_old, int history, float threshold,
+                     int finds_shadows, float given_rate, OUT(float, model), FUSED(mask)) {
     PLACE(size.x, size.y);
     float colour[CHANNELS], frames = 1;
-    FOR_CHANNELS(c) colour[c] = AT(frame, CHANNELS * x + c, y);
+    uchar pixel[CHANNELS];
+    LOAD(frame, x, y, pixel);
+    FOR_CHANNELS(c) colour[c] = pixel[c];
     Mode mode = {0}, own = {0};
     int used = 0;
     if (has_old) {
@@ -115,7 +117,8 @@ KERNEL void subtract(IN(uchar, frame), int2 size, IN(float, old), int has_old, i
     }
     if (found >= 0) write_mode(PASS(model), size, x, y, place, own);
     USED(model, uchar) = used;
-    AT(mask, x, y) = is_background                                                                  ? 0
-                     : finds_shadows && is_shadow(PASS(model), size, x, y, used, colour, threshold) ? 127
-                                                                                                    : 255;
+    uchar label = is_background                                                                  ? 0
+                  : finds_shadows && is_shadow(PASS(model), size, x, y, used, colour, threshold) ? 127
+                                                                                                 : 255;
+    STORE(mask, x, y, &label);
 }

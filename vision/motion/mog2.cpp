@@ -25,10 +25,11 @@ OP Images mog2(const Image& src, const std::optional<Image>& model, int history,
         refuse_argument("model", "model is not one that mog2 gave for frames of {}", describe(src.shape()));
     WholeKernel node(src, {kernel_source("mog2.cl")},
                      fmt::format("CHANNELS={} PLANES={}", channels, per_mode));
-    const Array mask = node.blank(Type::u8, size), next_model = node.blank(Type::f32, planes);
+    const Array mask = node.fused_result("mask", Type::u8, size), next_model = node.blank(Type::f32, planes);
     const Array old = is_model ? node.input(*model) : node.blank(Type::f32, 1);
-    node.launch("subtract", {size, 64}, src, size, old, is_model && learning_rate != 1 ? 1 : 0, history,
-                var_threshold, detect_shadows ? 1 : 0, learning_rate.value_or(-1), next_model, mask);
+    node.launch("subtract", {size, 64}, node.fused_input("frame", src), size, old,
+                is_model && learning_rate != 1 ? 1 : 0, history, var_threshold, detect_shadows ? 1 : 0,
+                learning_rate.value_or(-1), next_model, mask);
     return node.finish({mask, next_model});
 }
 

@@ -95,7 +95,7 @@ private:
     std::size_t add_array(const Parameter& parameter, const KernelArgument& argument) {
         const graph::Format format = *format_of(argument);
         graph::Array array{
-            .format = format, .is_input = !is_result(argument), .is_packed = true, .name = parameter.name};
+            .format = format, .is_input = !is_result(argument), .name = parameter.name, .is_packed = true};
         // An image never changes, even if a kernel that does not say `const` writes to it.
         array.needs_copy = array.is_input && !parameter.read_only;
         array.starts_as_zeros = array.must_be_written = std::holds_alternative<Output>(argument.value);

@@ -64,7 +64,8 @@ Array WholeKernel::add(graph::Array array) {
 
 Array WholeKernel::input(const Image& image) {
     for (const auto& [given, array] : inputs_) {
-        if (&Handles::result(given) == &Handles::result(image)) return array;
+        if (&Handles::result(given) == &Handles::result(image) && !routine_.arrays[array.index].fuses)
+            return array;
     }
     return inputs_.emplace_back(image, add({.format = format_of(image), .is_input = true})).second;
 }
@@ -84,6 +85,20 @@ Array WholeKernel::statistic(Type type, std::int64_t count, bool starts_as_zeros
 
 Array WholeKernel::copy_of(const Image& image) {
     return add({.format = format_of(image), .starts_as = input(image).index});
+}
+
+Array WholeKernel::fused_input(std::string name, const Image& image) {
+    return inputs_
+        .emplace_back(
+            image,
+            add({.format = format_of(image), .is_input = true, .fuses = true, .name = std::move(name)}))
+        .second;
+}
+
+Array WholeKernel::fused_result(std::string name, Type type, Size size, int channels) {
+    return add({.format = {type, {size.width, size.height, channels, batch()}},
+                .fuses = true,
+                .name = std::move(name)});
 }
 
 Array WholeKernel::scratch(Type type, std::int64_t columns, Length rows) {

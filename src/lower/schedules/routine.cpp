@@ -1,5 +1,197 @@
-// The schedule for a whole kernel or a host step, which declares its own launches.
+// The schedule for a whole kernel or a host step, which declares its own launches. It writes an entry point
+// for each of a library's functions, and the loads and stores of the arrays that point stages may fuse into.
+#include "graph/routine.hpp"
+
+#include "lower/borders.hpp"
+#include "lower/memory.hpp"
+#include "lower/operators.hpp"
+#include "lower/sampling.hpp"
 #include "plan/schedule.hpp"
+
+#include <algorithm>
+
+namespace cloom::emit::routine {
+namespace {
+
+using Passed = graph::LaunchArgument::Kind;
+
+/// Whole kernels find their arrays in one buffer each, and do not take turns with other APIs.
+std::string_view memory_obstacle(const plan::Fusion& fusion, int stage) {
+    if (fusion.group.banded) return "a whole kernel cannot run in bands";
+    bool is_own = true;
+    const auto check = [&](int, int value) {
+        is_own = is_own && fusion.graph.values[value].holder == graph::Holder::own;
+    };
+    fusion.graph.for_inputs(stage, check);
+    fusion.graph.for_results(stage, check);
+    return is_own ? "" : "a whole kernel takes only memory of cloom's own";
+}
+
+std::string_view obstacle_after(const plan::Fusion& fusion) {
+    const graph::Call& call = fusion.graph.call(fusion.stage);
+    bool reads_only_fused = true;
+    for (const int stage : fusion.group.stages) {
+        fusion.graph.for_inputs(stage, [&](int, int value) {
+            fusion.graph.for_results(fusion.stage, [&](int slot, int result) {
+                reads_only_fused = reads_only_fused && (value != result || call.routine->fuses(slot));
+            });
+        });
+    }
+    if (!reads_only_fused) return "it writes its results itself";
+    if (!fusion.has_only_points) return "only point operators fuse into a whole kernel";
+    for (const int stage : fusion.group.stages) {
+        if (const std::string_view reason = memory_obstacle(fusion, stage); !reason.empty()) return reason;
+    }
+    return {};
+}
+
+std::string_view obstacle_before(const plan::Fusion& fusion) {
+    if (!fusion.is_point) return "only point operators fuse into a whole kernel";
+    const std::string_view reason = memory_obstacle(fusion, fusion.stage);
+    return reason.empty() ? sampling_obstacle(fusion) : reason;
+}
+
+class Lowering {
+public:
+    explicit Lowering(Writer& out)
+        : out_(out),
+          code_(out.code),
+          anchor_(out.group.anchor),
+          routine_(*out.graph.call(anchor_).routine),
+          sampling_(out) {}
+
+    void run() {
+        define_operators(out_, {.with_anchor = false});
+        for (const graph::Array& array : routine_.arrays) {
+            if (array.fuses) array.is_input ? define_load(array) : define_store(array);
+        }
+        // The library's macros come after the operators, which may use the same names.
+        if (out_.group.checked) code_.define(ir::Macro{"CHECKED", Expr(1)});
+        code_.define(ir::Library{routine_.defines});
+        out_.use_library("routine.cl");
+        for (const std::string_view source : routine_.sources) code_.define(ir::Library{source});
+        for (const graph::KernelLaunch* launch : routine_.entries()) define_entry(*launch);
+    }
+
+private:
+    /// Defines the function behind `LOAD` or `STORE`.
+    void define_access(const std::string& name, Type type, const Expr& width, const Expr& height,
+                       const ir::Builder::Body& body) {
+        const Expr argument = ir::int_variable("argument");
+        code_.function(
+            {{}, name, {sampling_.arguments(), argument, x_, y_, variable(ir::pointer_to(type), "pixel")}},
+            [&] {
+                code_.let(out_.image->name, work_item_query("get_global_id", 2));
+                if (out_.group.checked) {
+                    code_.when(lies_outside(x_, sampling_.arguments().member(width)) ||
+                                   lies_outside(y_, sampling_.arguments().member(height)),
+                               [&] {
+                                   code_.evaluate(ir::call(
+                                       {}, "report",
+                                       {sampling_.arguments().member(out_.fault), argument, 2, x_, y_}));
+                                   code_.give({});
+                               });
+                }
+                body();
+            });
+    }
+
+    void define_load(const graph::Array& array) {
+        const int value = out_.graph.value_at(anchor_, array.slot);
+        const Expr width = out_.argument(Binding::Kind::width, value),
+                   height = out_.argument(Binding::Kind::height, value);
+        const Expr& arguments = sampling_.arguments();
+        sampling_.define_fetch("fetch_" + array.name, value);
+        define_access("load_" + array.name, array.format.type, width, height, [&] {
+            code_.evaluate(ir::call({}, "fetch_" + array.name,
+                                    {arguments, x_, y_, out_.image, arguments.member(width),
+                                     arguments.member(height), pixel_of(array)}));
+        });
+    }
+
+    void define_store(const graph::Array& array) {
+        const int value = out_.graph.value_at(anchor_, array.slot);
+        define_access("store_" + array.name, array.format.type, out_.width, out_.height, [&] {
+            sampling_.unpack();
+            for (const Expr& side : {out_.width, out_.height})
+                code_.let(side->name, sampling_.arguments().member(side));
+            Pixel pixel(out_, x_, y_);
+            pixel.take(value, pixel_of(array));
+            if (out_.is_output(value))
+                store_pixel(out_, value, x_, y_, ir::each_of(array.format.shape.channels, [&](int c) {
+                                return pixel_of(array)[c];
+                            }));
+            for (const int stage : out_.group.stages) {
+                if (stage == anchor_ || sampling_.is_sampled(stage)) continue;
+                pixel.compute(stage);
+                pixel.store(stage);
+            }
+        });
+    }
+
+    static Expr pixel_of(const graph::Array& array) {
+        return variable(ir::pointer_to(array.format.type), "pixel");
+    }
+
+    /// Adds the entry point's parameters for one argument, and what the function gets for it.
+    void pass(const graph::LaunchArgument& argument, int index, Exprs& parameters, Exprs& passed) const {
+        const auto take = [&](const DataType& type, std::string_view suffix = "") {
+            return parameters.emplace_back(variable(type, fmt::format("a{}{}", index, suffix)));
+        };
+        const DataType anything = ir::named("void");
+        switch (argument.kind) {
+            case Passed::integer: return passed.push_back(take(Type::i32));
+            case Passed::real: return passed.push_back(take(Type::f32));
+            case Passed::size: return passed.push_back(take({Type::i32, 2}));
+            case Passed::local:
+                // The widest element that a function may ask for decides the alignment.
+                return passed.push_back(
+                    cast(in_space(ir::Space::local, pointer_to(anything)),
+                         take(in_space(ir::Space::local, ir::pointer_to({Type::f32, 4})))));
+            default: break;
+        }
+        if (routine_.arrays[argument.subject].fuses) {
+            passed.insert(passed.end(),
+                          {address_of(variable(pointee(sampling_.arguments()->type), "arguments")), index});
+            return;
+        }
+        const Expr data = take(ir::global_pointer(Type::u8)), layout = take({Type::i32, 4}, "_layout");
+        Expr extent = call(ir::named("Extent"), "extent_of", {layout, counts_, out_.image});
+        if (out_.group.checked)
+            extent =
+                call(extent->type, "watched", {extent, take(Type::i32, "_row_bytes"), index, out_.fault});
+        passed.insert(passed.end(),
+                      {cast(global_pointer(anything), data + out_.image * layout.lane(2)), extent});
+    }
+
+    void define_entry(const graph::KernelLaunch& launch) {
+        Exprs parameters, passed;
+        for (std::size_t i = 0; i < launch.arguments.size(); ++i)
+            pass(launch.arguments[i], static_cast<int>(i), parameters, passed);
+        parameters.push_back(counts_);
+        if (routine_.fuses_any()) {
+            parameters.insert(parameters.end(), out_.arguments().begin(), out_.arguments().end());
+        } else if (out_.group.checked) {
+            parameters.push_back(out_.fault);
+        }
+        out_.entry_point("run_" + launch.entry, std::move(parameters), [&] {
+            code_.let(out_.image->name, work_item_query("get_global_id", 2));
+            if (routine_.fuses_any()) sampling_.pack();
+            code_.evaluate(ir::call({}, launch.entry, passed));
+        });
+    }
+
+    Writer& out_;
+    ir::Builder& code_;
+    int anchor_;
+    const graph::Routine& routine_;
+    Sampling sampling_;
+    Expr x_ = ir::int_variable("x"), y_ = ir::int_variable("y");
+    Expr counts_ = variable(ir::global_pointer(Type::i32), "counts");
+};
+
+}  // namespace
+}  // namespace cloom::emit::routine
 
 namespace cloom::schedules {
 
@@ -7,8 +199,10 @@ extern const plan::Schedule routine{
     .name = "routine",
     .accepts = [](const graph::Call& call, const DeviceLimits&,
                   const plan::Options&) { return call.routine != nullptr; },
-    .ends_kernel = "it writes its results itself",
-    .obstacle_before = plan::sampling_obstacle,
-    .choose_tile = [](plan::Group&, const graph::Graph&, const DeviceLimits&) {}};
+    .obstacle_after = emit::routine::obstacle_after,
+    .obstacle_before = emit::routine::obstacle_before,
+    .choose_tile = [](plan::Group& group, const graph::Graph&,
+                      const DeviceLimits&) { group.serial = group.banded = false; },
+    .lower = [](emit::Writer& out) { emit::routine::Lowering(out).run(); }};
 
 }  // namespace cloom::schedules

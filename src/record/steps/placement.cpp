@@ -110,6 +110,11 @@ void place_arrays(std::vector<Placement>& placements, const plan::Group& group, 
     placements.resize(run.work.graph.call(group.anchor).routine->arrays.size());
     Placer placer(placements, group, run);
     for (std::size_t i = 0; i < placements.size(); ++i) placer.place(i);
+    // What is left is stored by fused stages.
+    for (const int value : group.outputs) {
+        Result& result = *run.work.results[value];
+        if (!result.storage.band()) result.storage = {run.context, result.format};
+    }
 }
 
 void unpack_results(const std::vector<Placement>& placements, const plan::Group& group, Run& run) {

@@ -1,7 +1,6 @@
 // The step for a routine's kernels: a library's, or a user's.
 #include "base/fail.hpp"
 #include "base/shape.hpp"
-#include "lower/routine.hpp"
 #include "memory/texture.hpp"
 #include "record/steps/bindings.hpp"
 #include "record/steps/guards.hpp"
@@ -94,14 +93,15 @@ private:
         const Shape& shape = routine.arrays[index].format.shape;
         refuse(
             "its kernel {} reaches the element ({}, {}) of its argument {}, which has {} rows of {} samples",
-            launch.entry, fault.x, fault.y, fault.slot, placements_[index].layout.rows,
+            launch.entry, fault.x, fault.y, fault.slot,
+            routine.arrays[index].fuses ? shape.height : placements_[index].layout.rows,
             shape.width * shape.channels);
     }
 
     void record(const graph::Routine& routine, const Run& run) {
         layouts_.clear();
         launches_.clear();
-        const std::vector<const graph::KernelLaunch*> entries = emit::entries_of(routine);
+        const std::vector<const graph::KernelLaunch*> entries = routine.entries();
         for (const graph::KernelLaunch& launch : routine.launches) {
             const auto entry =
                 std::ranges::find(entries, launch.entry, &graph::KernelLaunch::entry) - entries.begin();
@@ -115,8 +115,11 @@ private:
                 continue;
             }
             recorded.add_buffer(places_.scratch);
-            if (group_.checked) recorded.add_buffer(places_.fault);
-            bind_arguments(recorded, kernel_, run.work, {});
+            if (routine.fuses_any()) {
+                bind_arguments(recorded, kernel_, run.work, {});
+            } else if (group_.checked) {
+                recorded.add_buffer(places_.fault);
+            }
             cover_grid(recorded, launch, kernel, routine.batch, run.context);
         }
         for (const Placement& placement : placements_) layouts_.push_back(placement.layout);

@@ -1,14 +1,5 @@
 // What a library's whole kernels are written in. cloom writes each entry point, which finds the arrays of one
 // image of the batch and calls the function that is marked KERNEL.
-#pragma OPENCL FP_CONTRACT OFF
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-#ifdef __clang__
-// Some drivers print warnings to the terminal.
-#pragma clang diagnostic ignored "-Weverything"
-#endif
 
 #undef INLINE
 #undef UNROLL
@@ -52,8 +43,7 @@ INLINE Extent watched(Extent extent, int row_bytes, int argument, global int* fa
 INLINE int index_in(Extent extent, int x, int y, int count, int size) {
 #ifdef CHECKED
     if (x < 0 || x > (extent.row_bytes + size - 1) / size - count || (uint)y >= extent.rows) {
-        if (atomic_cmpxchg(extent.fault, 0, extent.argument + 1) == 0)
-            extent.fault[2] = x, extent.fault[3] = y;
+        report(extent.fault, extent.argument, 2, x, y);
         return 0;
     }
 #endif
@@ -66,6 +56,12 @@ INLINE int index_in(Extent extent, int x, int y, int count, int size) {
 #define AT(name, x, y) name[index_in(name##_extent, x, y, 1, sizeof *name)]
 // A pointer to `count` elements of a row.
 #define SPAN(name, x, y, count) (name + index_in(name##_extent, x, y, count, sizeof *name))
+
+// An array that point steps may fuse into is read or written a whole pixel at a time, each of its samples in
+// `pixel`. `name` must be the one that it was declared with. A kernel stores each pixel exactly once.
+#define FUSED(name) const KernelArguments *name##_arguments, int name##_index
+#define LOAD(name, x, y, pixel) load_##name(name##_arguments, name##_index, x, y, pixel)
+#define STORE(name, x, y, pixel) store_##name(name##_arguments, name##_index, x, y, pixel)
 
 // A kernel that fills a list writes the rows that it has room for, and counts them all. If they are too many,
 // everything runs again with more room, so later kernels need only stay within the rows that there are.
