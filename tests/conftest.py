@@ -1,9 +1,10 @@
 import glob
 import os
+from pathlib import Path
 
 import cv2
 import pytest
-from samples import WIDE
+from declarations import declared, watch_calls
 
 import cloom
 
@@ -18,15 +19,33 @@ def pytest_report_header():
     return f"device: {cloom.Device().name}; OpenCV {cv2.__version__}"
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--write-declared", type=Path, help="list the types and words that the parity tests meet"
+    )
+
+
+def pytest_collection_finish(session):
+    def counts(item):
+        marks = {mark.name for mark in item.iter_markers()}
+        is_forced = hasattr(item, "callspec") and item.callspec.params.get("schedule")
+        return "parity" in marks and not marks & {"skip", "skipif", "xfail"} and not is_forced
+
+    if file := session.config.getoption("--write-declared"):
+        file.write_text(
+            "\n".join(entry for item in filter(counts, session.items) for entry in declared(item))
+        )
+
+
 @pytest.fixture
-def force(monkeypatch, request):
-    """Makes the planner use a schedule, whatever the device."""
+def force(monkeypatch):
+    """Makes the planner use a schedule, whatever the device. "other" is the one that it would not use."""
 
     def use(schedule):
-        # Optimising takes most of PoCL's time: for a GPU's kernel, up to 15 times a plain build.
-        marks = {mark.name for mark in request.node.iter_markers()}
-        hurries = schedule == "patch" or ("parity" in marks and "optimised" not in marks and not WIDE)
-        plain = hurries and cloom.Device().platform == "Portable Computing Language"
+        if schedule == "other":
+            schedule = "patch" if cloom.Device().type == "cpu" else "strip"
+        # PoCL takes up to 15 times as long to optimise a GPU's kernel, which no user gives it.
+        plain = schedule == "patch" and cloom.Device().platform == "Portable Computing Language"
         monkeypatch.setenv("CLOOM_DEBUG", f"{BASE_SWITCHES},{schedule or ''}{',no_optimiser' * plain}")
 
     return use
@@ -64,8 +83,13 @@ def oclgrind(tmp_path, schedule):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
     try:
-        return (yield)
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            called = watch_calls(monkeypatch) if item.get_closest_marker("meets") else set()
+            outcome = yield
     except cloom.UsageError as error:
         if item.get_closest_marker("parity") and "lacks cl_khr_fp64" in str(error):
             pytest.skip("the device has no f64")
         raise
+    if uncalled := declared(item) - called:
+        pytest.fail(f"the test declares calls that it does not make: {sorted(uncalled)}")
+    return outcome

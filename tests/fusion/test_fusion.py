@@ -27,7 +27,6 @@ def smooth_noise(size):
     )
 
 
-@pytest.mark.optimised
 @cover()
 def test_main_job_equals_opencv_at_every_small_size(schedule):
     sizes = [(width, height) for width in range(1, 20) for height in range(1, 10)]
@@ -39,7 +38,6 @@ def test_main_job_equals_opencv_at_every_small_size(schedule):
             assert_same(edges, main_job(photo))
 
 
-@pytest.mark.optimised
 @cover()
 def test_main_job_equals_opencv_on_20_megapixels():
     path = data_file("photos/sunset_pier_20mp.jpg")

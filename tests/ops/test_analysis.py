@@ -1,10 +1,15 @@
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
-from bounds import Together, check
+from bounds import Together, check, types_of, words_of
+from declarations import meets
+from programs import in_a_process
 from reference import (
     assert_same,
     border_type,
+    for_opencv,
 )
 from samples import (
     ARRAY_SIZES,
@@ -14,14 +19,12 @@ from samples import (
     cover,
     noise,
     picture,
+    white,
 )
 
 import cloom
 
 pytestmark = pytest.mark.parity
-
-
-METHODS = ["sqdiff", "sqdiff_normed", "ccorr", "ccorr_normed", "ccoeff", "ccoeff_normed"]
 
 
 def skip_long_loops(type):
@@ -35,37 +38,115 @@ def scenes(channels=1, type="u8"):
         yield noise(size, channels, type) // 3
 
 
-@cover(2, type=["u8", "u16"], mode=["binary", "tozero_inv", "trunc"])
+def otsu_scores(counts):
+    """The variance between the samples up to each level and the rest."""
+    dark, total = np.cumsum(counts), np.cumsum(counts * np.arange(len(counts)))
+    return (total[-1] * dark - total * dark[-1]) ** 2 / np.maximum(dark * (dark[-1] - dark), 1)
+
+
+def triangle_scores(counts):
+    """How far the next level lies under the line from the end of the longer tail to the peak."""
+    used, peak = counts.nonzero()[0], counts.argmax()
+    first, last = max(used[0] - 1, 0), min(used[-1] + 1, len(counts) - 1)
+    is_flipped = peak - first < last - peak
+    if is_flipped:
+        counts, first, peak = counts[::-1], len(counts) - 1 - last, len(counts) - 1 - peak
+    scores = np.zeros(len(counts))
+    scores[first:peak] = (
+        counts[peak] * np.arange(first + 1, peak + 1) - (peak - first) * counts[first + 1 : peak + 1]
+    )
+    return scores[::-1] if is_flipped else scores
+
+
+def rival_levels(scores_of, image, tie):
+    scores = scores_of(np.bincount(image.ravel(), minlength=white(image.dtype) + 1).astype(float))
+    return np.flatnonzero(scores >= scores.max() * (1 - tie))
+
+
+def check_level(method, image, expected):
+    result, scores_of = (
+        cloom.threshold_level(image, method),
+        {"otsu": otsu_scores, "triangle": triangle_scores},
+    )
+    check(
+        "threshold_level",
+        result,
+        np.int32([expected]),
+        across_ties=lambda tie: rival_levels(scores_of[method], image, tie)[:, None],
+    )
+
+
+@meets("threshold_otsu", "threshold_level", method="otsu")
+@cover(type=types_of("threshold_otsu"), mode=words_of("threshold_otsu", "mode"))
 def test_otsu(type, mode):
     skip_long_loops(type)
+    flag = getattr(cv2, f"THRESH_{mode.upper()}")
     for image in [*scenes(1, type), np.full((4, 5), 9, DTYPES[type])]:
-        level, expected = cv2.threshold(
-            image, 0, 200, getattr(cv2, f"THRESH_{mode.upper()}") | cv2.THRESH_OTSU
+        level, expected = cv2.threshold(image, 0, 200, flag | cv2.THRESH_OTSU)
+        check(
+            "threshold_otsu",
+            cloom.threshold_otsu(image, 200, mode),
+            expected,
+            across_ties=lambda tie, image=image: (
+                cv2.threshold(image, int(each), 200, flag)[1]
+                for each in rival_levels(otsu_scores, image, tie)
+            ),
         )
-        check("threshold_otsu", cloom.threshold_otsu(image, 200, mode), expected)
-        check("threshold_level", cloom.threshold_level(image), np.int32([level]))
+        check_level("otsu", image, level)
 
 
+@meets("threshold_level", method="triangle")
 def test_the_triangle_level():
     for image in [*scenes(), *(255 - each for each in scenes())]:
-        level, _ = cv2.threshold(image, 0, 255, cv2.THRESH_TRIANGLE)
-        check("threshold_level", cloom.threshold_level(image, "triangle"), np.int32([level]))
+        level = cv2.threshold(image, 0, 255, cv2.THRESH_TRIANGLE)[0]
+        assert image.size < 100 or level in rival_levels(triangle_scores, image, 0)
+        check_level("triangle", image, level)
 
 
-@cover(2, method=["mean", "gaussian"], mode=["binary", "binary_inv"], block=[3, 11, 51])
-def test_adaptive_threshold(method, mode, block):
-    flags = getattr(cv2, f"ADAPTIVE_THRESH_{method.upper()}_C"), getattr(cv2, f"THRESH_{mode.upper()}")
+def find_levels():
+    assert "cl_khr_fp64" not in cloom.Device().extensions
+    test_otsu("u8", "binary")
+    test_the_triangle_level()
+    if not cloom.Device().name.startswith("llvmpipe"):
+        test_otsu("u16", "binary")
+
+
+def test_levels_without_doubles_differ_only_on_ties():
+    in_a_process(find_levels, CLOOM_DEBUG="no_cache,no_f64")
+
+
+@meets("adaptive_threshold", type="u8")
+@cover(adaptive_method=["mean", "gaussian"], mode=["binary", "binary_inv"], block=[3, 11, 51])
+def test_adaptive_threshold(adaptive_method, mode, block):
+    flags = (
+        getattr(cv2, f"ADAPTIVE_THRESH_{adaptive_method.upper()}_C"),
+        getattr(cv2, f"THRESH_{mode.upper()}"),
+    )
+
+    def across_ties(image, tie):
+        mean = cv2.GaussianBlur(np.float64(image), (block, block), 0, borderType=cv2.BORDER_REPLICATE)
+        for above_mean in (image - np.rint(mean - tie), image - np.rint(mean + tie)):
+            yield 200 * (above_mean > -3 if mode == "binary" else above_mean <= -2)
+
     for image in scenes():
-        result = cloom.adaptive_threshold(image, 200, method, mode, block, 2.5)
         check(
             "adaptive_threshold",
-            result,
+            cloom.adaptive_threshold(image, 200, adaptive_method, mode, block, 2.5),
             cv2.adaptiveThreshold(image, 200, *flags, block, 2.5),
-            adaptive_method=method,
+            across_ties=partial(across_ties, image),
+            adaptive_method=adaptive_method,
         )
 
 
-@cover(2, type=["u8", "u16"])
+@meets("adaptive_threshold")
+@pytest.mark.parametrize("mode", ["trunc", "tozero", "tozero_inv"])
+def test_adaptive_threshold_refuses_the_modes_that_opencv_refuses(mode):
+    with pytest.raises(cloom.UsageError, match="must be binary or binary_inv"):
+        cloom.adaptive_threshold(noise((9, 9)), 200, "mean", mode, 3, 0)
+
+
+@meets("clahe")
+@cover(type=types_of("clahe"))
 def test_clahe(type):
     skip_long_loops(type)
     for image in scenes(1, type):
@@ -73,7 +154,8 @@ def test_clahe(type):
             check("clahe", cloom.clahe(image, limit, grid), cv2.createCLAHE(limit, grid).apply(image))
 
 
-@cover(3, channels=[1, 3, 4], aperture=[3, 5, 7], l2=[False, True])
+@meets("canny", type="u8")
+@cover(channels=[1, 3, 4], aperture=[3, 5, 7], l2=[False, True])
 def test_canny(channels, aperture, l2):
     gain = {3: 1, 5: 12, 7: 150}[aperture]
     for image in scenes(channels):
@@ -98,32 +180,42 @@ def test_canny_follows_a_long_weak_edge_from_one_strong_spot():
     assert_same(cloom.canny(batch, 50, 200), expected[..., None])
 
 
-@cover(2, type=["u8", "f32"], block=[2, 3, 5], ksize=[3, 5, -1], border=BORDERS[:3])
+@meets("corner_harris", "corner_min_eigen_val")
+@cover(type=types_of("corner_harris"), block=[2, 3, 5], ksize=[3, 5, -1], border=BORDERS[:3])
 def test_corners(type, block, ksize, border):
     for size in ARRAY_SIZES:
         image = picture(size, 1, type)
+        source = for_opencv(image)
         # Both measures are differences of terms as large as the greater eigenvalue makes them.
-        scale = cv2.cornerEigenValsAndVecs(image, block, ksize, borderType=border_type(border))[..., 0].max()
+        scale = cv2.cornerEigenValsAndVecs(source, block, ksize, borderType=border_type(border))[..., 0].max()
         with Together() as expect:
             expect(
                 "corner_harris",
                 cloom.corner_harris(image, block, ksize, 0.04, border=border),
-                cv2.cornerHarris(image, block, ksize, 0.04, borderType=border_type(border)),
+                cv2.cornerHarris(source, block, ksize, 0.04, borderType=border_type(border)),
                 scale=scale**2,
             )
             expect(
                 "corner_min_eigen_val",
                 cloom.corner_min_eigen_val(image, block, ksize, border=border),
-                cv2.cornerMinEigenVal(image, block, ksize=ksize, borderType=border_type(border)),
+                cv2.cornerMinEigenVal(source, block, ksize=ksize, borderType=border_type(border)),
                 scale=scale,
             )
 
 
-@cover(6, method=METHODS, type=["u8", "f32"], channels=[1, 3, 4], schedule=[None])
+@meets("match_template")
+@cover(
+    method=words_of("match_template", "method"),
+    type=types_of("match_template"),
+    channels=[1, 3, 4],
+    schedule=[None],
+)
 def test_match_template(method, type, channels):
     for size, (width, height) in [((37, 23), (5, 8)), ((131, 70), (31, 17)), ((16, 16), (16, 16))]:
         image = picture(size, channels, type)
         template = image[-height:, :width].copy()
-        expected = cv2.matchTemplate(image, template, getattr(cv2, f"TM_{method.upper()}"))
+        expected = cv2.matchTemplate(
+            for_opencv(image), for_opencv(template), getattr(cv2, f"TM_{method.upper()}")
+        )
         scale = 1 if method.endswith("normed") else np.square(np.float64(template)).sum()
         check("match_template", cloom.match_template(image, template, method), expected, scale)

@@ -1,11 +1,13 @@
 import cv2
 import numpy as np
 import pytest
-from bounds import Together, check
+from bounds import Together, check, types_of, words_of
+from declarations import meets
 from reference import (
     DEPTHS,
     for_opencv,
     narrow,
+    widened,
 )
 from samples import (
     ARRAY_SIZES,
@@ -24,7 +26,7 @@ import cloom
 pytestmark = pytest.mark.parity
 
 
-COMPARISONS = ["eq", "gt", "ge", "lt", "le", "ne"]
+COMPARISONS = words_of("compare", "cmpop")
 FLOATS = ["f32", "f16", "f64"]
 
 
@@ -35,7 +37,7 @@ def pair(size, channels, type):
 
 
 def by_definition(name, a, b, dtype):
-    a, b = np.float64(a), np.float64(b)
+    a, b = np.longdouble(a), np.longdouble(b)
     with np.errstate(all="ignore"):
         quotient = a / b if dtype.kind == "f" else np.where(b == 0, 0, a / b)
     return narrow(
@@ -52,7 +54,8 @@ def by_definition(name, a, b, dtype):
     )
 
 
-@cover(6, type=PICTURE_TYPES, channels=CHANNELS, operand=["image", "number", "numbers"])
+@meets("add", "subtract", "absdiff", "multiply", "divide", "min", "max", "compare", cmpop=COMPARISONS)
+@cover(type=PICTURE_TYPES, channels=CHANNELS, operand=["image", "number", "numbers"])
 def test_two_operands(type, channels, operand):
     for size in ARRAY_SIZES:
         a, b = pair(size, channels, type)
@@ -74,11 +77,43 @@ def test_two_operands(type, channels, operand):
                 expect("compare", cloom.compare(a, ours, word), np.uint8(holds) * 255)
 
 
+@meets("subtract", "min", "max", "select", type="i64")
+@meets("add", "subtract", target="i64")
+def test_64_bits():
+    for size in ARRAY_SIZES:
+        (a, b), mask = pair(size, 3, "i64"), mask_for(size)
+        with Together() as expect:
+            for name in ["subtract", "min", "max"]:
+                expect(name, getattr(cloom, name)(a, b), by_definition(name, a, b, a.dtype))
+            expect("select", cloom.select(a, mask, b), np.where(mask[..., None], a, b))
+            for name, type in [("add", "u32"), ("subtract", "i32")]:
+                x, y = pair(size, 3, type)
+                expect(name, getattr(cloom, name)(x, y, "i64"), by_definition(name, x, y, a.dtype))
+
+
+@meets("add", "subtract", "multiply", "divide", "add_weighted")
 @cover(
-    3, types=[("u8", "i16"), ("u8", "f32"), ("i16", "u8"), ("u16", "i32"), ("f32", "f64")], channels=CHANNELS
+    type_and_target=[("i8", "u16"), ("u8", "i8"), ("u16", "u32"), ("f32", "f16")],
+    channels=CHANNELS,
+    schedule=[None],
 )
-def test_a_scale_and_another_type(types, channels):
-    type, target = types
+def test_the_other_types_of_a_result(type, target, channels):
+    dtype = DTYPES[target]
+    for size in ARRAY_SIZES:
+        a, b = pair(size, channels, type)
+        with Together() as expect:
+            for name in ["add", "subtract", "multiply", "divide"]:
+                expect(name, getattr(cloom, name)(a, b, type=target), by_definition(name, a, b, dtype))
+            result = cloom.add_weighted(a, b, 2, -0.5, 1, target)
+            expect("add_weighted", result, narrow(2.0 * a - 0.5 * b + 1, dtype), weights="exact")
+
+
+@meets("add", "subtract", "multiply", "divide", "add_weighted")
+@cover(
+    type_and_target=[("u8", "i16"), ("u8", "f32"), ("i16", "u8"), ("u16", "i32"), ("f32", "f64")],
+    channels=CHANNELS,
+)
+def test_a_scale_and_another_type(type, target, channels):
     depth = DEPTHS[target]
     for size in ARRAY_SIZES:
         a, b = pair(size, channels, type)
@@ -98,7 +133,8 @@ def test_a_scale_and_another_type(types, channels):
             )
 
 
-@cover(3, type=["u8", "i8", "u16", "i16", "u32", "i32", "i64"], channels=CHANNELS)
+@meets("bitwise_and", "bitwise_or", "bitwise_xor", "bitwise_not")
+@cover(type=types_of("bitwise_not"), channels=CHANNELS)
 def test_bits(type, channels):
     for size in ARRAY_SIZES:
         a, b = pair(size, channels, type)
@@ -113,37 +149,43 @@ def test_bits(type, channels):
             expect("bitwise_not", cloom.bitwise_not(a), ~a)
 
 
-@cover(4, type=OPENCV_TYPES, channels=CHANNELS)
+@meets("in_range", "select", "scale_add", "convert_scale_abs", "pow")
+@cover(type=PICTURE_TYPES, channels=CHANNELS)
 def test_masks_and_scales(type, channels):
     for size in ARRAY_SIZES:
         a, b = pair(size, channels, type)
-        mask, top = mask_for(size), white(a.dtype)
-        low, high = [top * 0.1, top * 0.3, 0, top * 0.2], [top * 0.9, top, top * 0.7, top * 0.95]
+        x, y, mask, top = widened(a), widened(b), mask_for(size), white(a.dtype)
+        limits = np.array([[0.1, 0.3, 0, 0.2], [0.9, 1, 0.7, 0.95]]) * top
+        low, high = (limits if type in OPENCV_TYPES else narrow(limits, a.dtype)).tolist()
         with Together() as expect:
             expect(
                 "in_range",
                 cloom.in_range(a, low[:channels], high[:channels]),
-                cv2.inRange(a, tuple(low), tuple(high)),
+                cv2.inRange(x, tuple(low), tuple(high)),
             )
-            expect("in_range", cloom.in_range(a, b, top), cv2.inRange(a, b, np.full_like(a, top)))
-            expect("select", cloom.select(a, mask, b), cv2.copyTo(a, mask, b.copy()))
-            expect("select", cloom.select(a, mask), cv2.copyTo(a, mask))
-            expect("scale_add", cloom.scale_add(a, 0.75, b), cv2.scaleAdd(a, 0.75, b), weights="exact")
-            gain = -0.75 if top > 1 else 100
+            expect("in_range", cloom.in_range(a, b, top), cv2.inRange(x, y, np.full_like(x, top)))
+            expect("select", cloom.select(a, mask, b), cv2.copyTo(x, mask, y.copy()).astype(a.dtype))
+            expect("select", cloom.select(a, mask), cv2.copyTo(x, mask).astype(a.dtype))
+            expect(
+                "scale_add",
+                cloom.scale_add(a, 0.75, b),
+                narrow(cv2.scaleAdd(x, 0.75, y), a.dtype),
+                weights="exact",
+            )
+            gain = 100 if top == 1 else -0.75 if a.itemsize < 4 else 2**-23
             expect(
                 "convert_scale_abs",
                 cloom.convert_scale_abs(a, gain, 3),
-                cv2.convertScaleAbs(a, alpha=gain, beta=3),
+                cv2.convertScaleAbs(x, alpha=gain, beta=3),
             )
             # OpenCV's cubes of 16-bit samples overflow an int before they saturate.
-            expect(
-                "pow",
-                cloom.pow(a, 3),
-                narrow(cv2.pow(np.float64(a), 3), a.dtype) if a.itemsize == 2 else cv2.pow(a, 3),
-            )
+            base = a >> 20 if type in ("u32", "i32") else a
+            cubes = cv2.pow(np.float64(base) if a.itemsize == 2 else widened(base), 3)
+            expect("pow", cloom.pow(base, 3), narrow(cubes, a.dtype))
 
 
-@cover(3, type=FLOATS, channels=CHANNELS, degrees=[False, True])
+@meets("exp", "log", "sqrt", "magnitude", "cart_to_polar", "polar_to_cart", "phase", "patch_nans")
+@cover(type=FLOATS, channels=CHANNELS, degrees=[False, True])
 def test_functions_of_floats(type, channels, degrees):
     for size in ARRAY_SIZES:
         a, b = pair(size, channels, type)
@@ -174,58 +216,85 @@ def test_functions_of_floats(type, channels, degrees):
             expect("cart_to_polar", polar[1], angle, turn=turn)
 
 
+@meets("accumulate", "accumulate_square", "accumulate_product", "accumulate_weighted")
 @cover(
-    3,
-    types=[("u8", "f32"), ("u16", "f32"), ("f32", "f32"), ("u8", "f64"), ("f64", "f64")],
+    type_and_sums=[
+        ("u8", "f32"),
+        ("u16", "f32"),
+        ("f16", "f32"),
+        ("f32", "f32"),
+        ("u8", "f64"),
+        ("f64", "f64"),
+    ],
     channels=CHANNELS,
     masked=[False, True],
 )
-def test_accumulate_and_its_kin(types, channels, masked):
+def test_accumulate_and_its_kin(type, sums, channels, masked):
     for size in ARRAY_SIZES:
-        a, b = pair(size, channels, types[0])
-        total, mask = noise(size, channels, types[1], 2).copy(), mask_for(size) if masked else None
+        a, b = pair(size, channels, type)
+        x, y = for_opencv(a), for_opencv(b)
+        total, mask = noise(size, channels, sums, 2).copy(), mask_for(size) if masked else None
         with Together() as expect:
-            expect("accumulate", cloom.accumulate(a, total, mask), cv2.accumulate(a, total.copy(), mask))
+            expect("accumulate", cloom.accumulate(a, total, mask), cv2.accumulate(x, total.copy(), mask))
             expect(
                 "accumulate_square",
                 cloom.accumulate_square(a, total, mask),
-                cv2.accumulateSquare(a, total.copy(), mask),
+                cv2.accumulateSquare(x, total.copy(), mask),
             )
             expect(
                 "accumulate_product",
                 cloom.accumulate_product(a, b, total, mask),
-                cv2.accumulateProduct(a, b, total.copy(), mask),
+                cv2.accumulateProduct(x, y, total.copy(), mask),
             )
             expect(
                 "accumulate_weighted",
                 cloom.accumulate_weighted(a, total, 0.1, mask),
-                cv2.accumulateWeighted(a, total.copy(), 0.1, mask),
+                cv2.accumulateWeighted(x, total.copy(), 0.1, mask),
             )
 
 
-@cover(3, type=["u8", "f32"], channels=CHANNELS)
+@meets("blend_linear")
+@cover(type=types_of("blend_linear"), channels=CHANNELS)
 def test_blend_linear(type, channels):
     for size in ARRAY_SIZES:
         a, b = pair(size, channels, type)
         weights = [np.abs(each) for each in pair(size, 1, "f32")]
-        check("blend_linear", cloom.blend_linear(a, b, *weights), cv2.blendLinear(a, b, *weights))
+        if type in ("u8", "f32"):
+            expected = cv2.blendLinear(a, b, *weights)
+        else:
+            own, other = (each[..., None] if channels > 1 else each for each in weights)
+            expected = narrow((a * own + b * other) / (own + other + np.float32(1e-5)), a.dtype)
+        check("blend_linear", cloom.blend_linear(a, b, *weights), expected)
 
 
-@cover(3, type=["u8", "u16"], target=["u8", "i16", "f32"], channels=CHANNELS, each=[False, True])
+@meets("lut")
+@cover(type=types_of("lut"), target=words_of("lut", "type"), channels=CHANNELS, each=[False, True])
 def test_lut(type, target, channels, each):
     table = noise((white(DTYPES[type]) + 1, 1), channels if each else 1, target).copy()
+
+    def looked_up(image):
+        if target in OPENCV_TYPES:
+            return cv2.LUT(image, table)
+        return table[0, image, np.arange(channels)] if table.ndim == 3 else table[0, image]
+
     for size in ARRAY_SIZES:
         image = noise(size, channels, type).copy()
-        check("lut", cloom.lut(image, cloom.Image(table)), cv2.LUT(image, table))
-    check("lut", cloom.lut(image, table[0], target), cv2.LUT(image, table))
+        check("lut", cloom.lut(image, cloom.Image(table)), looked_up(image))
+    if target == "i64":
+        # A list holds doubles.
+        table >>= 12
+    check("lut", cloom.lut(image, table[0], target), looked_up(image))
 
 
-@cover(4, type=OPENCV_TYPES, channels=CHANNELS, outputs=[3, 1, 4, 2], shifts=[False, True])
+@meets("transform")
+@cover(type=types_of("transform"), channels=CHANNELS, outputs=[3, 1, 4, 2], shifts=[False, True])
 def test_transform(type, channels, outputs, shifts):
     m = np.random.default_rng(0).uniform(-0.5, 1, (outputs, channels + shifts))
     for size in ARRAY_SIZES:
         image = noise(size, channels, type).copy()
-        check("transform", cloom.transform(image, m), cv2.transform(image, m), 4)
+        check(
+            "transform", cloom.transform(image, m), narrow(cv2.transform(widened(image), m), image.dtype), 4
+        )
 
 
 def test_a_fused_add_and_subtract_each_saturate():

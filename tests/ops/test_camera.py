@@ -1,11 +1,14 @@
 """Camera frames, and tensors."""
 
+import itertools
+
 import cv2
 import numpy as np
 import pytest
-from bounds import Together, schema
+from bounds import Together, bound_of, words_of
+from declarations import meets
 from reference import assert_same
-from samples import SCHEDULES, cover, noise, picture
+from samples import SCHEDULES, cover, noise, picture, white
 
 import cloom
 
@@ -16,7 +19,8 @@ FORMATS = {"nv12": (1, 3), "nv21": (1, 3), "i420": (1, 3), "yv12": (1, 3), "yuyv
 EVEN_SIZES = [(2, 2), (36, 22), (130, 70), (2054, 4)]
 
 
-@cover(6, format=list(FORMATS))
+@meets("from_yuv", "to_yuv", type="u8")
+@cover(format=list(FORMATS))
 def test_frames_as_opencv_converts_them(format):
     channels, rows = FORMATS[format]
     with Together() as check:
@@ -34,9 +38,21 @@ def test_frames_as_opencv_converts_them(format):
             check("to_yuv", cloom.to_yuv(rgb, format), expected, format=format)
 
 
-@pytest.mark.parametrize("matrix", ["bt601", "bt709"])
-@pytest.mark.parametrize("range", ["limited", "full"])
-def test_each_matrix_and_range_is_within_1_of_its_definition(matrix, range):
+def packed(y, u, v, format):
+    """The planes as one array, in the shape that OpenCV has for a frame."""
+    if format in ("yuyv", "uyvy"):
+        return np.dstack([y, np.dstack([u, v]).reshape(y.shape)][:: 1 if format == "yuyv" else -1])
+    pair = [v, u] if format in ("nv21", "yv12") else [u, v]
+    return np.vstack([y, np.stack(pair, -1 if format.startswith("nv") else 0).reshape(-1, y.shape[1])])
+
+
+@meets("to_yuv", "to_yuv_planes", "from_yuv", "from_yuv_planes", type="u8")
+@cover(
+    format=words_of("to_yuv", "format"),
+    matrix_and_range=list(itertools.product(words_of("to_yuv", "matrix"), words_of("to_yuv", "range"))),
+    schedule=[None],
+)
+def test_each_format_matrix_and_range_is_within_1_of_its_definition(format, matrix, range):
     red, blue = {"bt601": (0.299, 0.114), "bt709": (0.2126, 0.0722)}[matrix]
     luma = np.array([red, 1 - red - blue, blue])
     spans, zero = ([219, 224, 224], [16, 128, 128]) if range == "limited" else ([255] * 3, [0, 128, 128])
@@ -45,12 +61,19 @@ def test_each_matrix_and_range_is_within_1_of_its_definition(matrix, range):
         * np.c_[spans]
         / 255
     )
-    rgb = noise((37, 23), 3)
-    planes = cloom.to_yuv_planes(rgb, "i444", matrix, range)
-    yuv = np.dstack(planes)
+    across, down = {"i444": (1, 1), "i422": (2, 1), "yuyv": (2, 1), "uyvy": (2, 1)}.get(format, (2, 2))
+    # The pixels that share their chroma have one colour, so it does not matter where the chroma is taken.
+    rgb = noise((37, 23), 3).repeat(down, 0).repeat(across, 1)
+    y, u, v = planes = [np.asarray(each) for each in cloom.to_yuv_planes(rgb, format, matrix, range)]
+    yuv = np.dstack([y, np.dstack([u, v]).repeat(down, 0).repeat(across, 1)])
     assert np.abs(yuv - (rgb @ forward.T + zero)).max() <= 1
-    back = np.asarray(cloom.from_yuv_planes(*planes, 1, matrix, range))
-    assert np.abs(back - np.clip((yuv - zero) @ np.linalg.inv(forward).T, 0, 255)).max() <= 1
+    frame = packed(*planes, format)
+    assert_same(cloom.to_yuv(rgb, format, matrix, range), frame)
+    for back in (
+        cloom.from_yuv_planes(*planes, 1, matrix, range),
+        cloom.from_yuv(frame, format, matrix, range),
+    ):
+        assert np.abs(np.asarray(back) - np.clip((yuv - zero) @ np.linalg.inv(forward).T, 0, 255)).max() <= 1
 
 
 @pytest.mark.parametrize(
@@ -84,33 +107,54 @@ def by_hand(rgb, size, box, pad):
     return canvas, [width / w, height / h, x - left * width / w, y - top * height / h]
 
 
+@meets("to_tensor", "tensor_transform", type="u8")
 @cover(
-    type=["f32", "f16", "i8"],
+    target=["f32", "f16", "i8"],
     layout=["nchw", "nhwc"],
     boxes=[None, [[3, 5, 40, 17], [100, 50, 60, 61], [-4, 0, 9, 9], [7, 7, 1, 1]]],
 )
-def test_a_tensor_from_a_camera_frame_is_one_kernel(type, layout, boxes):
+def test_a_tensor_from_a_camera_frame_is_one_kernel(target, layout, boxes):
     frame = np.vstack([noise((130, 70)), picture((130, 35))])
     rgb = cv2.cvtColor(frame, cv2.COLOR_YUV2RGB_NV12)
     mean, std, size = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225]), (48, 40)
-    quantum = {"quantum": 0.03, "zero_point": -3} if type == "i8" else {}
+    quantum = {"quantum": 0.03, "zero_point": -3} if target == "i8" else {}
     tensor = cloom.to_tensor(
-        cloom.from_yuv(frame, "nv12"), size, boxes, True, list(mean), list(std), layout, type, 114, **quantum
+        cloom.from_yuv(frame, "nv12"),
+        size,
+        boxes,
+        True,
+        list(mean),
+        list(std),
+        layout,
+        target,
+        114,
+        **quantum,
     )
     assert len(cloom.explain(tensor)) == 1
     levels, transforms = zip(
         *(by_hand(rgb, size, box, 114) for box in boxes or [(0, 0, 130, 70)]), strict=True
     )
     result = np.asarray(tensor)
-    assert result.dtype.itemsize * 8 == int(type[1:])
+    assert result.dtype.itemsize * 8 == int(target[1:])
     result = result.transpose(0, 2, 3, 1) if layout == "nchw" else result
-    values = (result + 3.0) * 0.03 if type == "i8" else result.astype(float)
-    rounding = {"f32": 1e-5, "f16": 1e-3, "i8": 0.015}[type]
-    (bound,) = schema()["to_tensor"]["bounds"]
+    values = (result + 3.0) * 0.03 if target == "i8" else result.astype(float)
+    rounding = {"f32": 1e-5, "f16": 1e-3, "i8": 0.015}[target]
+    bound = bound_of("to_tensor")
     assert np.all(
         np.abs(values - (np.stack(levels) / 255 - mean) / std) <= bound["within"] / 255 / std + rounding
     )
     assert np.allclose(cloom.tensor_transform(rgb, size, boxes), transforms)
+
+
+@meets("to_tensor", "tensor_transform")
+@cover(type_and_target=[("u16", "u8"), ("f16", "f16"), ("f32", "f32")], channels=[1, 3, 4], schedule=[None])
+def test_a_tensor_of_a_deeper_picture(type, target, channels):
+    photo = picture((131, 70), channels, type)
+    expected = cv2.resize(np.float32(photo), (48, 40)).reshape(1, 40, 48, channels) / white(photo.dtype)
+    result = np.asarray(cloom.to_tensor(photo, [48, 40], letterbox=False, layout="nhwc", type=target))
+    rounding = {"u8": 0.5 / 255, "f16": 1e-3, "f32": 0}[target]
+    np.testing.assert_allclose(result / white(result.dtype), expected, rtol=0, atol=rounding + 1e-5)
+    assert np.allclose(cloom.tensor_transform(photo, [48, 40], letterbox=False), [[131 / 48, 70 / 40, 0, 0]])
 
 
 def test_a_stretched_tensor_is_opencvs_blob():

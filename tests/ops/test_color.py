@@ -1,13 +1,16 @@
 import cv2
 import numpy as np
 import pytest
-from bounds import Together, check, schema
+from bounds import Together, check, types_of, words_of
+from declarations import meets
 from reference import (
+    for_opencv,
     narrow,
 )
 from samples import (
     DTYPES,
     SIZES,
+    WIDE,
     cover,
     noise,
     white,
@@ -18,7 +21,7 @@ import cloom
 pytestmark = pytest.mark.parity
 
 
-CODES = schema()["cvt_color"]["parameters"][1]["choices"]
+CODES = words_of("cvt_color", "code")
 OPENCV_CODES = {name[6:].lower(): getattr(cv2, name) for name in dir(cv2) if name.startswith("COLOR_")}
 SPACES = {
     "rgb": ["gray"],
@@ -27,7 +30,6 @@ SPACES = {
     "hls": ["hls"],
     "cie": ["lab", "luv"],
 }
-COLOR_TYPES = ["u8", "u16", "f16", "f32"]
 
 
 def space_of(code):
@@ -45,20 +47,31 @@ def colours(size, channels, type):
     return image
 
 
-@cover(5, space=list(SPACES), type=["u8", "u8", "u8", "u16", "f32"])
-def test_cvt_color(space, type):
-    if type == "u16" and space not in ("rgb", "linear"):
-        type = "f32"
+def conversions():
+    """Each space in u8, each further type in one space, and in the wider sweeps all that OpenCV has."""
+    pairs = [(space, "u8") for space in SPACES] + [("linear", "u16"), ("rgb", "f16"), ("cie", "f32")]
+    pairs += [("rgb", "u16"), ("linear", "f16"), *((space, "f32") for space in list(SPACES)[:-1])] * WIDE
+    for space, type in pairs:
+        codes = [code for code in CODES if space_of(code) == space]
+        for schedule in [None, "other"] if WIDE or space == "hsv" else [None]:
+            yield pytest.param(
+                codes, type, schedule, marks=meets("cvt_color", code=codes), id=f"{space}-{type}-{schedule}"
+            )
+
+
+@pytest.mark.parametrize(("codes", "type", "schedule"), list(conversions()))
+def test_cvt_color(codes, type):
     for size in [(1, 1), (37, 23), (331, 270)]:
         with Together() as expect:
-            for code in (each for each in CODES if space_of(each) == space):
+            for code in codes:
                 source, target = code.split("2")
                 image = colours(size, 1 if source == "gray" else 4 if source in ("rgba", "bgra") else 3, type)
                 if source not in ("gray", "rgb", "bgr", "rgba", "bgra"):
-                    image = cv2.cvtColor(image, OPENCV_CODES[f"rgb2{source}{'_full' * ('_' in code)}"])
+                    there = OPENCV_CODES[f"rgb2{source}{'_full' * ('_' in code)}"]
+                    image = cv2.cvtColor(for_opencv(image), there).astype(image.dtype)
                 hue = 360 if type == "f32" else 256 if "_" in code else 180
-                expected = cv2.cvtColor(image, OPENCV_CODES[code])
-                scale = (100 if target[0] == "l" else 1) if type == "f32" else None
+                expected = cv2.cvtColor(for_opencv(image), OPENCV_CODES[code]).astype(image.dtype)
+                scale = (100 if target[0] == "l" else 1) if image.dtype.kind == "f" else None
                 expect(
                     "cvt_color",
                     cloom.cvt_color(image, code),
@@ -69,7 +82,8 @@ def test_cvt_color(space, type):
                 )
 
 
-@cover(2, pattern=["rggb", "grbg", "gbrg", "bggr"], type=["u8", "u16"], schedule=[None])
+@meets("demosaicing")
+@cover(pattern=words_of("demosaicing", "pattern"), type=types_of("demosaicing"), schedule=[None])
 def test_demosaicing(pattern, type):
     for size in [(3, 3), (4, 5), (16, 16), (37, 23), (131, 70)]:
         mosaic = noise(size, 1, type).copy()
@@ -80,7 +94,8 @@ def test_demosaicing(pattern, type):
         )
 
 
-@cover(3, type=COLOR_TYPES)
+@meets("premultiply", "unpremultiply")
+@cover(type=types_of("premultiply"))
 def test_premultiplying(type):
     for size in SIZES:
         image = colours(size, 4, type)
@@ -103,7 +118,8 @@ def test_premultiplying(type):
             expect("unpremultiply", cloom.unpremultiply(image), uncovered)
 
 
-@cover(2, type=COLOR_TYPES, premultiplied=[False, True])
+@meets("porter_duff", mode=words_of("porter_duff", "mode"))
+@cover(type=types_of("porter_duff"), premultiplied=[False, True])
 def test_porter_duff(type, premultiplied):
     for size in [(1, 1), (37, 23)]:
         top = white(DTYPES[type])
@@ -141,7 +157,8 @@ def test_porter_duff(type, premultiplied):
                 )
 
 
-@cover(2, type=COLOR_TYPES, channels=[3, 4])
+@meets("lut_3d")
+@cover(type=types_of("lut_3d"), channels=[3, 4])
 def test_lut_3d(type, channels):
     cube = np.random.default_rng(0).random((5, 5, 5, 3))
     for size in SIZES:

@@ -2,7 +2,8 @@ import cv2
 import numpy as np
 import pytest
 from bounds import check
-from reference import DEPTHS, assert_same, correlate, narrow, outside, padded, windowed, windows
+from declarations import meets
+from reference import DEPTHS, assert_same, correlate, narrow, outside, padded, widened, windowed, windows
 from samples import BORDERS, CHANNELS, DTYPES, OPENCV_TYPES, PICTURE_TYPES, SIZES, cover, noise
 
 import cloom
@@ -10,6 +11,7 @@ import cloom
 pytestmark = pytest.mark.parity
 
 
+@meets("box_blur")
 @cover(
     type=[*PICTURE_TYPES, "u8", "u8"],
     channels=CHANNELS,
@@ -33,6 +35,7 @@ def test_box_blur(type, channels, border, ksize):
         )
 
 
+@meets("gaussian_blur")
 @cover(
     type=[*PICTURE_TYPES, "u8", "u8", "u16"],
     channels=CHANNELS,
@@ -63,6 +66,7 @@ def test_gaussian_blur_keeps_white():
     assert_same(cloom.gaussian_blur(image, 9), image)
 
 
+@meets("median_blur")
 @cover(type=PICTURE_TYPES[:-1], channels=CHANNELS, border=BORDERS, ksize=[1, 3, 5, 7, 9])
 def test_median_blur(type, channels, border, ksize):
     for size in SIZES:
@@ -80,23 +84,30 @@ def test_median_blur_replicates_by_default():
     assert_same(cloom.median_blur(image, 5), cv2.medianBlur(image.copy(), 5))
 
 
+@meets("erode", "dilate")
 @cover(
-    name=["erode", "dilate"],
     type=PICTURE_TYPES,
     channels=CHANNELS,
     border=[None, *BORDERS],
-    ksize=[(3, 3), (5, 5), (2, 4), (13, 34), (45, 11)],
+    shape_and_ksize=[
+        *(("rect", ksize) for ksize in [(3, 3), (5, 5), (2, 4), (13, 34), (45, 11)]),
+        *[("cross", (3, 5)), ("ellipse", (5, 5)), ("diamond", (3, 3))],
+    ],
 )
-def test_morphology(name, type, channels, border, ksize):
-    element = np.ones(ksize[::-1], np.uint8)
+def test_morphology(type, channels, border, shape, ksize):
+    element = cv2.getStructuringElement(getattr(cv2, f"MORPH_{shape.upper()}"), ksize)
     for size in SIZES:
         image = noise(size, channels, type)
-        source = image.copy() if type in OPENCV_TYPES else image.astype(np.float64)
-        if border is None:
-            expected = getattr(cv2, name)(source, element)
-        else:
-            expected = windowed(lambda a, b: getattr(cv2, name)(a, element, borderType=b), source, 23, border)
-        assert_same(getattr(cloom, name)(image, ksize, **outside(border)), expected.astype(image.dtype))
+        results = [ours(image, ksize, shape=shape, **outside(border)) for ours in (cloom.erode, cloom.dilate)]
+        cloom.evaluate(*results)
+        for result, theirs in zip(results, (cv2.erode, cv2.dilate), strict=True):
+            if border is None:
+                expected = theirs(widened(image), element)
+            else:
+                expected = windowed(
+                    lambda a, b, f=theirs: f(a, element, borderType=b), widened(image), 23, border
+                )
+            assert_same(result, expected.astype(image.dtype))
 
 
 def derivative(dx, dy, ksize):
@@ -133,42 +144,53 @@ def check_linear(name, ours, theirs, weights, type, target, channels, border, sc
 CONVERSIONS = [(type, type) for type in PICTURE_TYPES] + [("u8", "i16"), ("u8", "f32"), ("f32", "u8")]
 
 
+@meets("sobel")
 @cover(
-    types=CONVERSIONS,
+    type_and_target=CONVERSIONS,
     channels=CHANNELS,
     border=BORDERS,
     shape=[(1, 0, 3), (0, 1, 3), (1, 1, 5), (2, 0, 1), (0, 1, -1), (2, 1, 7), (1, 0, 11)],
     gain=[(1, 0), (0.25, 9)],
 )
-def test_sobel(types, channels, border, shape, gain):
+def test_sobel(type, target, channels, border, shape, gain):
     dx, dy, ksize = shape
     check_linear(
         "sobel",
         lambda image, **rest: cloom.sobel(image, dx, dy, ksize, **rest),
         lambda image, depth, **rest: cv2.Sobel(image, depth, dx, dy, ksize=ksize, **rest),
         derivative(dx, dy, ksize),
-        *types,
+        type,
+        target,
         channels,
         border,
         *gain,
     )
 
 
-@cover(types=CONVERSIONS, channels=CHANNELS, border=BORDERS, ksize=[1, 3, 5, 7], gain=[(1, 0), (0.25, 9)])
-def test_laplacian(types, channels, border, ksize, gain):
+@meets("laplacian")
+@cover(
+    type_and_target=CONVERSIONS,
+    channels=CHANNELS,
+    border=BORDERS,
+    ksize=[1, 3, 5, 7],
+    gain=[(1, 0), (0.25, 9)],
+)
+def test_laplacian(type, target, channels, border, ksize, gain):
     cross = [[0, 1, 0], [1, -4, 1], [0, 1, 0]]
     check_linear(
         "laplacian",
         lambda image, **rest: cloom.laplacian(image, ksize, **rest),
         lambda image, depth, **rest: cv2.Laplacian(image, depth, ksize=ksize, **rest),
         cross if ksize == 1 else derivative(2, 0, ksize) + derivative(0, 2, ksize),
-        *types,
+        type,
+        target,
         channels,
         border,
         *gain,
     )
 
 
+@meets("sobel_magnitude")
 @cover(type=PICTURE_TYPES, channels=CHANNELS, border=BORDERS)
 def test_sobel_magnitude(type, channels, border):
     def magnitude(image, border_type):
@@ -182,14 +204,16 @@ def test_sobel_magnitude(type, channels, border):
         check("sobel_magnitude", cloom.sobel_magnitude(image, **outside(border)), expected, 16)
 
 
-@cover(2, types=CONVERSIONS[-3:], channels=CHANNELS, border=BORDERS, order=[(1, 0), (0, 1)])
-def test_scharr(types, channels, border, order):
+@meets("scharr")
+@cover(type_and_target=CONVERSIONS[:-2], channels=CHANNELS, border=BORDERS, order=[(1, 0), (0, 1)])
+def test_scharr(type, target, channels, border, order):
     check_linear(
         "scharr",
         lambda image, **rest: cloom.scharr(image, *order, **rest),
         lambda image, depth, **rest: cv2.Scharr(image, depth, *order, **rest),
         derivative(*order, -1),
-        *types,
+        type,
+        target,
         channels,
         border,
         1,

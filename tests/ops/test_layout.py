@@ -1,17 +1,15 @@
 import cv2
 import numpy as np
 import pytest
-from bounds import Together
+import reference
+from bounds import Together, types_of, words_of
+from declarations import meets
 from reference import (
     assert_same,
-    border_type,
-    for_opencv,
 )
 from samples import (
     BORDERS,
     CHANNELS,
-    DTYPES,
-    OPENCV_TYPES,
     SIZES,
     cover,
     noise,
@@ -22,7 +20,8 @@ import cloom
 pytestmark = pytest.mark.parity
 
 
-@cover(4, type=list(DTYPES), channels=[3, 2, 4])
+@meets("split", "merge", "extract_channel", "reorder_channels")
+@cover(type=types_of("split"), channels=[3, 2, 4])
 def test_channels(type, channels):
     for size in SIZES:
         image = noise(size, channels, type)
@@ -41,35 +40,47 @@ def test_channels(type, channels):
             )
 
 
-MOVES = {
-    "flip(1)": lambda a: cv2.flip(a, 1),
-    "flip(0)": lambda a: cv2.flip(a, 0),
-    "flip(-1)": lambda a: cv2.flip(a, -1),
-    "transpose": cv2.transpose,
-    "rotate(clockwise)": lambda a: cv2.rotate(a, cv2.ROTATE_90_CLOCKWISE),
-    "rotate(half_turn)": lambda a: cv2.rotate(a, cv2.ROTATE_180),
-    "rotate(counterclockwise)": lambda a: cv2.rotate(a, cv2.ROTATE_90_COUNTERCLOCKWISE),
-    "repeat(2, 3)": lambda a: cv2.repeat(a, 2, 3),
-    "hconcat(other)": lambda a: cv2.hconcat([a, a[::-1].copy()]),
-    "vconcat(other)": lambda a: cv2.vconcat([a, a[::-1].copy()]),
-}
+TURNS = {"clockwise": -1, "half_turn": 2, "counterclockwise": 1}
+FLIPPED_AXES = {1: 1, 0: 0, -1: (0, 1)}
 
 
-@cover(10, text=list(MOVES), type=[*OPENCV_TYPES, "f16"], channels=CHANNELS, schedule=[None])
-def test_moves(text, type, channels):
+@meets("flip", "transpose", "rotate", "repeat", "hconcat", "vconcat")
+@cover(
+    type=types_of("flip"),
+    channels=CHANNELS,
+    flip_code=list(FLIPPED_AXES),
+    rotate_code=words_of("rotate", "rotate_code"),
+    schedule=[None],
+)
+def test_moves(type, channels, flip_code, rotate_code):
     for size in SIZES:
-        image = noise(size, channels, type)
-        assert_same(
-            cloom.Pipeline(text)(image, other=image[::-1]), MOVES[text](for_opencv(image)).astype(image.dtype)
-        )
+        image, other = (noise(size, channels, type, seed) for seed in (0, 1))
+        assert_same(cloom.flip(image, flip_code), np.flip(image, FLIPPED_AXES[flip_code]))
+        assert_same(cloom.transpose(image), image.swapaxes(0, 1))
+        assert_same(cloom.rotate(image, rotate_code), np.rot90(image, TURNS[rotate_code]))
+        assert_same(cloom.repeat(image, 2, 3), np.tile(image, (2, 3, 1)[: image.ndim]))
+        assert_same(cloom.hconcat(image, other), np.hstack([image, other]))
+        assert_same(cloom.vconcat(image, other), np.vstack([image, other]))
 
 
-@cover(type=OPENCV_TYPES, channels=CHANNELS, border=BORDERS, schedule=[None])
-def test_copy_make_border_and_crop(type, channels, border):
+def test_codes_mean_what_they_do_in_opencv():
+    image = noise((7, 5), 3).copy()
+    for code in FLIPPED_AXES:
+        assert_same(cloom.flip(image, code), cv2.flip(image, code))
+    assert_same(cloom.rotate(image, "clockwise"), cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE))
+
+
+@meets("copy_make_border", "crop")
+@cover(type=types_of("crop"), channels=CHANNELS, border_type=BORDERS, schedule=[None])
+def test_copy_make_border_and_crop(type, channels, border_type):
     for size in SIZES:
         image = noise(size, channels, type).copy()
-        padded = cloom.copy_make_border(image, 3, 0, 11, 2, border, [5, 6, 7, 8][:channels])
-        expected = cv2.copyMakeBorder(image, 3, 0, 11, 2, border_type(border), value=(5, 6, 7, 8))
+        # OpenCV's binding cuts i64 to 32 bits, so it gets the same samples in f64.
+        image = image >> 12 if type == "i64" else image
+        padded = cloom.copy_make_border(image, 3, 0, 11, 2, border_type, [5, 6, 7, 8][:channels])
+        expected = cv2.copyMakeBorder(
+            reference.widened(image), 3, 0, 11, 2, reference.border_type(border_type), value=(5, 6, 7, 8)
+        ).astype(image.dtype)
         assert_same(padded, expected)
         assert_same(cloom.crop(padded, 9, 1, size[0] + 3, 2), expected[1:3, 9 : size[0] + 12])
 

@@ -1,16 +1,17 @@
 import cv2
 import numpy as np
 import pytest
-from bounds import check
+from bounds import Together, check, types_of
+from declarations import meets
 from reference import (
     DEPTHS,
     narrow,
+    widened,
 )
 from samples import (
     ARRAY_SIZES,
     CHANNELS,
     DTYPES,
-    OPENCV_TYPES,
     SIZES,
     cover,
     mask_for,
@@ -35,16 +36,24 @@ NORMS = {
 }
 
 
-@cover(3, type=OPENCV_TYPES, channels=CHANNELS, masked=[True, False], schedule=[None])
+def measured(size, channels, type):
+    """Noise, but in i64 only of so many bits that a sum fits, and that OpenCV's doubles hold each sample."""
+    image = noise(size, channels, type).copy()
+    return image >> 24 if type == "i64" else image
+
+
+@meets("mean", "mean_std_dev")
+@cover(type=types_of("mean"), channels=CHANNELS, masked=[True, False], schedule=[None])
 def test_mean_and_deviation(type, channels, masked):
     for size in MEASURED_SIZES:
-        image, mask = noise(size, channels, type).copy(), mask_for(size) if masked else None
-        top = white(image.dtype)
-        check("mean", cloom.mean(image, mask), np.float64(cv2.mean(image, mask)[:channels]), top)
-        for ours, theirs in zip(
-            cloom.mean_std_dev(image, mask), cv2.meanStdDev(image, mask=mask), strict=True
-        ):
-            check("mean_std_dev", ours, theirs.ravel(), top)
+        image, mask = measured(size, channels, type), mask_for(size) if masked else None
+        source, top = widened(image), 2**39 if type == "i64" else white(image.dtype)
+        check("mean", cloom.mean(image, mask), np.float64(cv2.mean(source, mask)[:channels]), top)
+        if type in types_of("mean_std_dev"):
+            for ours, theirs in zip(
+                cloom.mean_std_dev(image, mask), cv2.meanStdDev(source, mask=mask), strict=True
+            ):
+                check("mean_std_dev", ours, theirs.ravel(), top)
 
 
 def test_a_small_deviation_of_a_large_mean():
@@ -54,15 +63,16 @@ def test_a_small_deviation_of_a_large_mean():
     assert (mean, round(deviation, 7)) == (200.25, 0.4330127)
 
 
-@cover(2, type=OPENCV_TYPES, masked=[True, False], schedule=[None])
+@meets("min_max_loc", "count_non_zero")
+@cover(type=types_of("min_max_loc"), masked=[True, False], schedule=[None])
 def test_extremes_with_their_places_and_counts(type, masked):
     for size in MEASURED_SIZES:
-        image, mask = noise(size, 1, type).copy(), mask_for(size) if masked else None
+        image, mask = measured(size, 1, type), mask_for(size) if masked else None
         low, high, low_place, high_place = (
             np.asarray(each).tolist() for each in cloom.min_max_loc(image, mask)
         )
-        assert (*low, *high, tuple(low_place), tuple(high_place)) == cv2.minMaxLoc(image, mask)
-        assert np.asarray(cloom.count_non_zero(image)).tolist() == [cv2.countNonZero(image)]
+        assert (*low, *high, tuple(low_place), tuple(high_place)) == cv2.minMaxLoc(widened(image), mask)
+        assert np.asarray(cloom.count_non_zero(image)).tolist() == [cv2.countNonZero(widened(image))]
 
 
 def test_white_has_both_extremes_at_the_origin_and_an_empty_mask_has_none():
@@ -72,17 +82,16 @@ def test_white_has_both_extremes_at_the_origin_and_an_empty_mask_has_none():
     assert np.asarray(cloom.mean(image, 0 * image)).tolist() == [0]
 
 
+@meets("norm")
 @cover(
-    kind=[*list(NORMS)[:4], "hamming"],
-    type=OPENCV_TYPES,
+    norm_type=list(NORMS)[:4],
+    type=types_of("norm"),
     channels=CHANNELS,
     masked=[True, False],
     two=[True, False],
     schedule=[None],
 )
-def test_norm(kind, type, channels, masked, two):
-    if kind == "hamming":
-        type, channels = "u8", 1
+def test_norm(norm_type, type, channels, masked, two):
     for size in MEASURED_SIZES:
         a, b = (noise(size, channels, type, seed).copy() for seed in (0, 1))
         mask = np.uint8(mask_for(size) > 0) * 255 if masked else None
@@ -90,41 +99,54 @@ def test_norm(kind, type, channels, masked, two):
         # Some of OpenCV's sums of 16-bit samples overflow.
         expected = cv2.norm(
             *(each if type == "u8" else np.float64(each) for each in images),
-            normType=NORMS.get(kind, cv2.NORM_HAMMING),
+            normType=NORMS.get(norm_type, cv2.NORM_HAMMING),
             mask=mask,
         )
-        check("norm", cloom.norm(a, kind, mask, b if two else None), np.float64([expected]))
+        check("norm", cloom.norm(a, norm_type, mask, b if two else None), np.float64([expected]))
 
 
+@meets("norm", norm_type="hamming")
+@cover(masked=[True, False], two=[True, False], schedule=[None])
+def test_the_hamming_norm(masked, two):
+    test_norm("hamming", "u8", 1, masked, two)
+
+
+@meets("normalize")
 @cover(
-    3,
-    kind=["minmax", "l2", "l1", "inf"],
-    types=[("u8", "u8"), ("f32", "u8"), ("i16", "f32"), ("f64", "f64")],
+    norm_type=["minmax", "l2", "l1", "inf"],
+    type_and_target=[
+        *((type, type) for type in ["u8", "u32", "i32", "f16", "f64"]),
+        *[("f32", "u8"), ("i16", "f32"), ("i8", "i16"), ("u16", "i8"), ("u8", "u16")],
+    ],
     channels=[1, 3],
     masked=[True, False],
 )
-def test_normalize(kind, types, channels, masked):
+def test_normalize(norm_type, type, target, channels, masked):
     for size in ARRAY_SIZES:
-        image = picture(size, channels, types[0])
+        image = picture(size, channels, type)
         mask = mask_for(size) if masked and channels == 1 else None
-        alpha = {"l1": 50 * image.size, "l2": 100 * image.size**0.5}.get(kind, 240)
-        expected = cv2.normalize(image, None, alpha, 10, NORMS[kind], DEPTHS[types[1]], mask)
-        check("normalize", cloom.normalize(image, alpha, 10, kind, types[1], mask), expected)
+        alpha = {"l1": 50 * image.size, "l2": 100 * image.size**0.5}.get(norm_type, 240)
+        source = image if type in DEPTHS else np.float64(image)
+        expected = cv2.normalize(source, None, alpha, 10, NORMS[norm_type], DEPTHS.get(target, -1), mask)
+        result = cloom.normalize(image, alpha, 10, norm_type, target, mask)
+        check("normalize", result, narrow(expected, DTYPES[target]))
 
 
+@meets("reduce")
 @cover(
-    rtype=["sum", "avg", "max", "min", "sum2"],
-    type=["u8", "i16", "f32"],
+    rtype_and_type_and_target=[
+        *[("sum", "u8", "i32"), ("sum", "i8", "i16"), ("sum", "u16", "u32"), ("sum", "f16", "f32")],
+        *[("sum2", "i16", "i64"), ("sum2", "f32", "f32"), ("avg", "u8", "u8"), ("avg", "i32", "f64")],
+        *[("max", "u32", "u16"), ("max", "f64", "f16"), ("min", "i8", "i8")],
+    ],
     channels=CHANNELS,
     dim=[0, 1],
     schedule=[None],
 )
-def test_reduce(rtype, type, channels, dim):
-    target = type if rtype in ("avg", "max", "min") else "i32" if type == "u8" else "f32"
+def test_reduce(rtype, type, target, channels, dim):
     for size in MEASURED_SIZES:
         image = noise(size, channels, type).copy()
-        depth = cv2.CV_64F if rtype in ("sum", "avg", "sum2") else -1
-        expected = cv2.reduce(image, dim, getattr(cv2, f"REDUCE_{rtype.upper()}"), dtype=depth)
+        expected = cv2.reduce(np.float64(image), dim, getattr(cv2, f"REDUCE_{rtype.upper()}"))
         check(
             "reduce",
             cloom.reduce(image, dim, rtype, target),
@@ -134,30 +156,32 @@ def test_reduce(rtype, type, channels, dim):
         )
 
 
+@meets("integral")
 @cover(
-    2,
-    types=[("u8", "i32"), ("u8", "f32"), ("u16", "f64"), ("f32", "f32")],
+    type_and_target_and_squares=[
+        *[("u8", "i32", False), ("u8", "f32", False), ("u16", "i64", False), ("i16", "f64", True)],
+        *[("f32", "f32", False), ("f64", "f64", False)],
+    ],
     channels=CHANNELS,
-    squares=[False, True],
     schedule=[None],
 )
-def test_integral(types, channels, squares):
-    target = "f64" if squares else types[1]
+def test_integral(type, target, squares, channels):
     for size in SIZES:
-        image = noise(size, channels, types[0]).copy()
-        expected = cv2.integral2(image, sdepth=DEPTHS[types[1]], sqdepth=cv2.CV_64F)[squares]
-        check("integral", cloom.integral(image, target, squares), expected)
+        image = noise(size, channels, type).copy()
+        expected = cv2.integral2(image, sdepth=DEPTHS.get(target, cv2.CV_64F), sqdepth=cv2.CV_64F)[squares]
+        check("integral", cloom.integral(image, target, squares), expected.astype(DTYPES[target]))
 
 
-@cover(2, type=OPENCV_TYPES, binary=[False, True], schedule=[None])
+@meets("moments")
+@cover(type=types_of("moments"), binary=[False, False, True], schedule=[None])
 def test_moments(type, binary):
     for size in [(16, 16), (37, 23), (131, 70)]:
         image = picture(size, 1, type) * (mask_for(size) > 0)
-        expected = list(cv2.moments(image, binary).values())
+        expected = list(cv2.moments(widened(image), binary).values())
         np.testing.assert_allclose(cloom.moments(image, binary), expected, rtol=2e-6)
 
 
-@cover(2, type=["u8", "u16", "f32"], schedule=[None])
+@cover(type=["u8", "u16", "f32"], schedule=[None])
 def test_masked_sums_histograms_and_back_projection(type):
     for size in ARRAY_SIZES:
         image, mask = noise(size, 1, type).copy(), mask_for(size)
@@ -175,6 +199,20 @@ def test_masked_sums_histograms_and_back_projection(type):
             cloom.sum(image, mask),
             image[mask > 0].sum(keepdims=True, dtype=np.float64 if type == "f32" else np.int64),
         )
+
+
+@meets("back_project", type=types_of("back_project"))
+def test_back_projection_of_each_type():
+    counts = np.arange(14) * 13 + 1
+    with Together() as expect:
+        for type in types_of("back_project"):
+            image = noise((37, 23), 1, type)
+            # Each bin is a power of two wide, so no sample's bin depends on rounding.
+            width = (white(image.dtype) + (image.dtype.kind != "f")) / 16
+            bins = np.floor(np.float64(image) / width).astype(int) - 1
+            expected = np.where((bins >= 0) & (bins < 14), counts[bins.clip(0, 13)] * 0.75, 0)
+            result = cloom.back_project(image, counts, width, 15 * width, 0.75)
+            expect("back_project", result, narrow(expected, image.dtype))
 
 
 @cover()

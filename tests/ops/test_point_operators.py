@@ -1,7 +1,8 @@
 import cv2
 import numpy as np
 import pytest
-from bounds import check
+from bounds import Together, check, types_of, words_of
+from declarations import meets
 from reference import assert_same, narrow
 from samples import ARRAY_SIZES, CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, noise, white
 
@@ -10,7 +11,8 @@ import cloom
 pytestmark = pytest.mark.parity
 
 
-@cover(type=["u8", "u16", "u32", "f16", "f32", "f64"], channels=CHANNELS)
+@meets("negate")
+@cover(type=types_of("negate"), channels=CHANNELS)
 def test_negate(type, channels):
     for size in SIZES:
         image = noise(size, channels, type)
@@ -20,6 +22,7 @@ def test_negate(type, channels):
         assert_same(cloom.negate(image), expected)
 
 
+@meets("gray")
 @cover(type=PICTURE_TYPES, channels=[1, 3, 4])
 def test_gray(type, channels):
     for size in SIZES:
@@ -35,6 +38,7 @@ def test_gray(type, channels):
         check("gray", cloom.gray(image), expected, 2)
 
 
+@meets("threshold")
 @cover(type=PICTURE_TYPES, channels=CHANNELS, mode=["binary", "binary_inv", "trunc", "tozero", "tozero_inv"])
 def test_threshold(type, channels, mode):
     for size, level in zip(SIZES, [0.5, 40, -1, 255, 100.75, -0.25, 300, 1], strict=True):
@@ -60,6 +64,7 @@ def test_threshold_gives_white_by_default(type):
     assert np.asarray(cloom.threshold(image, 40)).tolist() == [0, white(image.dtype)]
 
 
+@meets("add")
 @cover(type=list(DTYPES), channels=CHANNELS)
 def test_add(type, channels):
     for size in SIZES:
@@ -78,6 +83,7 @@ def test_add_vectors(length):
     assert_same(cloom.add(a, b), a + b)
 
 
+@meets("add_weighted")
 @cover(type=PICTURE_TYPES, channels=CHANNELS)
 def test_add_weighted(type, channels):
     for size in ARRAY_SIZES:
@@ -97,7 +103,8 @@ def test_add_weighted(type, channels):
             )
 
 
-@cover(type=list(DTYPES), target=list(DTYPES)[::-1], channels=CHANNELS)
+@meets("convert")
+@cover(type=list(DTYPES), target=list(DTYPES), channels=CHANNELS)
 def test_convert(type, target, channels):
     for size in SIZES:
         image = noise(size, channels, type)
@@ -115,6 +122,17 @@ def test_convert_with_a_scale(type, target, channels):
         # A fused multiply-add: the product is not rounded.
         exact = image.astype(real).astype(np.longdouble) * real(0.37) + real(-3.5)
         check("convert", cloom.convert(image, target, 0.37, -3.5), narrow(exact.astype(real), DTYPES[target]))
+
+
+@meets("expr", type=types_of("expr"), target=words_of("expr", "type"))
+def test_expr():
+    with Together() as expect:
+        for type, target in zip(types_of("expr"), np.roll(words_of("expr", "type"), 3).tolist(), strict=True):
+            image = noise((37, 23), 1, type)
+            expected = narrow(
+                np.where(image > 1, image.astype(np.longdouble), np.arange(37) - 9), DTYPES[target]
+            )
+            expect("expr", cloom.expr(image, "v > 1 ? v : x - 9", target), expected)
 
 
 def test_convert_equals_opencv_on_every_byte():

@@ -1,9 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-from bounds import check
+from bounds import check, types_of
+from declarations import meets
 from reference import narrow
-from samples import CHANNELS, PICTURE_TYPES, cover, noise
+from samples import CHANNELS, cover, noise
 
 import cloom
 
@@ -31,26 +32,33 @@ CHANGES = [
 ]
 
 
-@cover(7, type=[*PICTURE_TYPES, "u8", "u8", "u8"], channels=CHANNELS, mode=list(MODES))
-def test_resize(type, channels, mode):
+@meets("resize")
+@cover(type=types_of("resize"), channels=CHANNELS, interpolation=list(MODES))
+def test_resize(type, channels, interpolation):
     for size, new_size in CHANGES:
         image = noise(size, channels, type)
         source = image.copy() if type in ("u8", "u16", "i16", "f32") else image.astype(np.float64)
-        expected = narrow(cv2.resize(source, new_size, interpolation=MODES[mode]), image.dtype)
+        expected = narrow(cv2.resize(source, new_size, interpolation=MODES[interpolation]), image.dtype)
         whole_blocks = size[0] % new_size[0] == 0 and size[1] % new_size[1] == 0
-        result = cloom.resize(image, *new_size, mode)
+        result = cloom.resize(image, *new_size, interpolation)
         check(
             "resize",
             result,
             expected,
             2,
-            interpolation=mode,
+            interpolation=interpolation,
             src=type,
             factor="whole" if whole_blocks else "fractional",
         )
 
 
-@cover(3, type=["u8", "u16", "f16", "f32"], channels=[4, 3, 1], schedule=[None])
+@cover(channels=CHANNELS, interpolation=list(MODES), schedule=[None])
+def test_resize_of_bytes_which_opencv_does_in_whole_numbers(channels, interpolation):
+    test_resize("u8", channels, interpolation)
+
+
+@meets("thumbnail")
+@cover(type=types_of("thumbnail"), channels=[4, 3, 1], schedule=[None])
 def test_thumbnail(type, channels):
     for size, box, fitted in [
         ((131, 70), 50, (50, 27)),

@@ -3,6 +3,7 @@ import math
 import cv2
 import numpy as np
 import pytest
+from declarations import meets
 from reference import assert_same
 from samples import CHANNELS, DTYPES, PICTURE_TYPES, SIZES, cover, noise
 
@@ -18,6 +19,7 @@ def planes(image):
     return np.atleast_3d(image).transpose(2, 0, 1)
 
 
+@meets("sum")
 @cover(type=list(DTYPES), channels=CHANNELS, schedule=[None])
 def test_sum(type, channels):
     for size in [*SIZES, LARGE]:
@@ -32,6 +34,7 @@ def test_sum(type, channels):
             assert result.tolist() == list(cv2.sumElems(image.copy())[:channels])
 
 
+@meets("min_max")
 @cover(type=list(DTYPES), channels=CHANNELS, schedule=[None])
 def test_min_max(type, channels):
     for size in [*SIZES, LARGE]:
@@ -58,6 +61,7 @@ def test_min_max_of_white_and_of_nan():
     ]
 
 
+@meets("histogram")
 @cover(type=PICTURE_TYPES, channels=CHANNELS, schedule=[None])
 def test_histogram(type, channels):
     for size in [*SIZES, LARGE]:
@@ -92,7 +96,8 @@ def test_histogram_spans_the_type_by_default():
     assert np.asarray(cloom.histogram(np.float32([0, 0.5, 1, 1.1, -0.1, np.nan]), 2)).tolist() == [1, 2]
 
 
-@cover()
+@meets("equalize_hist", type="u8")
+@cover(schedule=[None, "other"])
 def test_equalize_hist():
     for size in [*SIZES, LARGE]:
         for image in (noise(size), noise(size) // 5 + 30, np.full(size[::-1], 9, np.uint8)):

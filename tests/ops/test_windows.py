@@ -1,7 +1,8 @@
 import cv2
 import numpy as np
 import pytest
-from bounds import check
+from bounds import check, types_of, words_of
+from declarations import meets
 from reference import (
     BORDER_VALUE,
     DEPTHS,
@@ -10,6 +11,9 @@ from reference import (
     for_opencv,
     narrow,
     outside,
+    pad,
+    padded,
+    widened,
     windowed,
 )
 from samples import (
@@ -17,7 +21,6 @@ from samples import (
     BORDERS,
     CHANNELS,
     DTYPES,
-    OPENCV_TYPES,
     SIZES,
     cover,
     noise,
@@ -38,7 +41,15 @@ KERNELS = {
     "large": RNG.uniform(-0.1, 0.1, (7, 9)),
 }
 ELEMENT = np.int8([[0, 1, -1, 0], [1, 1, 0, -1], [0, 0, 1, 0]])
-TYPES = [("u8", "u8"), ("u8", "i16"), ("u16", "u16"), ("i16", "f32"), ("f32", "f32"), ("f64", "f64")]
+OPENCV_PAIRS = [("u8", "u8"), ("u8", "i16"), ("u16", "u16"), ("i16", "f32"), ("f32", "f32"), ("f64", "f64")]
+TYPES = OPENCV_PAIRS + [(type, type) for type in ("i8", "u32", "i32", "f16")]
+
+
+def filtered(function, image, target, border):
+    """Calls `function(image, depth, borderType)`, in f64 for the types that OpenCV refuses."""
+    source = widened(image)
+    depth = DEPTHS[target] if source.dtype == image.dtype else cv2.CV_64F
+    return narrow(windowed(lambda a, b: function(a, depth, b), source, 9, border), DTYPES[target])
 
 
 def check_filter(name, result, expected, image, weights):
@@ -47,97 +58,120 @@ def check_filter(name, result, expected, image, weights):
     check(name, result, expected, gain, arithmetic="whole" if is_whole else "f32")
 
 
-@cover(4, kernel=list(KERNELS), types=TYPES, channels=CHANNELS, border=BORDERS, anchor=[(-1, -1), (0, 1)])
-def test_filter_2d(kernel, types, channels, border, anchor):
-    weights, depth = KERNELS[kernel], DEPTHS[types[1]]
+@meets("filter_2d")
+@cover(
+    kernel=list(KERNELS), type_and_target=TYPES, channels=CHANNELS, border=BORDERS, anchor=[(-1, -1), (0, 1)]
+)
+def test_filter_2d(kernel, type, target, channels, border, anchor):
+    weights = KERNELS[kernel]
     for size in SIZES:
-        image = noise(size, channels, types[0])
-        expected = windowed(
-            lambda a, b: cv2.filter2D(a, depth, np.float64(weights), None, anchor, 4, b), image, 9, border
+        image = noise(size, channels, type)
+        expected = filtered(
+            lambda a, depth, b: cv2.filter2D(a, depth, np.float64(weights), None, anchor, 4, b),
+            image,
+            target,
+            border,
         )
         given = cloom.Image(np.float32(weights)) if kernel == "large" else weights
         check_filter(
             "filter_2d",
-            cloom.filter_2d(image, given, anchor, 4, types[1], **outside(border)),
+            cloom.filter_2d(image, given, anchor, 4, target, **outside(border)),
             expected,
             image,
             weights,
         )
 
 
-@cover(3, kernel=list(KERNELS), types=TYPES, channels=CHANNELS, border=BORDERS, anchor=[(-1, -1), (0, 1)])
-def test_sep_filter_2d(kernel, types, channels, border, anchor):
-    across, down, depth = np.float64(KERNELS[kernel][0]), np.float64(KERNELS[kernel][:, 1]), DEPTHS[types[1]]
+@meets("sep_filter_2d")
+@cover(
+    kernel=list(KERNELS), type_and_target=TYPES, channels=CHANNELS, border=BORDERS, anchor=[(-1, -1), (0, 1)]
+)
+def test_sep_filter_2d(kernel, type, target, channels, border, anchor):
+    across, down = np.float64(KERNELS[kernel][0]), np.float64(KERNELS[kernel][:, 1])
     for size in SIZES:
-        image = noise(size, channels, types[0])
-        expected = windowed(
-            lambda a, b: cv2.sepFilter2D(a, depth, across, down, None, anchor, 4, b), image, 9, border
+        image = noise(size, channels, type)
+        expected = filtered(
+            lambda a, depth, b: cv2.sepFilter2D(a, depth, across, down, None, anchor, 4, b),
+            image,
+            target,
+            border,
         )
-        result = cloom.sep_filter_2d(image, across, down, anchor, 4, types[1], **outside(border))
+        result = cloom.sep_filter_2d(image, across, down, anchor, 4, target, **outside(border))
         check_filter("sep_filter_2d", result, expected, image, np.outer(down, across))
 
 
+@meets("box_filter")
 @cover(
-    3,
     ksize=[(3, 3), (4, 2), (101, 33), (12, 40)],
-    types=[("u8", "i32"), *TYPES[1:]],
+    type_and_target=[("u8", "i32"), *TYPES],
     channels=CHANNELS,
     border=BORDERS,
     normalize=[False, True],
 )
-def test_box_filter(ksize, types, channels, border, normalize):
+def test_box_filter(ksize, type, target, channels, border, normalize):
     for size in SIZES:
-        image = noise(size, channels, types[0])
+        image = noise(size, channels, type)
         expected = windowed(
             lambda a, b: cv2.boxFilter(np.float64(a), -1, ksize, None, (2, 0), normalize, b),
             image,
             101,
             border,
         )
-        result = cloom.box_filter(image, ksize, (2, 0), normalize, types[1], **outside(border))
+        result = cloom.box_filter(image, ksize, (2, 0), normalize, target, **outside(border))
         check(
             "box_filter",
             result,
-            narrow(expected, DTYPES[types[1]]),
+            narrow(expected, DTYPES[target]),
             7 * (1 if normalize else ksize[0] * ksize[1]),
             area="even" if normalize and ksize[0] * ksize[1] % 2 == 0 else "odd",
-            type="other" if normalize and types[0] != types[1] else "same",
+            type="other" if normalize and type != target else "same",
         )
 
 
+@meets("morphology_ex")
 @cover(
-    8,
-    op=["erode", "dilate", "open", "close", "gradient", "tophat", "blackhat", "hitmiss"],
-    shape=["rect", "cross", "ellipse", "diamond", "own"],
-    type=["u8", "i16", "f32"],
+    op=[op for op in words_of("morphology_ex", "op") if op != "hitmiss"],
+    shape=[*words_of("morphology_ex", "shape"), "own"],
+    type=types_of("morphology_ex"),
     channels=CHANNELS,
-    border=[None, None, "reflect", "constant"],
+    border=[None, None, *BORDERS],
     way=[((3, 3), (-1, -1), 1), ((5, 4), (1, 3), 2), ((11, 9), (-1, -1), 1)],
 )
 def test_morphology_ex(op, shape, type, channels, border, way):
     ksize, anchor, iterations = way
-    if op == "hitmiss":
-        type, channels = "u8", 1
     if shape == "own":
         element, anchor = ELEMENT if op == "hitmiss" else np.uint8(ELEMENT != 0), (3, 0)
         options = {"element": element}
     else:
         element = cv2.getStructuringElement(getattr(cv2, f"MORPH_{shape.upper()}"), ksize, anchor)
         options = {"shape": shape}
-    theirs = {"borderType": border_type(border), "borderValue": (BORDER_VALUE,) * 4} if border else {}
+
+    def theirs(image, **rest):
+        return cv2.morphologyEx(
+            image, getattr(cv2, f"MORPH_{op.upper()}"), element, None, anchor, iterations, **rest
+        )
+
     for size in SIZES:
-        image = noise(size, channels, type).copy()
-        expected = cv2.morphologyEx(
-            image, getattr(cv2, f"MORPH_{op.upper()}"), element, None, anchor, iterations, **theirs
-        )
-        assert_same(
-            cloom.morphology_ex(image, op, ksize, anchor, iterations, **options, **outside(border)), expected
-        )
+        image = noise(size, channels, type)
+        if border == "wrap":
+            expected = padded(theirs, widened(image), 20, border)
+        else:
+            rest = {"borderType": border_type(border), "borderValue": (BORDER_VALUE,) * 4} if border else {}
+            expected = theirs(widened(image), **rest)
+        result = cloom.morphology_ex(image, op, ksize, anchor, iterations, **options, **outside(border))
+        assert_same(result, narrow(expected, image.dtype))
 
 
-@cover(3, type=["u8", "f32"], channels=[1, 3], border=BORDERS, d=[5, 3, 0, 9])
+@meets("morphology_ex", op="hitmiss")
+@cover(shape=["own", "cross"], border=[None, "constant"], schedule=[None])
+def test_hit_or_miss(shape, border):
+    test_morphology_ex("hitmiss", shape, "u8", 1, border, ((3, 3), (-1, -1), 1))
+
+
+@meets("bilateral_filter")
+@cover(type=types_of("bilateral_filter"), channels=[1, 3], border=BORDERS, d=[5, 3, 0, 9])
 def test_bilateral_filter(type, channels, border, d):
-    reaches_out = border == "constant" and type == "f32"
+    reaches_out = border == "constant" and type != "u8"
     sigma = 2 if reaches_out else white(DTYPES[type]) * 0.2
     for size in ARRAY_SIZES:
         image = picture(size, channels, type)
@@ -145,22 +179,22 @@ def test_bilateral_filter(type, channels, border, d):
             # OpenCV's table of weights spans the samples alone, so they must reach the constant.
             image[0, 0] = BORDER_VALUE
         expected = windowed(
-            lambda a, b: cv2.bilateralFilter(a, d, sigma, 2.2, borderType=b), image, 5, border
-        )
+            lambda a, b: cv2.bilateralFilter(a, d, sigma, 2.2, borderType=b), for_opencv(image), 5, border
+        ).astype(image.dtype)
         check("bilateral_filter", cloom.bilateral_filter(image, d, sigma, 2.2, **outside(border)), expected)
 
 
-@cover(2, type=[*OPENCV_TYPES, "f16"], channels=CHANNELS, border=BORDERS[:4], schedule=[None])
+@meets("pyr_down", "pyr_up")
+@cover(type=types_of("pyr_down"), channels=CHANNELS, border=BORDERS, schedule=[None])
 def test_pyramids(type, channels, border):
     for width, height in SIZES:
         image = noise((width, height), channels, type)
         source = for_opencv(image)
-        check(
-            "pyr_down",
-            cloom.pyr_down(image, border=border),
-            cv2.pyrDown(source, borderType=border_type(border)).astype(image.dtype),
-            2,
-        )
+        if border == "constant":
+            halved = cv2.pyrDown(pad(source, 2, 2, border))[1:-1, 1:-1]
+        else:
+            halved = cv2.pyrDown(source, borderType=border_type(border))
+        check("pyr_down", cloom.pyr_down(image, **outside(border)), halved.astype(image.dtype), 2)
         check("pyr_up", cloom.pyr_up(image), cv2.pyrUp(source).astype(image.dtype), 2)
         if min(width, height) > 1:
             odd = (2 * width - 1, 2 * height - 1)

@@ -2,10 +2,12 @@
 
 import cv2
 import numpy as np
+from samples import OPENCV_TYPES, type_name
 
 BORDER_VALUE = 7
 DEPTHS = {
     "u8": cv2.CV_8U,
+    "i8": cv2.CV_8S,
     "u16": cv2.CV_16U,
     "i16": cv2.CV_16S,
     "i32": cv2.CV_32S,
@@ -31,6 +33,11 @@ def border_type(border):
 def for_opencv(image):
     """The samples with no gaps, in f32 if they are f16."""
     return np.ascontiguousarray(image, np.float32 if image.dtype == np.float16 else None)
+
+
+def widened(image):
+    """The samples with no gaps, in f64 unless they have one of the types that most of OpenCV takes."""
+    return np.ascontiguousarray(image, None if type_name(image.dtype) in OPENCV_TYPES else np.float64)
 
 
 def narrow(values, dtype):

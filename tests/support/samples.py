@@ -31,6 +31,10 @@ ARRAY_SIZES = [size for size in SIZES if size[0] * size[1] > 4 and min(size) > 1
 OPENCV_TYPES = ["u8", "u16", "i16", "f32", "f64"]
 
 
+def type_name(dtype):
+    return "bool" if dtype.kind == "b" else f"{dtype.kind}{8 * dtype.itemsize}"
+
+
 def data_file(name):
     if not (DATA / name).exists():
         pytest.skip(f"the public test file {name} is not in {DATA}")
@@ -56,6 +60,9 @@ def picture(size, channels=1, type="u8", seed=0):
     """Smooth blobs, over the type's range or 0 to 1, in rows with no gaps."""
     coarse = noise((size[0] // 6 + 2, size[1] // 6 + 2), channels, "u8", seed).astype(np.float32)
     smooth = np.clip(cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC) / 255, 0, 1)
+    if type in ("u32", "i32"):
+        # Their white rounds up in f32, past the range.
+        smooth = smooth.astype(np.float64)
     return (smooth * white(DTYPES[type])).astype(DTYPES[type])
 
 
@@ -70,24 +77,57 @@ def mask_for(size):
     return mask
 
 
-def cover(most=4, **options):
-    """Parametrizes a test with up to `most` cases that differ, or in the wider sweeps with each pair."""
+def cover(**options):
+    """Parametrizes a test so that each value of each option occurs, or in the wider sweeps each pair.
+
+    Those cases run on the device's own schedule, and one more on the other. `schedule=[None]` leaves that
+    one out. With no options, the test runs on each schedule by its name. An option such as `type_and_target`
+    takes tuples, for values that only go together.
+    """
+    if not options:
+        return pytest.mark.parametrize("schedule", SCHEDULES)
     rng = random.Random(str(options))
-    options.setdefault("schedule", SCHEDULES)
-    everything = list(itertools.product(*(range(len(values)) for values in options.values())))
+    schedules = options.pop("schedule", [None, "other"])
+    if WIDE:
+        cases = each_pair(rng, [*options.values(), schedules])
+    else:
+        cases = [[*case, schedules[0]] for case in each_value(rng, options.values())]
+        cases += [[*each_value(rng, options.values())[0], schedule] for schedule in schedules[1:]]
+    groups = [name.split("_and_") for name in [*options, "schedule"]]
+    return pytest.mark.parametrize(
+        [name for group in groups for name in group],
+        [
+            [
+                part
+                for group, value in zip(groups, case, strict=True)
+                for part in (value if group[1:] else [value])
+            ]
+            for case in cases
+        ],
+        ids=lambda value: str(value).replace(" ", ""),
+    )
 
-    def needs(case):
-        return set(itertools.combinations(enumerate(case), min(2 if WIDE else 1, len(case))))
 
-    missing = set().union(*map(needs, everything))
+def each_value(rng, columns):
+    """As many cases as the longest column has values."""
+    count = max(map(len, columns), default=1)
+    filled = [[value for _ in range(count) for value in rng.sample(each, len(each))] for each in columns]
+    return [[column[i] for column in filled] for i in range(count)]
+
+
+def each_pair(rng, columns):
+    everything = list(itertools.product(*(range(len(values)) for values in columns)))
+
+    def pairs(case):
+        return set(itertools.combinations(enumerate(case), min(2, len(case))))
+
+    missing = set().union(*map(pairs, everything))
     cases = []
     while missing:
         case = max(
-            rng.sample(everything, min(len(everything), 300)), key=lambda each: len(needs(each) & missing)
+            rng.sample(everything, min(len(everything), 300)), key=lambda each: len(pairs(each) & missing)
         )
-        if needs(case) & missing:
-            missing -= needs(case)
-            cases.append([values[i] for values, i in zip(options.values(), case, strict=True)])
-    return pytest.mark.parametrize(
-        list(options), cases[: None if WIDE else most], ids=lambda value: str(value).replace(" ", "")
-    )
+        if pairs(case) & missing:
+            missing -= pairs(case)
+            cases.append([values[i] for values, i in zip(columns, case, strict=True)])
+    return cases

@@ -2,17 +2,19 @@ import cv2
 import numpy as np
 import pytest
 from bounds import check
+from declarations import meets
 from samples import noise, picture
 
 import cloom
 
-pytestmark = [pytest.mark.parity, pytest.mark.optimised]
+pytestmark = pytest.mark.parity
 
 
 def grainy(size, channels):
     return cv2.add(picture(size, channels), noise(size, channels) // 12)
 
 
+@meets("nl_means", type="u8")
 @pytest.mark.parametrize("options", [(3, 7, 21), (25, 7, 21), (10, 3, 5), (40, 11, 9)], ids=str)
 def test_gray(options):
     for size in [(1, 1), (5, 3), (131, 70)]:

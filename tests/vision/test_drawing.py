@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+from declarations import meets
 from samples import noise
 
 import cloom
@@ -32,6 +33,7 @@ def test_points_leave_the_rest_and_the_input_alone(channels):
     assert np.array_equal(image, pixels)
 
 
+@meets("draw_points", "draw_lines", type="u8")
 def test_circles_segments_and_lines():
     assert are_near(
         marked(cloom.draw_points(BLACK, np.int32([[50, 20]]), radius=15)),
@@ -43,6 +45,7 @@ def test_circles_segments_and_lines():
     assert (set(rows), list(columns)) == ({12}, list(range(60)))
 
 
+@meets("draw_matches", type="u8")
 def test_matches():
     first, second = np.float32([[1, 1], [10, 30]]), np.float32([[20, 5]])
     result = cloom.draw_matches(
@@ -54,6 +57,7 @@ def test_matches():
     assert are_near(marked(result), expected)
 
 
+@meets("color_flow", type="f32")
 def test_flow():
     flow = np.float32([[[0, 0], [4, 0], [-4, 0], [2, 0], [np.nan, 0]]])
     colours = [[255, 255, 255], [255, 0, 0], [0, 255, 255], [255, 128, 128], [0, 0, 0]]
@@ -62,6 +66,7 @@ def test_flow():
     assert (np.asarray(cloom.color_flow(flow[:, :1])) == 255).all()
 
 
+@meets("color_disparity", type="i16")
 def test_disparity():
     disparities = np.int16([[-16, 0, 80, 160]])
     colours = [[0, 0, 0], [0, 0, 128], [128, 255, 128], [128, 0, 0]]

@@ -1,10 +1,14 @@
 """Corners, descriptors and matches."""
 
+import math
+
 import cv2
 import numpy as np
 import pytest
 from bounds import bound_of
-from samples import data_file, mask_for, noise
+from declarations import meets
+from reference import for_opencv
+from samples import DTYPES, data_file, mask_for, noise
 from scenes import arrays, gray_file, moved, shapes, share_in_common
 
 import cloom
@@ -12,6 +16,7 @@ import cloom
 pytestmark = pytest.mark.parity
 
 
+@meets("fast", type="u8")
 @pytest.mark.parametrize("suppression", [True, False])
 @pytest.mark.parametrize("threshold", [0, 10, 60])
 def test_fast(threshold, suppression):
@@ -23,34 +28,67 @@ def test_fast(threshold, suppression):
         assert not suppression or corners[:, 2].tolist() == [point.response for point in found]
 
 
+def unexplained_corners(ours, theirs, measure, quality, distance, is_full):
+    """The corners that only one list has, less those on a tie and those that such a corner displaces."""
+    best = measure.max()
+    slack = bound_of("good_features_to_track")["tie"] * best
+    left = set(ours) ^ set(theirs)
+
+    def on_a_tie(x, y):
+        rivals = [measure[row, column] for column, row in left if ((column, row) in ours) != ((x, y) in ours)]
+        rivals += [*np.delete(measure[y - 1 : y + 2, x - 1 : x + 2], 4), quality * best]
+        return np.abs(np.subtract(rivals, measure[y, x])).min() <= slack
+
+    explained = [corner for corner in left if on_a_tie(*corner)]
+    for corner in sorted(left, key=lambda each: -measure[each[::-1]]):
+        is_at_the_cut = is_full and explained and corner in ours[-len(left) :] + theirs[-len(left) :]
+        if is_at_the_cut or any(math.dist(corner, each) < distance for each in explained):
+            explained.append(corner)
+    return left - set(explained)
+
+
+@meets("good_features_to_track")
 @pytest.mark.parametrize(
-    ("most", "quality", "distance", "masked", "block", "harris"),
-    [(200, 0.01, 10, False, 3, False), (0, 0.002, 0, True, 3, False), (5000, 0.001, 2.5, False, 5, True)],
+    ("type", "most", "quality", "distance", "masked", "block", "harris"),
+    [
+        ("u8", 200, 0.01, 10, False, 3, False),
+        ("u8", 0, 0.002, 0, True, 3, False),
+        ("u8", 5000, 0.001, 2.5, False, 5, True),
+        ("f32", 200, 0.01, 10, False, 3, False),
+        ("f16", 200, 0.01, 10, False, 3, False),
+    ],
 )
-def test_good_features(most, quality, distance, masked, block, harris):
-    image = shapes((640, 481))
-    mask = mask_for((640, 481)) if masked else None
-    ours = np.asarray(cloom.good_features_to_track(image, most, quality, distance, mask, block, harris))
-    theirs = cv2.goodFeaturesToTrack(
-        image, most, quality, distance, mask=mask, blockSize=block, useHarrisDetector=harris
+def test_good_features(type, most, quality, distance, masked, block, harris):
+    image = shapes((640, 481)) if type == "u8" else (shapes((640, 481)) / 255).astype(DTYPES[type])
+    mask, source = mask_for((640, 481)) if masked else None, for_opencv(image)
+    found = np.asarray(cloom.good_features_to_track(image, most, quality, distance, mask, block, harris))
+    expected = cv2.goodFeaturesToTrack(
+        source, most, quality, distance, mask=mask, blockSize=block, useHarrisDetector=harris
     )
-    assert (
-        share_in_common(ours[:, :2], theirs.reshape(-1, 2)) >= 1 - bound_of("good_features_to_track")["share"]
-    )
-    assert (np.diff(ours[:, 2]) <= 0).all()
+    ours, theirs = ([(int(x), int(y)) for x, y in each] for each in (found[:, :2], expected.reshape(-1, 2)))
+    measure = cv2.cornerHarris(source, block, 3, 0.04) if harris else cv2.cornerMinEigenVal(source, block)
+    assert share_in_common(ours, theirs) >= 1 - bound_of("good_features_to_track")["share"]
+    assert not unexplained_corners(ours, theirs, measure, quality, distance, len(ours) == most)
+    assert (np.diff(found[:, 2]) <= 0).all()
 
 
+@meets("orb", type="u8")
 @pytest.mark.parametrize("options", [(500, 1.2, 8), (3000, 1.5, 3), (40, 2, 1)])
 def test_orb_finds_opencvs_points(options):
     image = shapes((640, 481))
     points, descriptors = arrays(cloom.orb(image, *options))
     assert descriptors.shape == (len(points), 32)
-    ours = {(round(x), round(y), level): (size, angle) for x, y, size, angle, _, level in points.tolist()}
+    ours = {(round(x), round(y), level): facts for x, y, *facts, level in points.tolist()}
     theirs = {
-        (round(each.pt[0]), round(each.pt[1]), each.octave): (each.size, each.angle)
+        (round(each.pt[0]), round(each.pt[1]), each.octave): [each.size, each.angle, each.response]
         for each in cv2.ORB_create(*options).detect(image)
     }
-    assert share_in_common(list(ours), list(theirs)) >= 1 - bound_of("orb")["share"]
+    bound = bound_of("orb")
+    assert share_in_common(list(ours), list(theirs)) >= 1 - bound["share"]
+    for own, other in ((ours, theirs), (theirs, ours)):
+        for point in own.keys() - other.keys():
+            weakest_rival = min(facts[2] for (*_, level), facts in other.items() if level == point[2])
+            assert own[point][2] == pytest.approx(weakest_rival, rel=bound["tie"]), f"{point} lies on no tie"
     apart = np.abs([np.subtract(ours[key], theirs[key]) for key in ours.keys() & theirs.keys()])
     assert apart[:, 0].max() < 1e-3
     assert np.minimum(apart[:, 1], 360 - apart[:, 1]).max() < 0.5
@@ -93,6 +131,7 @@ def rows_of(matches):
     return np.float32([(each.queryIdx, each.trainIdx, each.distance) for each in matches]).reshape(-1, 3)
 
 
+@meets("match_descriptors")
 @pytest.mark.parametrize(
     ("columns", "type", "norm"),
     [(32, "u8", "hamming"), (61, "u8", "hamming"), (128, "f32", "l2"), (7, "u8", "l2")],

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from bounds import bound_of
+from declarations import meets
 from samples import SIZES, noise, picture
 from scenes import arrays, shapes, share_in_common
 
@@ -13,6 +14,7 @@ pytestmark = pytest.mark.parity
 DEGREE = np.pi / 180
 
 
+@meets("hough_lines", type="u8")
 @pytest.mark.parametrize(
     ("rho", "theta", "threshold", "first", "last"),
     [(1, DEGREE, 50, 0, np.pi), (2.5, 0.05, 10, 0, np.pi), (0.02, 3 * DEGREE, 2, 0.5, 2)],
@@ -22,7 +24,18 @@ def test_hough_lines(rho, theta, threshold, first, last):
     ours = np.asarray(cloom.hough_lines(edges, rho, theta, threshold, first, last))
     theirs = cv2.HoughLinesWithAccumulator(edges, rho, theta, threshold, min_theta=first, max_theta=last)
     steps = [np.rint((each.reshape(-1, 3) - [0, first, 0]) / [rho, theta, 1]) for each in (ours, theirs)]
-    assert share_in_common(*steps) >= 1 - bound_of("hough_lines")["share"]
+    bound = bound_of("hough_lines")
+    assert share_in_common(*steps) >= 1 - bound["share"]
+    y, x = edges.nonzero()
+    # OpenCV adds its angles up in f32. A peak depends on the votes of its cell and of the four beside it.
+    angles = np.cumsum(np.float32([first] + [theta] * round(np.pi / theta + 1)), dtype=np.float32).astype(
+        float
+    )
+    for column, row, _ in set(map(tuple, steps[0])) ^ set(map(tuple, steps[1])):
+        near = angles[max(int(row) - 1, 0) : int(row) + 2, None]
+        votes = (x * np.cos(near) + y * np.sin(near)) / rho - column
+        to_an_edge = np.abs(votes[..., None] - [-1.5, -0.5, 0.5, 1.5]).min() * rho
+        assert to_an_edge <= bound["tie"], f"the line in cell {column}, {row} lies on no tie"
     assert (np.diff(ours[:, 2]) <= 0).all()
 
 
@@ -33,6 +46,7 @@ def drawn(segments, size):
     return canvas
 
 
+@meets("hough_lines_p", type="u8")
 @pytest.mark.parametrize("seed", range(3))
 def test_hough_segments(seed):
     size, bound = (640, 401), bound_of("hough_lines_p")
@@ -41,12 +55,10 @@ def test_hough_segments(seed):
     ours = np.asarray(cloom.hough_lines_p(edges, 1, DEGREE, 30, 30, 5))
     theirs = cv2.HoughLinesP(edges, 1, DEGREE, 30, minLineLength=30, maxLineGap=5)
 
-    def share_far(these, those):
-        distances = cv2.distanceTransform(~drawn(those, size), cv2.DIST_C, 3)
-        return np.mean(distances[drawn(these, size) != 0] > bound["within"])
-
-    assert share_far(theirs, ours) <= bound["share"]
-    assert share_far(ours, truth) <= bound["share"]
+    for these, those in ((theirs, ours), (ours, truth)):
+        distances = cv2.distanceTransform(~drawn(those, size), cv2.DIST_C, 3)[drawn(these, size) != 0]
+        assert np.mean(distances > bound["within"]) <= bound["share"]
+        assert distances.max() <= bound["farthest"]
     assert len(ours) <= 1.5 * len(theirs.reshape(-1, 4))
     assert (np.diff(np.linalg.norm(ours[:, :2] - ours[:, 2:], axis=1)) <= 0).all()
 
@@ -69,6 +81,7 @@ def snake(size):
     return image
 
 
+@meets("connected_components", type="u8")
 @pytest.mark.parametrize("connectivity", [4, 8])
 def test_components(connectivity):
     images = [noise(size) > 120 for size in SIZES] + [picture((700, 301)) > 128, snake((401, 300))]
