@@ -25,7 +25,7 @@ constexpr int block = 16;
 constexpr int walked_columns = 256;
 /// A line has few work-groups, so each needs many work-items with several loads under way to hide their wait.
 constexpr std::size_t shared_group_size = 256;
-constexpr ir::Hint loads_in_flight{ir::Hint::Kind::unroll, 8};
+constexpr int loads_in_flight = 8;
 
 /// What a work-group holds in local memory.
 struct Tile {
@@ -239,9 +239,19 @@ private:
     }
 
     /// The work-items of a group take turns at `count` pieces of work, so their number never matters.
-    void share(std::string counter, int count, ir::Hint hint, const ir::Builder::LoopBody& body) {
+    void share(std::string counter, int count, const ir::Builder::LoopBody& body) {
         code_.loop(std::move(counter),
-                   {work_item_query("get_local_id"), count, work_item_query("get_local_size"), hint}, body);
+                   {work_item_query("get_local_id"), count, work_item_query("get_local_size")}, body);
+    }
+
+    /// The same for the tile's positions, several at a turn. A work-item always gets the same ones, so it can
+    /// refill them for the next tile with no barrier.
+    void share_positions(ir::Hint hint, const ir::Builder::LoopBody& body) {
+        const int apart = tile_.lines * tile_.length / loads_in_flight;
+        share("first", apart, [&](const Expr& first) {
+            code_.loop("k", {0, loads_in_flight, 1, hint},
+                       [&](const Expr& k) { body(code_.let("p", first + k * apart)); });
+        });
     }
 
     /// Where `p` of `count` things, in the order of the image's memory, lies among the tile's lines and along
@@ -273,7 +283,7 @@ private:
             const Expr x = code_.let("x", down ? line : place), y = code_.let("y", down ? place : line);
             return Pixel(out_, x, y);
         };
-        share("line", tile_.lines, {}, [&](const Expr& line) {
+        share("line", tile_.lines, [&](const Expr& line) {
             for_channels([&](int c) { code_.store(before_[c][line][blocks], identity()); });
         });
         // If the kernel runs in smaller groups than planned, there are more groups than tiles.
@@ -281,7 +291,7 @@ private:
             "start", {0, select(first_line < end_line, length, 0), tile_.length}, [&](const Expr& start) {
                 // A term past the image's edge changes no result inside, so any will do, and no load
                 // branches.
-                share("p", positions, loads_in_flight, [&](const Expr& p) {
+                share_positions(ir::fully_unrolled, [&](const Expr& p) {
                     const auto [line, place] = line_and_place(p, positions);
                     Pixel pixel =
                         pixel_at(min(first_line + line, end_line - 1), min(start + place, length - 1));
@@ -290,7 +300,7 @@ private:
                     for_channels([&](int c) { code_.store(held_at(c, p), term(c)); });
                 });
                 scan_tile();
-                share("p", positions, {}, [&](const Expr& p) {
+                share_positions({}, [&](const Expr& p) {
                     const std::pair<Expr, Expr> at = line_and_place(p, positions);
                     code_.continue_if(first_line + at.first >= end_line || start + at.second >= length);
                     Pixel pixel = pixel_at(first_line + at.first, start + at.second);
@@ -307,7 +317,7 @@ private:
     void scan_tile() {
         const int blocks = tile_.length / block;
         code_.barrier();
-        share("b", tile_.lines * blocks, {}, [&](const Expr& b) {
+        share("b", tile_.lines * blocks, [&](const Expr& b) {
             const std::pair<Expr, Expr> at = line_and_place(b, tile_.lines * blocks);
             for_channels([&](int c) {
                 const Expr total = code_.var(total_type_, fmt::format("total{}", c), identity());
@@ -319,7 +329,7 @@ private:
             });
         });
         code_.barrier();
-        share("line", tile_.lines, {}, [&](const Expr& line) {
+        share("line", tile_.lines, [&](const Expr& line) {
             for_channels([&](int c) {
                 const Expr total =
                     code_.var(total_type_, fmt::format("total{}", c), before_[c][line][blocks]);
