@@ -34,6 +34,7 @@ void define_forms(Writer& out, const graph::Call& call, opdef::Suspect::Kind kin
                           [&] { out.code.give(v); });
     };
     for (const Type type : c_types(out.limits)) define(type, type);
+    define(ir::boolean(), Type::u8);
     if (out.limits.has_i64) define(ir::named("ulong"), Type::i64);
 }
 

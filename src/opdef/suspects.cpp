@@ -23,12 +23,13 @@ Tokens until(Tokens tokens, std::string_view signs) {
     return tokens.first(length);
 }
 
-/// A variable may, and so may a sum, a difference, a product or a left shift. A division, a mask or a
-/// comparison anywhere in it shows that its writer has thought of its range.
+/// A variable may, unless its capitals mark a constant, and so may a sum, a difference, a product or a left
+/// shift. A division, a mask or a comparison anywhere in it shows that its writer has thought of its range.
 bool may_outgrow_its_operands(Tokens tokens) {
     while (tokens.size() > 2 && tokens[0] == "(" && until(tokens.subspan(1), "").size() == tokens.size() - 2)
         tokens = tokens.subspan(1, tokens.size() - 2);
-    if (tokens.size() < 2) return !tokens.empty() && is_word_start(tokens[0][0]);
+    if (tokens.size() < 2)
+        return !tokens.empty() && is_word_start(tokens[0][0]) && tokens[0] != upper_case(tokens[0]);
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
         if (tokens[i] == "<" && tokens[i + 1] == "<") {
             ++i;

@@ -26,6 +26,9 @@ OP T right(Window src, int mode, Position p) {
     if (mode == 3) return (v + w + 1) / 2;
     if (mode == 4) return (T)(v + 100);
     if (mode == 5) return narrow(at(src, (int)(mode * 0.1f), -1) + 100);
+    const bool is_dark = v < 9;
+    if (mode == 6) return is_dark;
+    if (mode == 7) return UCHAR_MAX;
     return w;
 }
 """
