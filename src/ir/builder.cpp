@@ -77,7 +77,7 @@ void Builder::when(const Expr& condition, const Body& body, const Body& otherwis
 void Builder::scope(const Body& body) {
     Block block = block_of(body);
     const auto declares = [](const Statement& each) { return std::holds_alternative<Declare>(each.node); };
-    if (std::ranges::any_of(block, declares)) return add({Branch{{}, std::move(block)}});
+    if (std::ranges::any_of(block, declares)) return add({Branch{{}, std::move(block), {}}});
     for (Statement& statement : block) add(std::move(statement));
 }
 

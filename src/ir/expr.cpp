@@ -17,7 +17,7 @@ DataType promoted(const DataType& type) {
 
 /// C's usual arithmetic conversions. A pointer or a vector keeps its type beside a number.
 DataType common_type(const DataType& left, const DataType& right) {
-    const DataType a = promoted(left), b = promoted(right);
+    DataType a = promoted(left), b = promoted(right);
     if (!a.is_number() || a.lanes > 1) return a;
     if (!b.is_number() || b.lanes > 1) return b;
     for (const Type type : {Type::f64, Type::f32, Type::i64, Type::u32}) {

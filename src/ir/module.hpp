@@ -52,7 +52,7 @@ struct Loop {
 struct Branch {
     Expr condition;
     Block body;
-    Block otherwise = {};
+    Block otherwise;
 };
 
 struct Continue {};

@@ -134,7 +134,7 @@ TEST(Ir, TheSimplifierLeavesWhatOneWouldWriteByHand) {
     const ir::Expr x = ir::int_variable("x"), y = ir::int_variable("y"),
                    real = ir::variable(Type::f32, "real");
     EXPECT_EQ(codegen::spelling(x * 1 + 0), "x");
-    EXPECT_EQ(codegen::spelling(x + 2 + (y - 5)), "x + y - 3");
+    EXPECT_EQ(codegen::spelling(x + (y - 5) + 2), "x + y - 3");
     EXPECT_EQ(codegen::spelling(select(ir::truth(false) && x < y, x, y / 1)), "y");
     EXPECT_EQ(codegen::spelling(real * 1 + 0), "real * 1 + 0");
     EXPECT_EQ(codegen::spelling(ir::Expr(INT_MAX) + 1), "2147483647 + 1");
