@@ -198,7 +198,7 @@ std::string library_source(const Library& library, const std::vector<Definition>
                             library.adder(), library.name);
     if (library.is_core())
         text +=
-            "namespace cloom::emit { std::string_view fixed_source(std::string_view name) { return "
+            "namespace cloom::lower { std::string_view fixed_source(std::string_view name) { return "
             "core::kernel_source(name); } }\n";
     text +=
         fmt::format("\nstd::string_view cloom::{}::kernel_source(std::string_view name) {{\n", library.name);

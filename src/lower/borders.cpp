@@ -1,6 +1,6 @@
 #include "lower/borders.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 struct Move {
@@ -100,4 +100,4 @@ Expr lies_outside(const Expr& i, const Expr& length) {
     return cast(Type::u32, i) >= length;
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

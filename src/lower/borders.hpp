@@ -2,7 +2,7 @@
 
 #include "lower/writer.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// What one stage sees outside an image.
 ///
@@ -50,4 +50,4 @@ Expr nearest_inside(const Expr& i, const Expr& length);
 /// Whether `i` lies outside [0, `length`).
 Expr lies_outside(const Expr& i, const Expr& length);
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

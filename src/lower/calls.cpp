@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 using opdef::Role;
@@ -127,4 +127,4 @@ void call_stage(Writer& out, int stage, const Site& site) {
     for (int channel = 0; channel < calls; ++channel) Invocation(out, stage, site, channel).run();
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

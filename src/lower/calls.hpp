@@ -2,7 +2,7 @@
 
 #include "lower/writer.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// Where a schedule keeps things, at the position being computed.
 struct Site {
@@ -23,4 +23,4 @@ struct Site {
 /// Runs a stage at one position.
 void call_stage(Writer& out, int stage, const Site& site);
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 Type narrowed_type(const graph::Call& call) {
@@ -120,4 +120,4 @@ Expr least_of(Type type) {
     return ir::constant(type, -HUGE_VAL);
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

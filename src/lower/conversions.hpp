@@ -2,7 +2,7 @@
 
 #include "lower/writer.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// The types that an expression can have on this device.
 std::vector<Type> c_types(const DeviceLimits& limits);
@@ -20,4 +20,4 @@ Expr rounded_to_half(const Expr& value);
 Expr greatest_of(Type type);
 Expr least_of(Type type);
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -5,7 +5,7 @@
 
 #include <numeric>
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 Expr data_of(const Writer& out, int value) {
@@ -242,4 +242,4 @@ void Run::store(const Expr& row, const Expr& samples, bool is_interior) const {
     });
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

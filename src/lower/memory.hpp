@@ -3,7 +3,7 @@
 #include "lower/writer.hpp"
 
 // How samples get from buffers into a kernel and back. Schedules form no address of their own.
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// A CPU's vector loads are fastest from a multiple of so many bytes.
 inline constexpr int cache_line = 64;
@@ -83,4 +83,4 @@ private:
     Expr registers_;
 };
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

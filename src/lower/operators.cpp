@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <set>
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 using opdef::Role;
@@ -151,4 +151,4 @@ void define_operators(Writer& out, const OperatorOptions& options) {
     }
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

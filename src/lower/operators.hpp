@@ -2,7 +2,7 @@
 
 #include "lower/readers.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// How a schedule lets the operators of its group read images.
 struct OperatorOptions {
@@ -17,4 +17,4 @@ struct OperatorOptions {
 /// Defines each stage's operator, with its types bound, and all that its body may use.
 void define_operators(Writer& out, const OperatorOptions& options = {});
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -10,7 +10,7 @@
 #include "base/samples.hpp"
 #include "lower/pairs.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 using opdef::Combination;
@@ -77,4 +77,4 @@ void choose_pairs(plan::Group& group, const graph::Graph& graph, const Tuning& t
     }
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 /// Minima and maxima. Each is computed once, and only if a result needs it.
@@ -169,4 +169,4 @@ void compute_paired(Writer& out, int stage, const PairedRow& row) {
     PairedWindow(out, stage, row).run();
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

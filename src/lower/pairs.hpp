@@ -3,7 +3,7 @@
 #include "lower/writer.hpp"
 
 // Windows that work on two 16-bit samples in each 32-bit register.
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// Marks the steps and the regions of a group that are `paired`.
 void choose_pairs(plan::Group& group, const graph::Graph& graph, const Tuning& tuning);
@@ -19,4 +19,4 @@ struct PairedRow {
 /// Computes what the stage's header declares, as straight code in which neighbours share what they can.
 void compute_paired(Writer& out, int stage, const PairedRow& row);
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

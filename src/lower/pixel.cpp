@@ -2,7 +2,7 @@
 
 #include "lower/memory.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 Pixel::Pixel(Writer& out, const Expr& x, const Expr& y)
     : site{.sample = [this](int value, int channel) { return at_hand_.at(value)[channel]; }, .x = x, .y = y},
@@ -46,4 +46,4 @@ void Pixel::store(int stage) {
     });
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -2,7 +2,7 @@
 
 #include "lower/calls.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// Computes stages at one pixel, for the schedules that go one pixel at a time. Each value becomes an array
 /// of its channels.
@@ -30,4 +30,4 @@ private:
     std::map<int, Expr> at_hand_;
 };
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -4,7 +4,7 @@
 #include "lower/conversions.hpp"
 #include "lower/readers.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 /// The check of one channel.
@@ -104,4 +104,4 @@ void check_property(Writer& out, const Site& site) {
         out.code.scope([&] { PropertyCheck(out, site, c).run(); });
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -2,7 +2,7 @@
 
 #include "lower/calls.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// Adds the argument with the columns and rows that the anchor's window has before the position, and in all.
 Expr declare_extent(Writer& out);
@@ -11,4 +11,4 @@ Expr declare_extent(Writer& out);
 /// its function has given at the site is another. Windows that hold a NaN or an infinity pass.
 void check_property(Writer& out, const Site& site);
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

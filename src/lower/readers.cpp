@@ -3,7 +3,7 @@
 #include "lower/borders.hpp"
 #include "lower/memory.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 /// Operators may read `width`, `height` and `size`.
@@ -151,4 +151,4 @@ Expr table_argument(const Writer& out, int stage, int slot, bool inside) {
     return aggregate(reader_type(out, stage, slot, 1), fields);
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -3,7 +3,7 @@
 #include "lower/writer.hpp"
 
 // The types that `Window`, `Sampler` and `Table` stand for in an operator, and `at` for each.
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// A structure through which an operator reads an image.
 struct Reader {
@@ -32,4 +32,4 @@ void define_table(Writer& out, int stage, int slot);
 /// A table as its operator gets it. Unless reads are known to lie `inside`, they get the nearest entry.
 Expr table_argument(const Writer& out, int stage, int slot, bool inside);
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 using opdef::Role;
@@ -146,4 +146,4 @@ Exprs Sampling::reader_fields(const Site& site, int slot, int channel, bool inte
             BorderRule(out_, out_.group.anchor).outside()};
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -3,7 +3,7 @@
 #include "lower/pixel.hpp"
 #include "lower/readers.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// Lets a group's anchor read its images anywhere. Each read goes to memory, through the group's `sampled`
 /// point stages. Those run in functions of their own, which get the kernel's arguments in a structure.
@@ -45,4 +45,4 @@ private:
     Expr packed_;
 };
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

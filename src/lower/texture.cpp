@@ -2,7 +2,7 @@
 
 #include "base/samples.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 namespace {
 
@@ -49,4 +49,4 @@ void write_texel(Writer& out, int value, const Expr& x, const Expr& y, const Exp
                                 texels.is_scaled ? texel * (1 / texels.white) : texel}));
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

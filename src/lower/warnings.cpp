@@ -5,7 +5,7 @@
 
 #include <set>
 
-namespace cloom::emit {
+namespace cloom::lower {
 namespace {
 
 /// Empty if an expression of this type is no mistake.
@@ -57,4 +57,4 @@ void define_warning_functions(Writer& out) {
     }
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 using opdef::Role;
 using Kind = Binding::Kind;
@@ -162,4 +162,4 @@ Expr work_item_query(std::string function, int axis) {
     return cast(Type::i32, call(ir::named("size_t"), std::move(function), {axis}));
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

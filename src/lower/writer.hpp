@@ -1,11 +1,11 @@
 #pragma once
 
 #include "ir/builder.hpp"
-#include "lower/emit.hpp"
+#include "lower/kernel.hpp"
 
 #include <map>
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 using ir::DataType;
 using ir::Expr;
@@ -79,4 +79,4 @@ Expr work_item_query(std::string function, int axis = 0);
 /// The text of a file of fixed OpenCL C in src/lower.
 std::string_view fixed_source(std::string_view name);
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

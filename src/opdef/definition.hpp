@@ -154,7 +154,7 @@ struct Form {
     bool whole_pixel = false;
 };
 
-/// A stretch of the source that the emitter writes anew for each use of the operator.
+/// A stretch of the source that is written anew for each use of the operator.
 struct Edit {
     std::size_t offset = 0;
     std::size_t length = 0;

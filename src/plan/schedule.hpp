@@ -2,7 +2,7 @@
 
 #include "plan/launches.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 class Writer;
 }
 
@@ -49,7 +49,7 @@ struct Schedule {
     void (*choose_tile)(Group& group, const Graph& graph, const DeviceLimits& limits) = nullptr;
     Launches (*launches)(const Grid& grid) = nullptr;
     /// Defines the group's operators and entry points.
-    void (*lower)(emit::Writer& out) = nullptr;
+    void (*lower)(cloom::lower::Writer& out) = nullptr;
 };
 
 /// The widest tile for a long work-item. On a CPU, a few lines of it stay in the first cache. A GPU sets

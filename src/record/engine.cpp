@@ -68,9 +68,9 @@ std::shared_ptr<Plan> Engine::plan_work(const plan::Options& planning) {
         auto made = std::make_shared<Plan>();
         for (plan::Group& group : plan::make_plan(graph, limits, planning)) {
             const graph::Routine* routine = graph.call(group.leader()).routine.get();
-            emit::Kernel code;
+            lower::Kernel code;
             if (routine == nullptr || routine->needs_program())
-                code = emit::emit_kernel(group, graph, limits);
+                code = lower::lower_group(group, graph, limits);
             made->push_back({std::move(group), std::move(code), nullptr});
         }
         ++runtime::counts.plans_made;

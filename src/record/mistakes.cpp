@@ -23,8 +23,8 @@ std::string in_users_names(std::string_view message) {
 }
 
 /// The message at its place in an operator's file; empty if the offset lies in none.
-std::string at_origin(const emit::Kernel& code, std::size_t offset, std::string_view message) {
-    for (const emit::Origin& origin : code.origins) {
+std::string at_origin(const lower::Kernel& code, std::size_t offset, std::string_view message) {
+    for (const lower::Origin& origin : code.origins) {
         if (offset >= origin.start && offset < origin.start + origin.length)
             return origin.op->source_file().message_at(origin.start_in_operator + offset - origin.start,
                                                        message);
@@ -41,7 +41,7 @@ std::string_view own_warning(std::string_view message) {
     return message.substr(0, message.find(" [-W"));
 }
 
-[[noreturn]] void refuse_property(const graph::Call& call, const emit::Fault& fault) {
+[[noreturn]] void refuse_property(const graph::Call& call, const lower::Fault& fault) {
     // In the order of `Combination`.
     static constexpr std::array words{"", "sum", "min", "max", "median"};
     const opdef::Slot& window = call.slot(call.first_image());
@@ -54,7 +54,7 @@ std::string_view own_warning(std::string_view message) {
 
 }  // namespace
 
-void print_warnings(const emit::Kernel& code, std::string_view log) {
+void print_warnings(const lower::Kernel& code, std::string_view log) {
     // Never destroyed, since another thread may still build while the process ends.
     static auto* const printed = new std::set<std::string>();
     static std::mutex mutex;
@@ -70,19 +70,19 @@ void print_warnings(const emit::Kernel& code, std::string_view log) {
     runtime::placed_errors(log, code.source, print, "warning: ");
 }
 
-void refuse_build(const emit::Kernel& code, std::string_view log) {
+void refuse_build(const lower::Kernel& code, std::string_view log) {
     const std::string placed =
         runtime::placed_errors(log, code.source, [&](std::size_t offset, std::string_view message) {
             return at_origin(code, offset, in_users_names(message));
         });
     if (!placed.empty()) throw UsageError(placed);
     std::set<std::string_view> files;
-    for (const emit::Origin& origin : code.origins) files.insert(origin.op->file);
+    for (const lower::Origin& origin : code.origins) files.insert(origin.op->file);
     fail("the driver cannot build the kernel made of {}; it says:\n{}", fmt::join(files, ", "),
          in_users_names(log));
 }
 
-void refuse_read(const graph::Call& call, const emit::Fault& fault) {
+void refuse_read(const graph::Call& call, const lower::Fault& fault) {
     const opdef::Slot& slot = call.slot(fault.slot - 1);
     const graph::Operand& operand = call.operands[fault.slot - 1];
     const Shape& shape = operand.format.shape;

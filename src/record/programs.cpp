@@ -9,7 +9,7 @@
 namespace cloom::exec {
 
 std::shared_ptr<const Program> ProgramCache::get(const Order& order) {
-    const emit::Kernel& code = *order.code;
+    const lower::Kernel& code = *order.code;
     std::unique_lock listing(mutex_);
     const std::shared_ptr<Entry> entry = entries_.get(code.source, [] { return std::make_shared<Entry>(); });
     listing.unlock();

@@ -2,7 +2,7 @@
 
 #include "backend/opencl/programs/program.hpp"
 #include "base/lru.hpp"
-#include "lower/emit.hpp"
+#include "lower/kernel.hpp"
 
 #include <mutex>
 
@@ -14,7 +14,7 @@ using Program = std::vector<runtime::Kernel>;
 /// One group of a cached plan.
 struct PlannedKernel {
     plan::Group group;
-    emit::Kernel code;
+    lower::Kernel code;
     /// Null until it is built, and for a routine that has no source.
     std::shared_ptr<const Program> program;
 
@@ -28,7 +28,7 @@ using Plan = std::vector<PlannedKernel>;
 class ProgramCache {
 public:
     struct Order {
-        const emit::Kernel* code;
+        const lower::Kernel* code;
         /// For traces.
         std::string name;
     };

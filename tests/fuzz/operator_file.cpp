@@ -1,6 +1,6 @@
 // Goes on from the header to the kernel's text, which takes no device.
 #include "graph/bind.hpp"
-#include "lower/emit.hpp"
+#include "lower/kernel.hpp"
 
 namespace {
 
@@ -23,7 +23,7 @@ std::vector<graph::Given> arguments_for(const opdef::Definition& op) {
     return given;
 }
 
-void emit_kernels(const graph::Call& call) {
+void lower_kernels(const graph::Call& call) {
     graph::Graph graph;
     graph.stages.push_back({&call, 0});
     for (int slot = 0; slot < call.slot_count(); ++slot) {
@@ -36,7 +36,7 @@ void emit_kernels(const graph::Call& call) {
     for (const plan::Options options :
          {plan::Options{}, {.serial = true}, {.check = true}, {.banded = true}}) {
         for (const plan::Group& group : plan::make_plan(graph, {}, options))
-            emit::emit_kernel(group, graph, {});
+            lower::lower_group(group, graph, {});
     }
 }
 
@@ -46,7 +46,7 @@ void emit_kernels(const graph::Call& call) {
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
     const auto op =
         std::make_shared<const opdef::Definition>(opdef::parse_definition("fuzzed", {data, size}));
-    emit_kernels(graph::bind(op, arguments_for(*op), true));
+    lower_kernels(graph::bind(op, arguments_for(*op), true));
     return 0;
 } catch (const UsageError&) {
     return 0;

@@ -1,7 +1,7 @@
 // Plans for devices that are not here.
 #include "codegen/expressions.hpp"
 #include "graph/bind.hpp"
-#include "lower/emit.hpp"
+#include "lower/kernel.hpp"
 #include "plan/launches.hpp"
 
 #include <gtest/gtest.h>
@@ -60,7 +60,7 @@ TEST(Plan, KernelsKeepToTheDevicesArgumentLimit) {
     const auto groups = sketch.plan_for(total, phone);
     EXPECT_GT(groups.size(), 1);
     for (const plan::Group& group : groups) {
-        EXPECT_LE(8 * emit::emit_kernel(group, sketch.graph, phone).bindings.size(), phone.argument_bytes);
+        EXPECT_LE(8 * lower::lower_group(group, sketch.graph, phone).bindings.size(), phone.argument_bytes);
         EXPECT_EQ(plan::plan_launches(group, sketch.graph, phone).list[0].group_size, 32);
     }
 }
@@ -89,7 +89,7 @@ TEST(Plan, AnIntegerSumNeedsNo64BitArithmetic) {
         sketch.apply("/// @reduce return by=sum\nOP T total(T v) { return narrow(widen(v)); }",
                      {sketch.input()}),
         phone);
-    const std::string source = emit::emit_kernel(groups.at(0), sketch.graph, phone).source;
+    const std::string source = lower::lower_group(groups.at(0), sketch.graph, phone).source;
     EXPECT_EQ(source.find("long "), std::string::npos);
     EXPECT_EQ(source.find("double "), std::string::npos);
 }
@@ -111,7 +111,7 @@ TEST(Plan, AScanKeepsToTheDevicesLocalMemory) {
 TEST(Plan, AKernelHoldsOnlyTheHelpersThatItCalls) {
     Sketch sketch;
     const auto groups = sketch.plan_for(sketch.apply(shift, {sketch.input()}), phone);
-    const std::string source = emit::emit_kernel(groups.at(0), sketch.graph, phone).source;
+    const std::string source = lower::lower_group(groups.at(0), sketch.graph, phone).source;
     EXPECT_NE(source.find("int border_reflect101("), std::string::npos);
     for (const char* unused : {"border_wrap", "half_bits", "pair_min", "Position"})
         EXPECT_EQ(source.find(unused), std::string::npos) << unused;

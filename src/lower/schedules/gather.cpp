@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace cloom::emit::gather {
+namespace cloom::lower::gather {
 namespace {
 
 using opdef::Role;
@@ -147,17 +147,17 @@ private:
 };
 
 }  // namespace
-}  // namespace cloom::emit::gather
+}  // namespace cloom::lower::gather
 
 namespace cloom::schedules {
 
 extern const plan::Schedule gather{
     .name = "gather",
     .accepts = [](const graph::Call&, const DeviceLimits&, const plan::Options&) { return true; },
-    .obstacle_after = emit::gather::obstacle_after,
-    .obstacle_before = emit::gather::obstacle_before,
-    .choose_tile = emit::gather::choose_tile,
-    .launches = emit::gather::launches,
-    .lower = [](emit::Writer& out) { emit::gather::Lowering(out).run(); }};
+    .obstacle_after = lower::gather::obstacle_after,
+    .obstacle_before = lower::gather::obstacle_before,
+    .choose_tile = lower::gather::choose_tile,
+    .launches = lower::gather::launches,
+    .lower = [](lower::Writer& out) { lower::gather::Lowering(out).run(); }};
 
 }  // namespace cloom::schedules

@@ -14,7 +14,7 @@
 #include <algorithm>
 #include <set>
 
-namespace cloom::emit::patch {
+namespace cloom::lower::patch {
 namespace {
 
 using graph::Reach;
@@ -369,16 +369,16 @@ private:
 };
 
 }  // namespace
-}  // namespace cloom::emit::patch
+}  // namespace cloom::lower::patch
 
 namespace cloom::schedules {
 
 extern const plan::Schedule patch{.name = "patch",
-                                  .accepts = emit::patch::accepts,
+                                  .accepts = lower::patch::accepts,
                                   .has_anchor = false,
-                                  .broken_budget = emit::patch::broken_budget,
-                                  .choose_tile = emit::patch::choose_tile,
-                                  .launches = emit::patch::launches,
-                                  .lower = [](emit::Writer& out) { emit::patch::Lowering(out).run(); }};
+                                  .broken_budget = lower::patch::broken_budget,
+                                  .choose_tile = lower::patch::choose_tile,
+                                  .launches = lower::patch::launches,
+                                  .lower = [](lower::Writer& out) { lower::patch::Lowering(out).run(); }};
 
 }  // namespace cloom::schedules

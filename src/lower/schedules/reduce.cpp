@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-namespace cloom::emit::reduce {
+namespace cloom::lower::reduce {
 namespace {
 
 using opdef::Reduction;
@@ -283,13 +283,13 @@ void count_bins(Writer& out) {
     });
 }
 
-void lower_group(Writer& out) {
+void lower_reduction(Writer& out) {
     define_operators(out);
     out.graph.call(out.group.anchor).op->counts() ? count_bins(out) : Fold(out).run();
 }
 
 }  // namespace
-}  // namespace cloom::emit::reduce
+}  // namespace cloom::lower::reduce
 
 namespace cloom::schedules {
 
@@ -301,8 +301,8 @@ extern const plan::Schedule reduce{.name = "reduce",
                                        return fusion.is_point ? ""
                                                               : "only point operators fuse into a reduction";
                                    },
-                                   .choose_tile = emit::reduce::choose_tile,
-                                   .launches = emit::reduce::launches,
-                                   .lower = emit::reduce::lower_group};
+                                   .choose_tile = lower::reduce::choose_tile,
+                                   .launches = lower::reduce::launches,
+                                   .lower = lower::reduce::lower_reduction};
 
 }  // namespace cloom::schedules

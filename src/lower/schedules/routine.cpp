@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace cloom::emit::routine {
+namespace cloom::lower::routine {
 namespace {
 
 using Passed = graph::LaunchArgument::Kind;
@@ -191,7 +191,7 @@ private:
 };
 
 }  // namespace
-}  // namespace cloom::emit::routine
+}  // namespace cloom::lower::routine
 
 namespace cloom::schedules {
 
@@ -199,10 +199,10 @@ extern const plan::Schedule routine{
     .name = "routine",
     .accepts = [](const graph::Call& call, const DeviceLimits&,
                   const plan::Options&) { return call.routine != nullptr; },
-    .obstacle_after = emit::routine::obstacle_after,
-    .obstacle_before = emit::routine::obstacle_before,
+    .obstacle_after = lower::routine::obstacle_after,
+    .obstacle_before = lower::routine::obstacle_before,
     .choose_tile = [](plan::Group& group, const graph::Graph&,
                       const DeviceLimits&) { group.serial = group.banded = false; },
-    .lower = [](emit::Writer& out) { emit::routine::Lowering(out).run(); }};
+    .lower = [](lower::Writer& out) { lower::routine::Lowering(out).run(); }};
 
 }  // namespace cloom::schedules

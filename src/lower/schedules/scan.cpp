@@ -15,7 +15,7 @@
 
 #include <algorithm>
 
-namespace cloom::emit::scan {
+namespace cloom::lower::scan {
 namespace {
 
 using opdef::Reduction;
@@ -360,7 +360,7 @@ private:
 };
 
 }  // namespace
-}  // namespace cloom::emit::scan
+}  // namespace cloom::lower::scan
 
 namespace cloom::schedules {
 
@@ -374,8 +374,8 @@ extern const plan::Schedule scan{
     .obstacle_before = [](const plan::Fusion& fusion) -> std::string_view {
         return fusion.is_point ? sampling_obstacle(fusion) : "only point operators fuse around a scan";
     },
-    .choose_tile = emit::scan::choose_tile,
-    .launches = emit::scan::launches,
-    .lower = [](emit::Writer& out) { emit::scan::Lowering(out).run(); }};
+    .choose_tile = lower::scan::choose_tile,
+    .launches = lower::scan::launches,
+    .lower = [](lower::Writer& out) { lower::scan::Lowering(out).run(); }};
 
 }  // namespace cloom::schedules

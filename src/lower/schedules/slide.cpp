@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-namespace cloom::emit::slide {
+namespace cloom::lower::slide {
 namespace {
 
 using graph::Slide;
@@ -351,16 +351,16 @@ private:
 };
 
 }  // namespace
-}  // namespace cloom::emit::slide
+}  // namespace cloom::lower::slide
 
 namespace cloom::schedules {
 
 extern const plan::Schedule slide{.name = "slide",
-                                  .accepts = emit::slide::accepts,
-                                  .obstacle_after = emit::slide::obstacle_after,
-                                  .obstacle_before = emit::slide::obstacle_before,
-                                  .choose_tile = emit::slide::choose_tile,
-                                  .launches = emit::slide::launches,
-                                  .lower = [](emit::Writer& out) { emit::slide::Lowering(out).run(); }};
+                                  .accepts = lower::slide::accepts,
+                                  .obstacle_after = lower::slide::obstacle_after,
+                                  .obstacle_before = lower::slide::obstacle_before,
+                                  .choose_tile = lower::slide::choose_tile,
+                                  .launches = lower::slide::launches,
+                                  .lower = [](lower::Writer& out) { lower::slide::Lowering(out).run(); }};
 
 }  // namespace cloom::schedules

@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <set>
 
-namespace cloom::emit::strip {
+namespace cloom::lower::strip {
 namespace {
 
 using plan::Group;
@@ -306,16 +306,16 @@ private:
 };
 
 }  // namespace
-}  // namespace cloom::emit::strip
+}  // namespace cloom::lower::strip
 
 namespace cloom::schedules {
 
 extern const plan::Schedule strip{.name = "strip",
-                                  .accepts = emit::strip::accepts,
+                                  .accepts = lower::strip::accepts,
                                   .has_anchor = false,
-                                  .broken_budget = emit::strip::broken_budget,
-                                  .choose_tile = emit::strip::choose_tile,
-                                  .launches = emit::strip::launches,
-                                  .lower = [](emit::Writer& out) { emit::strip::Lowering(out).run(); }};
+                                  .broken_budget = lower::strip::broken_budget,
+                                  .choose_tile = lower::strip::choose_tile,
+                                  .launches = lower::strip::launches,
+                                  .lower = [](lower::Writer& out) { lower::strip::Lowering(out).run(); }};
 
 }  // namespace cloom::schedules

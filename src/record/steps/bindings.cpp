@@ -8,7 +8,7 @@
 namespace cloom::exec {
 namespace {
 
-using Kind = emit::Binding::Kind;
+using Kind = lower::Binding::Kind;
 
 void add_parameter(RecordedLaunch& recorded, const graph::Call& call, int slot) {
     const graph::Operand& operand = call.operands[slot];
@@ -25,7 +25,7 @@ std::size_t buffer_index(const plan::Group& group, int value) {
            static_cast<std::size_t>(std::ranges::find(group.outputs, value) - group.outputs.begin());
 }
 
-void add_argument(RecordedLaunch& recorded, const emit::Binding& binding, const plan::Group& group,
+void add_argument(RecordedLaunch& recorded, const lower::Binding& binding, const plan::Group& group,
                   const Work& work, const LaunchFacts& facts) {
     const Shape& domain = work.graph.call(group.leader()).domain;
     const auto storage = [&]() -> const Storage& { return work.results[binding.subject]->storage; };
@@ -69,7 +69,7 @@ void add_argument(RecordedLaunch& recorded, const emit::Binding& binding, const 
 
 void bind_arguments(RecordedLaunch& recorded, const PlannedKernel& kernel, const Work& work,
                     const LaunchFacts& facts) {
-    for (const emit::Binding& binding : kernel.code.bindings)
+    for (const lower::Binding& binding : kernel.code.bindings)
         add_argument(recorded, binding, kernel.group, work, facts);
 }
 

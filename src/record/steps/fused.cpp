@@ -31,7 +31,7 @@ public:
             for (const RecordedLaunch& launch : launches_) run.queue(launch, buffers_);
         }
         if (!group_.checked) return true;
-        if (const emit::Fault found = read_fault(run.context, fault); found.slot != 0)
+        if (const lower::Fault found = read_fault(run.context, fault); found.slot != 0)
             refuse_read(work.graph.call(group_.leader()), found);
         return true;
     }

@@ -14,13 +14,13 @@ void Run::queue(const RecordedLaunch& launch, std::span<const cl_mem> buffers, s
 }
 
 runtime::Buffer blank_fault(runtime::Context& context) {
-    runtime::Buffer buffer = context.pool().allocate(sizeof(emit::Fault));
-    runtime::clear(context, buffer, sizeof(emit::Fault));
+    runtime::Buffer buffer = context.pool().allocate(sizeof(lower::Fault));
+    runtime::clear(context, buffer, sizeof(lower::Fault));
     return buffer;
 }
 
-emit::Fault read_fault(runtime::Context& context, const runtime::Buffer& buffer) {
-    emit::Fault found{};
+lower::Fault read_fault(runtime::Context& context, const runtime::Buffer& buffer) {
+    lower::Fault found{};
     runtime::download(context, buffer, sizeof found, {&found, Type::u8, {sizeof found}});
     return found;
 }

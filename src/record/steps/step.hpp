@@ -33,7 +33,7 @@ public:
 
 /// A buffer for a checked kernel's `Fault`, and what the kernel has put in it.
 runtime::Buffer blank_fault(runtime::Context& context);
-emit::Fault read_fault(runtime::Context& context, const runtime::Buffer& buffer);
+lower::Fault read_fault(runtime::Context& context, const runtime::Buffer& buffer);
 
 // The planned kernel must outlive each.
 std::unique_ptr<Step> fused_step(const PlannedKernel& kernel);

@@ -87,7 +87,7 @@ private:
     }
 
     void check_fault(const graph::Routine& routine, const graph::KernelLaunch& launch,
-                     const emit::Fault& fault) const {
+                     const lower::Fault& fault) const {
         if (fault.slot == 0) return;
         const std::size_t index = launch.arguments.at(static_cast<std::size_t>(fault.slot) - 1).subject;
         const Shape& shape = routine.arrays[index].format.shape;

@@ -1,12 +1,12 @@
 #include "lower/writer.hpp"
 #include "plan/schedule.hpp"
 
-namespace cloom::emit {
+namespace cloom::lower {
 
-Kernel emit_kernel(const plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits) {
+Kernel lower_group(const plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits) {
     Writer out(group, graph, limits);
     group.schedule->lower(out);
     return out.finish();
 }
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower

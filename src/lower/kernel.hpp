@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace cloom::emit {
+namespace cloom::lower {
 
 /// Where one argument of a kernel comes from.
 struct Binding {
@@ -58,6 +58,6 @@ struct Kernel {
 };
 
 /// The source depends on the group's stages alone, not on where in a graph they stand.
-Kernel emit_kernel(const plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits);
+Kernel lower_group(const plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits);
 
-}  // namespace cloom::emit
+}  // namespace cloom::lower
