@@ -25,9 +25,10 @@ OP Image filter_2d(const Image& src, const ImageOrNumbers& kernel, Size anchor, 
             type, 1, delta);
     }
     const Weights& weights = std::get<List>(kernel.value).numbers;
-    how.compiled_in = are_whole(weights);
-    return cloom::convert(weighted_sum(how.compiled_in ? src : in_floats(src), weights, ksize, how), type, 1,
-                          delta);
+    how.compiled_in = false;
+    how.in_floats = !needs_integers(src.type(), type, weights);
+    return cloom::convert(weighted_sum(how.in_floats ? for_float_sums(src) : src, weights, ksize, how), type,
+                          1, delta);
 }
 
 }  // namespace cloom::composite

@@ -24,11 +24,12 @@ OP Image sep_filter_2d(const Image& src, const List& kernel_x, const List& kerne
     }
     const Filtering how{.border = border,
                         .border_value = narrow_to(src.type(), border_value),
-                        .compiled_in = are_whole(kernel_x.numbers) && are_whole(kernel_y.numbers),
-                        .anchor = anchor};
+                        .compiled_in = false,
+                        .anchor = anchor,
+                        .in_floats = !needs_integers(src.type(), type, kernel_x.numbers, kernel_y.numbers)};
     return cloom::convert(
-        separable_sum(how.compiled_in ? src : in_floats(src), kernel_x.numbers, kernel_y.numbers, how), type,
-        1, delta);
+        separable_sum(how.in_floats ? for_float_sums(src) : src, kernel_x.numbers, kernel_y.numbers, how),
+        type, 1, delta);
 }
 
 }  // namespace cloom::composite

@@ -31,6 +31,36 @@ def test_a_sweep_of_100_values_builds_a_handful(step):
     assert programs() - before <= 3
 
 
+def numbers(i, *shape):
+    """Whole ones, with zeros among them, and then fractions, in turn."""
+    rng = np.random.default_rng(i)
+    return rng.integers(-3, 4, shape) * (1 if i % 2 else rng.uniform(0.5, 2))
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda image, i: cloom.filter_2d(image, numbers(i, 3, 3)),
+        lambda image, i: cloom.filter_2d(image, numbers(i, 9, 9)),
+        lambda image, i: cloom.sep_filter_2d(image, numbers(i, 5), numbers(i + 2, 3)),
+        lambda image, i: cloom.gaussian_blur(image, 5, 0.3 + i / 4),
+        lambda image, i: cloom.bilateral_filter(image, 3, 5 + i, 1 + i),
+        lambda image, i: cloom.add_weighted(image, image, *numbers(i, 3)),
+        lambda image, i: cloom.transform(image, numbers(i, 3, 4)),
+        lambda image, i: cloom.warp_affine(image, np.eye(2, 3) + numbers(i, 2, 3) / 20),
+        lambda image, i: cloom.warp_perspective(image, np.eye(3) + numbers(i, 3, 3) / 200),
+    ],
+    ids=["3x3", "9x9", "separable", "sigma", "sigmas", "gains", "colour matrix", "affine", "perspective"],
+)
+def test_new_weights_sigmas_and_matrices_build_nothing(step):
+    image = cloom.Image(noise((37, 23), 3))
+    cloom.evaluate(step(image, 0))
+    before = programs()
+    for i in range(1, 12):
+        cloom.evaluate(step(image, i))
+    assert programs() == before
+
+
 def test_a_second_run_builds_nothing_and_damage_is_mended(tmp_path):
     np.save(tmp_path / "in.npy", noise((37, 23), 3))
 

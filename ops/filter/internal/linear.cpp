@@ -36,6 +36,7 @@ Type accumulator(Type input, const Bounds& sum, int headroom) {
 
 Image weigh(const Image& src, const Weights& weights, Size ksize, Type type, const Filtering& how) {
     const List list{weights};
+    if (how.in_floats && !is_float(type)) type = Type::f32;
     return primitive::weigh(src,
                             how.compiled_in ? ImageOrNumbers(list) : exec::table_on(src.device(), list, type),
                             ksize, anchor_in(ksize, how.anchor), type, how.border, how.border_value);
@@ -65,9 +66,22 @@ Size window_of(const char* name, const List& rows) {
     return window_of(name, graph::shape_of(rows));
 }
 
-bool are_whole(const Weights& weights) {
-    return std::ranges::all_of(
-        weights, [](double weight) { return weight == std::floor(weight) && std::abs(weight) < 0x1p24; });
+bool needs_integers(Type input, Type result, const Weights& across, const Weights& down) {
+    constexpr double exact_in_f32 = 0x1p24;
+    double largest = std::max(-lowest_of(input), highest_of(input));
+    for (const Weights* weights : {&across, &down}) {
+        double total = 0;
+        for (const double weight : *weights) {
+            if (weight != std::floor(weight) || !(std::abs(weight) < exact_in_f32)) return false;
+            total += std::abs(weight);
+        }
+        largest *= std::max(total, 1.0);
+    }
+    return !is_float(input) && (largest > exact_in_f32 || (outgrows_f32(result) && !is_float(result)));
+}
+
+Image for_float_sums(const Image& src) {
+    return size_of(src.type()) <= 2 && !is_float(src.type()) ? src : in_floats(src);
 }
 
 Image in_floats(const Image& src) {

@@ -19,6 +19,8 @@ struct Filtering {
     /// How many such sums the result's type must be able to add up.
     int headroom = 1;
     Size anchor = -1;
+    /// Sums in floats, whatever the input.
+    bool in_floats = false;
 };
 
 /// The anchor, with the centre in place of -1. Throws if it lies outside the window.
@@ -28,7 +30,12 @@ Size anchor_in(Size ksize, Size anchor);
 Size window_of(const char* name, const Shape& shape);
 Size window_of(const char* name, const List& rows);
 
-bool are_whole(const Weights& weights);
+/// Whether a user's weights must be summed in integers for an exact result. If not, f32 serves whole weights
+/// and others alike, so that new weights cause no build. `down` is for a second pass.
+bool needs_integers(Type input, Type result, const Weights& across, const Weights& down = {1});
+
+/// The image as `Filtering::in_floats` takes it. Samples that an f32 holds need no pass of their own.
+Image for_float_sums(const Image& src);
 
 /// The image in the narrower of f32 and f64 that holds every sample.
 Image in_floats(const Image& src);
