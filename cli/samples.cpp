@@ -19,6 +19,7 @@ std::string with_samples(const HostImage& image, const Use& use) {
         return use(samples);
     };
     switch (image.type) {
+        case Type::boolean:
         case Type::u8: return as(std::uint8_t{0});
         case Type::i8: return as(std::int8_t{0});
         case Type::u16: return as(std::uint16_t{0});

@@ -1,9 +1,8 @@
 // `tune`: tries each knob's values in turn, on jobs that cover the schedules, and keeps what is clearly
 // faster.
 
-#include "backend/opencl/context.hpp"
-#include "backend/opencl/devices/tuning_table.hpp"
 #include "base/fail.hpp"
+#include "detail/devices.hpp"
 #include "job.hpp"
 #include "progress.hpp"
 #include "samples.hpp"
@@ -49,7 +48,7 @@ private:
     }
 
     Image result(const Pipeline& job, const Tuning& tuning) const {
-        runtime::Context::of(picture_.device()).set_tuning(tuning);
+        detail::try_tuning(picture_.device(), tuning);
         return job(picture_);
     }
 
@@ -64,11 +63,10 @@ void tune(const Options& options) {
     select_device(options);
     const Device device;
     const DeviceInfo& info = device.info();
-    const bool is_cpu = runtime::Context::of(device).limits().is_cpu;
-    Tuning best = runtime::tabled_tuning(info);
-    const Tuning tabled = best;
+    const auto [is_cpu, tabled, current] = detail::tuning_state(device);
+    Tuning best = tabled;
     // Storing first finds a cache that cannot be written before the minutes are spent.
-    runtime::store_tuning(info, options.reset ? tabled : runtime::tuning_of(info));
+    detail::keep_tuning(device, options.reset ? tabled : current);
     if (options.reset) return fmt::print("{} has its default tuning again\n", info.name);
 
     const Tuner tuner(options.side);
@@ -87,7 +85,7 @@ void tune(const Options& options) {
         progress.advance();
     }
     const double gain = tuner.gain(tabled, best, options.repeats);
-    runtime::store_tuning(info, best);
+    detail::keep_tuning(device, best);
     progress.print(stdout,
                    fmt::format("Stored for {}: {:.2f} times as fast as its default\n", info.name, gain));
 }

@@ -5,6 +5,7 @@
 // A file with a line that starts with OP is an operator; any other is fixed OpenCL C.
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "opdef/definition.hpp"
 
 #include <algorithm>
@@ -52,9 +53,12 @@ std::string plain_type(const Slot& slot) {
     }
 }
 
+std::string value_type(const Slot& slot) {
+    return is_optional(slot) ? fmt::format("std::optional<{}>", plain_type(slot)) : plain_type(slot);
+}
+
 std::string cpp_type(const Slot& slot) {
-    const std::string type =
-        is_optional(slot) ? fmt::format("std::optional<{}>", plain_type(slot)) : plain_type(slot);
+    const std::string type = value_type(slot);
     const bool is_large = opdef::is_image(slot.role) || slot.role == Role::table || slot.role == Role::list;
     return is_large ? fmt::format("const {}&", type) : type;
 }
@@ -71,6 +75,11 @@ std::span<const Slot> parameters(const Definition& op) {
     return std::span(op.slots).first(op.argument_count);
 }
 
+std::string result_type(const Definition& op) {
+    if (op.any_results) return "std::vector<Image>";
+    return op.results.size() == 1 ? "Image" : fmt::format("std::array<Image, {}>", op.results.size());
+}
+
 std::string signature(const Definition& op, bool with_defaults) {
     std::vector<std::string> list(op.argument_count);
     for (std::size_t i = list.size(); i-- > 0;) {
@@ -79,11 +88,36 @@ std::string signature(const Definition& op, bool with_defaults) {
         list[i] =
             fmt::format("{} {}{}", cpp_type(slot), slot.name, with_defaults ? " = " + cpp_default(slot) : "");
     }
-    return fmt::format("{} {}({})",
-                       op.any_results           ? "std::vector<Image>"
-                       : op.results.size() == 1 ? "Image"
-                                                : fmt::format("std::array<Image, {}>", op.results.size()),
-                       op.name, fmt::join(list, ", "));
+    return fmt::format("{} {}({})", result_type(op), op.name, fmt::join(list, ", "));
+}
+
+/// A long list of parameters is hard to read at a call, so it gets an overload that takes the trailing ones
+/// that have defaults in a structure, by name.
+std::string options_overload(const Definition& op) {
+    constexpr std::size_t long_list = 7;
+    const std::span<const Slot> all = parameters(op);
+    std::size_t required = all.size();
+    while (required > 0 && all[required - 1].fallback.kind != Default::Kind::none) --required;
+    if (all.size() < long_list || required == all.size()) return "";
+    std::string type;
+    for (const std::string& word : split(op.name, '_'))
+        type += upper_case(word.substr(0, 1)) + word.substr(1);
+    std::string fields, head;
+    std::vector<std::string> passed;
+    for (const Slot& slot : all.first(required)) {
+        head += fmt::format("{} {}, ", cpp_type(slot), slot.name);
+        passed.push_back(slot.name);
+    }
+    for (const Slot& slot : all.subspan(required)) {
+        if (!slot.description.empty()) fields += fmt::format("    /// {}\n", slot.description);
+        fields += fmt::format("    {} {} = {};\n", value_type(slot), slot.name, cpp_default(slot));
+        passed.push_back("options." + slot.name);
+    }
+    // As a template, it yields to the other where a braced argument would suit both.
+    return fmt::format(
+        "\nstruct {0}Options {{\n{1}}};\n\ntemplate <class = void>\n{2} {3}({4}const {0}Options& options) "
+        "{{\n    return {3}({5});\n}}\n",
+        type, fields, result_type(op), op.name, head, fmt::join(passed, ", "));
 }
 
 std::string declaration(const Definition& op) {
@@ -91,7 +125,7 @@ std::string declaration(const Definition& op) {
     for (const Slot& slot : parameters(op)) {
         if (!slot.description.empty()) text += fmt::format("/// @param {} {}\n", slot.name, slot.description);
     }
-    return text + signature(op, true) + ";\n";
+    return text + (op.internal ? "" : "CLOOM_API ") + signature(op, true) + ";\n";
 }
 
 std::string typed_function(const Library& library, const Definition& op) {
@@ -138,7 +172,7 @@ std::string public_header(const Library& library, const std::vector<Definition>&
     std::string functions;
     for (const Definition& op : ops) {
         if (op.internal) continue;
-        functions += declaration(op);
+        functions += declaration(op) + options_overload(op);
         for (const Slot& slot : parameters(op)) {
             if (slot.role != Role::choice || slot.enum_name == "Border") continue;
             if (enums.emplace(slot.enum_name, slot.choices).first->second != slot.choices)
@@ -151,7 +185,7 @@ std::string public_header(const Library& library, const std::vector<Definition>&
         notice, library.is_core() ? "operator.hpp" : "ops.hpp",
         library.is_core() ? ""
                           : fmt::format("/// Lets pipelines and `Operator::builtin` find the operators "
-                                        "below. Calling any of them does so too.\nvoid {}();\n\n",
+                                        "below. Calling any of them does so too.\nCLOOM_API void {}();\n\n",
                                         library.adder()));
     for (const auto& [name, values] : enums)
         text += fmt::format("enum class {} {{ {} }};\n", name, fmt::join(values, ", "));

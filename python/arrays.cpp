@@ -45,7 +45,7 @@ nb::object dtype_of(Type type) {
 
 Type type_from(nb::handle dtype) {
     const auto code = nb::cast<std::string>(dtype.attr("str")).substr(1);
-    for (int i = 0; i <= static_cast<int>(Type::f64); ++i) {
+    for (int i = 0; i <= static_cast<int>(Type::boolean); ++i) {
         if (code_of(static_cast<Type>(i)) == code) return static_cast<Type>(i);
     }
     throw UsageError("cloom has no type for " + nb::cast<std::string>(nb::str(dtype)) +
@@ -64,7 +64,7 @@ Image from_array(nb::handle data, const std::function<Image(const ConstView&)>& 
     object = numpy().attr("require")(object, dtype_of(type), "A");
     auto array = nb::cast<nb::ndarray<nb::ro>>(object);
     ConstView view{array.data(), type, shape};
-    if (!is_pitched(array)) {
+    if (shape.is_plain_tensor() || !is_pitched(array)) {
         array = nb::cast<nb::ndarray<nb::ro>>(numpy().attr("ascontiguousarray")(object));
         view.data = array.data();
     } else {
@@ -85,7 +85,8 @@ void read_into(const Image& image, nb::handle out) {
     const auto flag = [&](const char* name) { return nb::cast<bool>(out.attr("flags").attr(name)); };
     nb::ndarray<nb::ro> array;
     const bool in_place = flag("aligned") && nb::try_cast(out, array, false) &&
-                          (flag("c_contiguous") || (image.shape().planes == 0 && is_pitched(array)));
+                          (flag("c_contiguous") || (image.shape().planes == 0 &&
+                                                    !image.shape().is_plain_tensor() && is_pitched(array)));
     if (!in_place) {
         numpy().attr("copyto")(out, to_array(image, [&](const View& view) { image.read(view); }));
         return;

@@ -1,7 +1,7 @@
 // For systems whose drivers come with the machine, and leave little to examine.
-#include "backend/opencl/conventions.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
+#include "detail/devices.hpp"
 #include "doctor/checkup.hpp"
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace {
 /// A program in `adb shell` may open any library, so its success says nothing of an app's.
 Finding for_android_apps() {
     constexpr std::string_view list = "/vendor/etc/public.libraries.txt";
-    const std::vector<std::string> wanted = runtime::conventions().libraries;
+    const std::vector<std::string> wanted = detail::system_conventions().libraries;
     for (const std::string& line : split(content_of(system_path(list)), '\n')) {
         const std::string name = line.substr(0, line.find(' '));
         if (std::ranges::count(wanted, name) != 0)

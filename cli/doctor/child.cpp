@@ -1,8 +1,7 @@
 #include "doctor/child.hpp"
 
-#include "backend/opencl/devices/discovery.hpp"
-#include "backend/opencl/library.hpp"
 #include "base/fail.hpp"
+#include "detail/devices.hpp"
 #include "process/piped.hpp"
 #include "process/self.hpp"
 
@@ -11,22 +10,15 @@
 namespace cloom::cli {
 namespace {
 
-/// How the table that every driver's handles point to begins.
-struct Dispatch {
-    decltype(&clGetPlatformIDs) get_platform_ids;
-    decltype(&clGetPlatformInfo) get_platform_info;
-    decltype(&clGetDeviceIDs) get_device_ids;
-};
-
 Json list_devices() {
-    const runtime::Survey survey = runtime::survey();
+    const detail::Inventory survey = detail::take_inventory();
     Json reply{{"platforms", survey.platforms}, {"devices", Json::array()}, {"skipped", Json::array()}};
-    for (const runtime::Hardware& found : survey.usable)
+    for (const detail::Inventory::Usable& found : survey.usable)
         reply["devices"].push_back({{"name", found.info.name},
                                     {"platform", found.info.platform},
                                     {"type", found.info.type},
                                     {"vendor_id", found.vendor_id}});
-    for (const runtime::Skipped& skipped : survey.skipped)
+    for (const detail::Inventory::Skipped& skipped : survey.skipped)
         reply["skipped"].push_back({skipped.reason, skipped.cure});
     return reply;
 }
@@ -38,34 +30,12 @@ Json run_a_kernel(std::size_t index) {
     return Json::object();
 }
 
-/// Loads a driver as a loader would, but alone, so that a fault is its own.
-Json probe(const std::string& library) {
-    const auto find =
-        runtime::Library(library).find<void*(CL_API_CALL*)(const char*)>("clGetExtensionFunctionAddress");
-    const auto list = reinterpret_cast<decltype(&clGetPlatformIDs)>(
-        find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
-    if (list == nullptr) fail("{} is not an OpenCL driver", library);
-    std::array<cl_platform_id, 16> platforms{};
-    cl_uint count = 0;
-    Json names = Json::array();
-    if (list(0, nullptr, &count) != CL_SUCCESS || count == 0)
-        fail("it finds none of its hardware, or its kernel module is not loaded");
-    list(std::min<cl_uint>(count, platforms.size()), platforms.data(), nullptr);
-    for (cl_platform_id platform : platforms) {
-        if (platform == nullptr) continue;
-        const Dispatch& calls = **reinterpret_cast<Dispatch**>(platform);
-        names.push_back(runtime::query_text(calls.get_platform_info, platform, CL_PLATFORM_NAME));
-        calls.get_device_ids(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
-    }
-    return {{"platforms", names}};
-}
-
 Json reply_to(const std::string& question, const std::string& subject) try {
-    if (question == "loader")
-        return {{"path", runtime::library_holding(reinterpret_cast<void*>(runtime::cl().GetPlatformIDs))}};
+    if (question == "loader") return {{"path", detail::loader_path()}};
     if (question == "devices") return list_devices();
     if (question == "default") return {{"name", Device().info().name}};
-    return question == "kernel" ? run_a_kernel(std::stoul(subject)) : probe(subject);
+    if (question == "kernel") return run_a_kernel(std::stoul(subject));
+    return {{"platforms", detail::platforms_of_driver(subject)}};
 } catch (const std::exception& error) {
     return {{"error", error.what()}};
 }

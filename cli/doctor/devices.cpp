@@ -1,4 +1,4 @@
-#include "backend/opencl/conventions.hpp"
+#include "detail/devices.hpp"
 #include "base/system.hpp"
 #include "doctor/checkup.hpp"
 #include "doctor/child.hpp"
@@ -41,7 +41,7 @@ void examine_devices(Checkup& checkup) {
     if (loader.contains("error")) {
         return checkup.findings.push_back(
             environment("CLOOM_OPENCL_LIBRARY").empty()
-                ? Finding{"problem", loader["error"], std::string(runtime::conventions().library_cure)}
+                ? Finding{"problem", loader["error"], std::string(detail::system_conventions().library_cure)}
                 : Finding{"problem", loader["error"], "correct CLOOM_OPENCL_LIBRARY, or unset it",
                           "unset CLOOM_OPENCL_LIBRARY"});
     }
@@ -56,7 +56,7 @@ void examine_devices(Checkup& checkup) {
     if (listed["platforms"].empty())
         checkup.findings.push_back(
             {"problem", "the loader knows no driver. The loader, the headers and an SDK are not drivers",
-             std::string(runtime::conventions().driver_cure)});
+             std::string(detail::system_conventions().driver_cure)});
     try_devices(checkup, report["devices"]);
 }
 

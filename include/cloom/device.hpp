@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cloom/export.hpp>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -13,7 +15,7 @@ class Context;
 }
 
 /// What a driver says about a device.
-struct DeviceInfo {
+struct CLOOM_API DeviceInfo {
     std::string name;
     std::string platform;
     std::string vendor;
@@ -34,7 +36,7 @@ struct DeviceInfo {
 };
 
 /// A handle to an OpenCL device, valid until the process ends.
-class Device {
+class CLOOM_API Device {
 public:
     /// The default device: the one last passed to `set_default_device`, else the one that `CLOOM_DEVICE`
     /// selects, else the best. Throws if there is none.
@@ -58,9 +60,9 @@ private:
 };
 
 /// Every usable device, best first. Throws if there is none, and says why.
-std::vector<Device> devices();
+CLOOM_API std::vector<Device> devices();
 
 /// Sets where new images go, for the whole process. Existing images stay where they are.
-void set_default_device(const Device& device);
+CLOOM_API void set_default_device(const Device& device);
 
 }  // namespace cloom

@@ -10,7 +10,7 @@ struct AHardwareBuffer;
 namespace cloom::external {
 
 /// The driver has no extension for this kind of memory. `allow_copy` makes one copy instead.
-class Unsupported : public Error {
+class CLOOM_API Unsupported : public Error {
 public:
     using Error::Error;
 };
@@ -34,25 +34,25 @@ struct Plane {
 };
 
 /// An image for each plane of a dma-buf. The descriptor stays the caller's, who may close it at once.
-std::vector<Image> import_dma_buf(int descriptor, const std::vector<Plane>& planes,
-                                  const Options& options = {});
+CLOOM_API std::vector<Image> import_dma_buf(int descriptor, const std::vector<Plane>& planes,
+                                            const Options& options = {});
 
 /// A buffer of 8-bit R, RGB or RGBA, of f16 RGBA, or a BLOB. One of YUV 4:2:0 comes as RGB, by `matrix` and
 /// `range`, and needs a usage that lets the CPU read it, since only a lock tells where its planes lie.
-Image import_hardware_buffer(AHardwareBuffer* buffer, const Options& options = {},
-                             YuvMatrix matrix = YuvMatrix::bt601, YuvRange range = YuvRange::full);
+CLOOM_API Image import_hardware_buffer(AHardwareBuffer* buffer, const Options& options = {},
+                                       YuvMatrix matrix = YuvMatrix::bt601, YuvRange range = YuvRange::full);
 
 /// An `EGLImage` of 8-bit RGBA. A copy needs a current context of OpenGL ES 3.
-Image import_egl_image(void* display, void* image, Size size, const Options& options = {});
+CLOOM_API Image import_egl_image(void* display, void* image, Size size, const Options& options = {});
 
 /// The device on which the current EGL context's textures are shared best. Each call may open a new one,
 /// which lives until the process ends, so call it once for a context.
-Device share_with_egl(const Device& device = {});
+CLOOM_API Device share_with_egl(const Device& device = {});
 
 /// A `GL_TEXTURE_2D` of 8-bit RGBA, of the current context.
-Image import_gl_texture(unsigned texture, Size size, const Options& options = {});
+CLOOM_API Image import_gl_texture(unsigned texture, Size size, const Options& options = {});
 
 /// Computes the image, with its last kernel writing to such a texture, and waits for that.
-void write_gl_texture(const Image& image, unsigned texture, bool allow_copy = false);
+CLOOM_API void write_gl_texture(const Image& image, unsigned texture, bool allow_copy = false);
 
 }  // namespace cloom::external

@@ -17,7 +17,7 @@ struct Handles;
 /// An immutable image or array on a device. It is a lazy handle: operators only record their work, which
 /// runs, fused, when the result is read or evaluated. Copies are cheap and any thread may use them.
 /// A list, such as of points, is an array with a row for each entry, and may have none.
-class Image {
+class CLOOM_API Image {
 public:
     /// Copies host memory to the device.
     explicit Image(const ConstView& view, const Device& device = {});
@@ -75,11 +75,12 @@ struct EvaluateOptions {
     /// False returns as soon as the work is queued. Reading an image always waits for it, and so does work
     /// with lists or with a step on the host.
     bool wait = true;
-    /// Runs slowly, step by step, and throws if an operator reads past its radius or outside a table or an array.
+    /// Runs slowly, step by step, and throws if an operator reads past its radius or outside a table or an
+    /// array.
     bool check = false;
 };
 
 /// Computes images of one device together, so that they share kernels and the steps they have in common.
-void evaluate(const std::vector<Image>& images, const EvaluateOptions& options = {});
+CLOOM_API void evaluate(const std::vector<Image>& images, const EvaluateOptions& options = {});
 
 }  // namespace cloom

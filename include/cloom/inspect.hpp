@@ -25,14 +25,16 @@ struct KernelReport {
 };
 
 /// The kernels that `evaluate` would run. Builds and runs nothing.
-std::vector<KernelReport> explain(const std::vector<Image>& images, const EvaluateOptions& options = {});
+CLOOM_API std::vector<KernelReport> explain(const std::vector<Image>& images,
+                                            const EvaluateOptions& options = {});
 
 /// Evaluates the images and times each kernel.
-std::vector<KernelReport> profile(const std::vector<Image>& images, const EvaluateOptions& options = {});
+CLOOM_API std::vector<KernelReport> profile(const std::vector<Image>& images,
+                                            const EvaluateOptions& options = {});
 
 /// How many columns and rows around each pixel the lazy `results` read of the `inputs`. Tiles that overlap by
 /// so much give the same bits as the whole. Throws `UsageError`, with the reason, if no overlap does.
-Size overlap(const std::vector<Image>& results, const std::vector<Image>& inputs);
+CLOOM_API Size overlap(const std::vector<Image>& results, const std::vector<Image>& inputs);
 
 /// Something that took time, on the host or on a device.
 struct TraceEvent {
@@ -48,7 +50,7 @@ struct TraceEvent {
 };
 
 /// Runs `work`, and gives what the library did meanwhile, on any thread. Traces cannot overlap.
-std::vector<TraceEvent> trace(const std::function<void()>& work);
+CLOOM_API std::vector<TraceEvent> trace(const std::function<void()>& work);
 
 /// What the library has done in this process, on all devices.
 struct Counters {
@@ -60,9 +62,9 @@ struct Counters {
     std::uint64_t buffers_in_use = 0;     ///< held by images now
 };
 
-Counters counters();
+CLOOM_API Counters counters();
 
 /// The library's version, such as "0.1.0".
-std::string_view version();
+CLOOM_API std::string_view version();
 
 }  // namespace cloom

@@ -26,10 +26,10 @@ struct Photo {
 
 /// Reads a PNG, JPEG, TIFF, WebP, BMP, PNM, .npy or .cube file, told apart by content. The picture comes
 /// upright, at its own depth, in RGB(A) order. Of an animation or several pages, it is the first.
-Image load(const std::filesystem::path& path, const LoadOptions& options = {});
+CLOOM_API Image load(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// The same, with the colour profile.
-Photo load_photo(const std::filesystem::path& path, const LoadOptions& options = {});
+CLOOM_API Photo load_photo(const std::filesystem::path& path, const LoadOptions& options = {});
 
 struct SaveOptions {
     /// 1 to 100, for JPEG and WebP. If empty, JPEG takes 95 and WebP is lossless.
@@ -39,6 +39,6 @@ struct SaveOptions {
 };
 
 /// Writes the format that the extension names. The file is replaced whole or left as it was.
-void save(const Image& image, const std::filesystem::path& path, const SaveOptions& options = {});
+CLOOM_API void save(const Image& image, const std::filesystem::path& path, const SaveOptions& options = {});
 
 }  // namespace cloom

@@ -69,7 +69,7 @@ struct LaunchOptions {
 };
 
 /// An ordinary OpenCL `__kernel`. It sees an image as a buffer of rows with no gaps, or as an `image2d_t`.
-class Kernel {
+class CLOOM_API Kernel {
 public:
     /// Builds the source. `name` may be empty if it has one kernel.
     static Kernel from_source(std::string_view source, std::string_view name = "",

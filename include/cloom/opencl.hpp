@@ -26,14 +26,14 @@ struct Handles {
     cl_command_queue queue = nullptr;
 };
 
-Handles handles(const Device& device = {});
+CLOOM_API Handles handles(const Device& device = {});
 
 /// The device that works in an in-order queue of yours, and in its context. cloom retains both until the
 /// process ends.
-Device adopt(cl_command_queue queue);
+CLOOM_API Device adopt(cl_command_queue queue);
 
 /// Makes what `later` gets from now on wait for what `earlier` has now. The host does not wait.
-void order(cl_command_queue earlier, cl_command_queue later);
+CLOOM_API void order(cl_command_queue earlier, cl_command_queue later);
 
 /// Rows of interleaved samples in a buffer.
 struct Buffer {
@@ -48,20 +48,21 @@ struct Buffer {
 
 /// Uses a buffer of the device's context in place. It must not change until the results that read it are
 /// computed. `owner` is held until no kernel can read it, at the cost of a wait.
-Image import_buffer(const Buffer& source, const Device& device = {},
-                    const std::shared_ptr<const void>& owner = {});
+CLOOM_API Image import_buffer(const Buffer& source, const Device& device = {},
+                              const std::shared_ptr<const void>& owner = {});
 
 /// The same for a 2-D OpenCL image. Its channels come as RGBA whatever their order in memory, and UNORM
 /// samples as integers.
-Image import_image(cl_mem source, const Device& device = {}, const std::shared_ptr<const void>& owner = {});
+CLOOM_API Image import_image(cl_mem source, const Device& device = {},
+                             const std::shared_ptr<const void>& owner = {});
 
 /// Queues the image's work, and gives the buffer that will hold it. It is for reading, while the image lives.
-Buffer export_buffer(const Image& image);
+CLOOM_API Buffer export_buffer(const Image& image);
 
 /// Queues the image's work so that its last kernel writes to your buffer, and to no byte outside the rows.
-void write_buffer(const Image& image, const Buffer& target);
+CLOOM_API void write_buffer(const Image& image, const Buffer& target);
 
 /// The same for a 2-D OpenCL image.
-void write_image(const Image& image, cl_mem target);
+CLOOM_API void write_image(const Image& image, cl_mem target);
 
 }  // namespace cloom::opencl

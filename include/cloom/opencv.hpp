@@ -24,10 +24,10 @@ namespace detail {
 
 /// In the order of `Type`; -1 where this OpenCV has none.
 #ifdef CV_32U
-inline constexpr std::array depths{CV_8U,  CV_8S,  CV_16U, CV_16S, CV_32U,
-                                   CV_32S, CV_16F, CV_32F, CV_64S, CV_64F};
+inline constexpr std::array depths{CV_8U,  CV_8S,  CV_16U, CV_16S, CV_32U, CV_32S,
+                                   CV_16F, CV_32F, CV_64S, CV_64F, -1};
 #else
-inline constexpr std::array depths{CV_8U, CV_8S, CV_16U, CV_16S, -1, CV_32S, CV_16F, CV_32F, -1, CV_64F};
+inline constexpr std::array depths{CV_8U, CV_8S, CV_16U, CV_16S, -1, CV_32S, CV_16F, CV_32F, -1, CV_64F, -1};
 #endif
 
 template <class Matrix>

@@ -28,7 +28,7 @@ struct List {
 using Value = std::variant<std::monostate, double, std::string, List, Image>;
 
 /// An argument that may be an image, one number, `{1, 2, 3}` or `{{1, 2}, {3, 4}}`.
-struct ImageOrNumbers {
+struct CLOOM_API ImageOrNumbers {
     template <class T>
         requires std::is_arithmetic_v<T>
     ImageOrNumbers(T number) : value(static_cast<double>(number)) {}
@@ -95,7 +95,7 @@ struct OperatorInfo {
 };
 
 /// A built-in operator or a user's own. Both fuse alike.
-class Operator {
+class CLOOM_API Operator {
 public:
     /// The built-in operator of this name.
     static Operator builtin(std::string_view name);
@@ -138,6 +138,6 @@ private:
 };
 
 /// The built-in operators, by name.
-std::vector<Operator> operators();
+CLOOM_API std::vector<Operator> operators();
 
 }  // namespace cloom

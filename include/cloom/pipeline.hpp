@@ -23,7 +23,7 @@ struct PipelineOptions {
 };
 
 /// Parsed pipeline text, such as "gray | gaussian_blur(5) | sobel_magnitude".
-class Pipeline {
+class CLOOM_API Pipeline {
 public:
     struct Results {
         /// What the last chain gives: one image, unless its last step has several results.
@@ -49,8 +49,8 @@ public:
     Results apply(const std::map<std::string, Image>& inputs, const Results& before) const;
     /// Whether the text does nothing but pass `in` on.
     bool is_copy() const;
-    /// The name of the first step that works on whole pictures and lists, as those of `cloom::vision` do; empty if
-    /// there is none. Such a step is lazy too, but computing a list waits for the device.
+    /// The name of the first step that works on whole pictures and lists, as those of `cloom::vision` do;
+    /// empty if there is none. Such a step is lazy too, but computing a list waits for the device.
     std::string first_eager_step() const;
 
 private:

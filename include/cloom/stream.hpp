@@ -11,7 +11,7 @@ namespace cloom {
 ///     if (stream.size() > 2) stream.pop(show);
 ///
 /// One thread may upload and push while another pops.
-class Stream {
+class CLOOM_API Stream {
 public:
     explicit Stream(const Device& device = {});
     Stream(Stream&&) noexcept;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cloom/export.hpp>
+
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -9,21 +12,21 @@
 
 namespace cloom {
 
-/// The type of one sample.
-enum class Type { u8, i8, u16, i16, u32, i32, f16, f32, i64, f64 };
+/// The type of one sample. A `boolean` is a byte of 0 or 1, which pipelines call "bool".
+enum class Type { u8, i8, u16, i16, u32, i32, f16, f32, i64, f64, boolean };
 
 /// Bytes in one sample.
-std::size_t size_of(Type type);
+CLOOM_API std::size_t size_of(Type type);
 
 /// The type as pipelines spell it, such as "u8".
-std::string_view name_of(Type type);
+CLOOM_API std::string_view name_of(Type type);
 
 /// The sample type that a C++ number has.
 template <class T>
 constexpr Type type_of() {
-    static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8 &&
-                      (sizeof(T) < 8 || std::is_signed_v<T>),
+    static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8 && (sizeof(T) < 8 || std::is_signed_v<T>),
                   "cloom has no such sample type");
+    if (std::is_same_v<T, bool>) return Type::boolean;
     if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Type::f32 : Type::f64;
     if (sizeof(T) == 1) return std::is_signed_v<T> ? Type::i8 : Type::u8;
     if (sizeof(T) == 2) return std::is_signed_v<T> ? Type::i16 : Type::u16;
@@ -49,8 +52,9 @@ struct Size {
     int height;
 };
 
-/// The extent of an image, an array or a batch of images.
-struct Shape {
+/// The extent of a tensor. An image, an array of one axis and a batch of images are tensors with a pixel
+/// layout. Any other is a plain tensor, which lies in memory as rows of its last axis, with one channel.
+struct CLOOM_API Shape {
     enum Axis : unsigned { batch_axis = 1U, row_axis = 2U, column_axis = 4U, channel_axis = 8U };
 
     std::int64_t width = 1;
@@ -61,18 +65,24 @@ struct Shape {
     unsigned kept_axes = row_axis | column_axis;
     /// For an NCHW tensor, its C; otherwise 0. It lies in memory as a batch of N * C images of one channel.
     int planes = 0;
+    /// A plain tensor's number of axes, and their lengths. The rank is -1 for a pixel layout.
+    int tensor_rank = -1;
+    std::array<std::int64_t, 8> tensor_dims = {};
 
-    /// Reads a NumPy shape: (n), (h, w), (h, w, c) or (n, h, w, c).
+    /// Reads a NumPy shape of up to 8 axes. (n), (h, w), and (h, w, c) or (n, h, w, c) with up to 4 channels
+    /// get a pixel layout.
     static Shape from_dims(std::span<const std::int64_t> dims);
 
     /// The shape as NumPy shows it.
     std::vector<std::int64_t> dims() const;
 
+    bool is_plain_tensor() const { return tensor_rank >= 0; }
+
     std::int64_t samples() const { return width * height * channels * batch; }
 
     bool operator==(const Shape& other) const {
         return width == other.width && height == other.height && channels == other.channels &&
-               batch == other.batch;
+               batch == other.batch && tensor_rank == other.tensor_rank && tensor_dims == other.tensor_dims;
     }
 };
 

@@ -2,10 +2,10 @@
 
 namespace cloom::composite {
 
-/// src * scale + offset in another type, rounded to even and saturated.
+/// src * scale + offset in another type, rounded to even and saturated. A bool is true unless that is 0.
 /// @opencv Mat::convertTo
-/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
-/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool
 /// @param type binds=U  The result's type.
 /// @param scale default=1  Multiplies each sample. Nothing is scaled unless you ask.
 /// @param offset default=0  Added after scaling.

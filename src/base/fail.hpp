@@ -19,8 +19,10 @@ template <class... Args>
     throw UsageError(fmt::format(format, std::forward<Args>(args)...));
 }
 
+namespace detail {
+
 /// A mistake that belongs to one argument, so that a pipeline can point at it.
-class ArgumentError : public UsageError {
+class CLOOM_API ArgumentError : public UsageError {
 public:
     ArgumentError(std::string argument, const std::string& message)
         : UsageError(message), argument_(std::move(argument)) {}
@@ -30,6 +32,10 @@ public:
 private:
     std::string argument_;
 };
+
+}  // namespace detail
+
+using detail::ArgumentError;
 
 template <class... Args>
 [[noreturn]] void refuse_argument(const std::string& argument, fmt::format_string<Args...> format,

@@ -30,6 +30,7 @@ const Traits& traits(Type type) {
         {"f32", 4, -FLT_MAX, FLT_MAX},
         {"i64", 8, -0x1p63, 0x1p63 - 1024},
         {"f64", 8, -DBL_MAX, DBL_MAX},
+        {"bool", 1, 0, 1},
     }};
     return table.at(static_cast<std::size_t>(type));
 }
@@ -92,10 +93,11 @@ Type wide_of(Type type) {
 }
 
 Type register_of(Type type) {
-    return type == Type::f16 ? Type::f32 : type;
+    return type == Type::f16 ? Type::f32 : type == Type::boolean ? Type::u8 : type;
 }
 
 double narrow_to(Type type, double value) {
+    if (type == Type::boolean) return value != 0 ? 1 : 0;
     if (!is_float(type)) {
         return std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), lowest_of(type), highest_of(type));
     }
@@ -109,6 +111,7 @@ double narrow_to(Type type, double value) {
 void store_sample(Type type, double value, void* target) {
     value = narrow_to(type, value);
     switch (type) {
+        case Type::boolean:
         case Type::u8: return put(static_cast<std::uint8_t>(value), target);
         case Type::i8: return put(static_cast<std::int8_t>(value), target);
         case Type::u16: return put(static_cast<std::uint16_t>(value), target);

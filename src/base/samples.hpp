@@ -7,8 +7,8 @@
 
 namespace cloom {
 
-inline constexpr std::array all_types{Type::u8,  Type::i8,  Type::u16, Type::i16, Type::u32,
-                                      Type::i32, Type::f16, Type::f32, Type::i64, Type::f64};
+inline constexpr std::array all_types{Type::u8,  Type::i8,  Type::u16, Type::i16, Type::u32,    Type::i32,
+                                      Type::f16, Type::f32, Type::i64, Type::f64, Type::boolean};
 
 std::optional<Type> type_named(std::string_view name);
 bool is_float(Type type);
@@ -23,7 +23,7 @@ double white_of(Type type);
 /// The type that `widen` gives: it holds sums and differences of a few samples.
 Type wide_of(Type type);
 
-/// The type in which kernels compute on a sample: f16 is only a way to store floats.
+/// The type in which kernels compute on a sample: f16 is only a way to store floats, and a bool is a byte.
 Type register_of(Type type);
 
 /// Whether an f32 cannot hold every sample.

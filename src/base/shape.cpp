@@ -2,8 +2,29 @@
 
 #include "base/fail.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace cloom {
 namespace {
+
+/// Far past any memory, yet low enough that no count of bytes overflows.
+constexpr std::int64_t most_pixels = std::int64_t{1} << 48;
+
+Shape plain_tensor(std::span<const std::int64_t> dims) {
+    Shape shape;
+    if (dims.size() > shape.tensor_dims.size())
+        refuse("a tensor has at most {} axes, but this one's shape is ({})", shape.tensor_dims.size(),
+               fmt::join(dims, ", "));
+    for (const std::int64_t length : dims) {
+        if (length < 1 || length > most_pixels / shape.samples())
+            refuse("a tensor has 1 to 2^48 elements, but this one's shape is ({})", fmt::join(dims, ", "));
+        shape.height *= std::exchange(shape.width, length);
+    }
+    shape.tensor_rank = static_cast<int>(dims.size());
+    std::ranges::copy(dims, shape.tensor_dims.begin());
+    return shape;
+}
 
 void check_channels(std::int64_t channels) {
     if (channels < 1 || channels > 4) refuse("an image has 1 to 4 channels, but this one has {}", channels);
@@ -12,10 +33,7 @@ void check_channels(std::int64_t channels) {
 }  // namespace
 
 Shape Shape::from_dims(std::span<const std::int64_t> dims) {
-    if (dims.empty() || dims.size() > 4) {
-        refuse("an array's shape must be (n), (h, w), (h, w, c) or (n, h, w, c), but is ({})",
-               fmt::join(dims, ", "));
-    }
+    if (dims.empty() || dims.size() > 4 || (dims.size() > 2 && dims.back() > 4)) return plain_tensor(dims);
     if (dims.size() == 1) return {dims[0], 1, 1, 1, column_axis};
     if (dims.size() == 2) return {dims[1], dims[0]};
     check_channels(dims.back());
@@ -28,6 +46,7 @@ Shape Shape::from_dims(std::span<const std::int64_t> dims) {
 }
 
 std::vector<std::int64_t> Shape::dims() const {
+    if (is_plain_tensor()) return {tensor_dims.begin(), tensor_dims.begin() + tensor_rank};
     if (planes > 0 && channels == 1 && batch % planes == 0) return {batch / planes, planes, height, width};
     std::vector<std::int64_t> result;
     const auto add = [&](std::int64_t length, bool kept) {
@@ -42,7 +61,8 @@ std::vector<std::int64_t> Shape::dims() const {
 }
 
 bool same_extent(const Shape& a, const Shape& b) {
-    return a.width == b.width && a.height == b.height && a.batch == b.batch;
+    return a.width == b.width && a.height == b.height && a.batch == b.batch &&
+           a.tensor_rank == b.tensor_rank && a.tensor_dims == b.tensor_dims;
 }
 
 bool is_empty_list(const Shape& shape) {
@@ -55,14 +75,13 @@ void check_shape(const Shape& shape) {
     if (shape.width < 1 || shape.height < 1 || shape.batch < 1) {
         refuse("an image needs at least one pixel, but this one is {}", describe(shape));
     }
-    // Far past any memory, yet low enough that no count of bytes overflows.
-    constexpr std::int64_t most_pixels = std::int64_t{1} << 48;
     if (shape.width > most_pixels / shape.height / shape.batch) {
         refuse("an image may have 2^48 pixels, but this one is {}", describe(shape));
     }
 }
 
 std::string describe(const Shape& shape) {
+    if (shape.is_plain_tensor()) return fmt::format("a tensor of shape ({})", fmt::join(shape.dims(), ", "));
     return fmt::format("{}{}x{}, {} channel{}", shape.batch != 1 ? fmt::format("{} of ", shape.batch) : "",
                        shape.width, shape.height, shape.channels, shape.channels == 1 ? "" : "s");
 }

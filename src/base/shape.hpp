@@ -6,7 +6,7 @@
 
 namespace cloom {
 
-/// The same width, height and batch.
+/// The same but for the channels.
 bool same_extent(const Shape& a, const Shape& b);
 
 /// Throws unless every axis has a length that cloom takes.

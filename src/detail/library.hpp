@@ -21,9 +21,9 @@ struct Builtin {
 
 /// Lets pipelines and `Operator::builtin` find the operators, which are sorted by name and must last. Adding
 /// them again does nothing. Throws if another library has one of the names.
-void add_library(std::span<const Builtin> operators);
+CLOOM_API void add_library(std::span<const Builtin> operators);
 
 /// Any built-in of an added library, internal ones too. Its file is read on first use.
-Operator builtin_operator(std::string_view name);
+CLOOM_API Operator builtin_operator(std::string_view name);
 
 }  // namespace cloom::detail

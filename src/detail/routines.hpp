@@ -14,13 +14,13 @@ using graph::Length;
 
 /// The type and the shape. Unlike `Image::shape`, it never computes a counted list, whose height it gives as
 /// 0.
-const graph::Format& format_of(const Image& image);
+CLOOM_API const graph::Format& format_of(const Image& image);
 
 /// Whether the image's work is queued or done.
-bool is_computed(const Image& image);
+CLOOM_API bool is_computed(const Image& image);
 
 /// A list of so many columns for each image of a batch, whose rows are counted when it is computed.
-graph::Format list_format(Type type, std::int64_t columns, std::int64_t batch);
+CLOOM_API graph::Format list_format(Type type, std::int64_t columns, std::int64_t batch);
 
 /// One array of a `WholeKernel`.
 struct Array {
@@ -49,7 +49,7 @@ inline Grid work_groups(Length across, Length down, int size, Length taps = 1) {
 /// Declares a node of whole kernels: its arrays, its launches, and then its results.
 /// src/lower/schedules/routine.cl has the macros that the kernels are written in. Each launch runs once for
 /// each image of the batch, and an input of one image serves them all.
-class WholeKernel {
+class CLOOM_API WholeKernel {
 public:
     /// It takes the device and the batch of `like`. `defines` has a `NAME=VALUE` for each macro, with blanks
     /// between.
@@ -106,8 +106,9 @@ private:
 
 /// A node for work that is serial by nature. The inputs are downloaded, `function` runs for each image of the
 /// batch, and its results are uploaded. It may run any number of times, so it must hold no image.
-std::vector<Image> host_step(std::string name, const std::vector<Image>& inputs,
-                             const std::vector<graph::Format>& results, graph::HostFunction function);
+CLOOM_API std::vector<Image> host_step(std::string name, const std::vector<Image>& inputs,
+                                       const std::vector<graph::Format>& results,
+                                       graph::HostFunction function);
 
 /// A row of a host step's input.
 template <class T>

@@ -154,7 +154,8 @@ Shape shape_of(const List& list) {
     const auto count = static_cast<std::int64_t>(list.numbers.size());
     const Shape shape = list.dims.empty() ? Shape::from_dims({&count, 1}) : Shape::from_dims(list.dims);
     const auto fits = [&](std::int64_t length) { return length > 0 && length <= count; };
-    if (!std::ranges::all_of(list.dims, fits) || shape.batch != 1 || shape.samples() != count) {
+    if (!std::ranges::all_of(list.dims, fits) || shape.batch != 1 || shape.is_plain_tensor() ||
+        shape.samples() != count) {
         refuse("a list of {} numbers cannot have the shape ({})", count, fmt::join(list.dims, ", "));
     }
     return shape;

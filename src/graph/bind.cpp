@@ -33,9 +33,11 @@ public:
         }
         bind_variables();
         for (int i = 0; i < call_.slot_count(); ++i) settle_type(i);
+        check_tensors(false);
         check_channels();
         if (op_.composite) return;
         choose_form();
+        check_tensors(true);
         find_domain();
         if (!op_.repeats.empty()) find_repeats();
         for (int i = 0; i < count(); ++i) {
@@ -125,6 +127,23 @@ private:
             if (narrow_to(type, number) != number)
                 refuse_argument(name(i), "{} is a table of {}, which cannot hold {}", name(i), name_of(type),
                                 number);
+        }
+    }
+
+    /// A plain tensor has no pixels, so only a function of single samples can take it. What a composite takes
+    /// shows in the calls that it makes.
+    void check_tensors(bool has_form) const {
+        for (int i = 0; i < count(); ++i) {
+            if (!is_array(i) || !format(i).shape.is_plain_tensor()) continue;
+            const bool needs_pixels = has_form ? call_.whole_pixel() || op_.reduces() ||
+                                                     op_.scan.by != Reduction::none || !op_.planar.empty() ||
+                                                     depends_on_place(op_)
+                                               : op_.slots[i].role != Role::point || !op_.channels.empty();
+            if (needs_pixels)
+                refuse_argument(
+                    name(i),
+                    "it works on images, but got {}; a plain tensor goes only through point operators",
+                    describe(format(i).shape));
         }
     }
 

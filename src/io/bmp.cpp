@@ -6,7 +6,7 @@
 #include <array>
 #include <bit>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 // The file's own header has 14 bytes. The one after it starts with its size, which tells its version.
@@ -202,4 +202,4 @@ void encode_bmp(const ConstView& image, const SaveOptions& options, std::FILE* f
     write_bytes(file, profile);
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

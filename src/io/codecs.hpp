@@ -9,7 +9,7 @@
 #include <string_view>
 
 // Codecs work on host memory. Their messages give the cause alone; the caller adds the file's name.
-namespace cloom::io {
+namespace cloom::detail::io {
 
 /// Where a decoder puts its image.
 struct Sink {
@@ -18,7 +18,7 @@ struct Sink {
     LoadOptions options = {};
 
     /// Throws for a picture past the limit.
-    void admit(const Shape& shape) const;
+    CLOOM_API void admit(const Shape& shape) const;
     void operator()(Type type, const Shape& shape, const std::function<void(const View&)>& write) const {
         admit(shape);
         provide(type, shape, write);
@@ -81,4 +81,8 @@ bool survives(std::jmp_buf& landing, const Calls& calls) {
     return true;
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io
+
+namespace cloom {
+namespace io = detail::io;
+}

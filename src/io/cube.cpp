@@ -8,7 +8,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 constexpr std::string_view size_key = "LUT_3D_SIZE";
@@ -94,4 +94,4 @@ Metadata decode_cube(std::string_view file, const Sink& sink) {
     return {};
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

@@ -5,7 +5,7 @@
 #include <libexif/exif-data.h>
 #endif
 
-namespace cloom::io {
+namespace cloom::detail::io {
 
 #ifdef CLOOM_HAS_EXIF
 
@@ -36,4 +36,4 @@ int exif_orientation(std::string_view block) {
 
 #endif
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

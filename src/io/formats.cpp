@@ -4,7 +4,7 @@
 #include "base/samples.hpp"
 #include "base/text.hpp"
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 const std::vector<FileFormat>& file_formats() {
@@ -64,4 +64,4 @@ const FileFormat& format_to_write(const std::filesystem::path& path) {
     refuse("cannot write '{}': its name must end in one of {}", path.string(), fmt::join(known, ", "));
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

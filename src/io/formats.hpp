@@ -2,7 +2,7 @@
 
 #include "io/codecs.hpp"
 
-namespace cloom::io {
+namespace cloom::detail::io {
 
 struct FileFormat {
     std::string_view name;
@@ -17,15 +17,15 @@ struct FileFormat {
 };
 
 /// Whether the file starts so, where '?' stands for any byte.
-bool has_magic(std::string_view file, std::string_view magic);
+CLOOM_API bool has_magic(std::string_view file, std::string_view magic);
 
 /// The format of a file that starts so; null if it is none.
-const FileFormat* format_of_content(std::string_view start);
+CLOOM_API const FileFormat* format_of_content(std::string_view start);
 
 /// The format that the path's extension names, in either case; null if it is none.
-const FileFormat* format_of_name(const std::filesystem::path& path);
+CLOOM_API const FileFormat* format_of_name(const std::filesystem::path& path);
 
 /// The same, but throws if there is none to write.
-const FileFormat& format_to_write(const std::filesystem::path& path);
+CLOOM_API const FileFormat& format_to_write(const std::filesystem::path& path);
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

@@ -17,7 +17,8 @@ void check_fit(const Image& image, const io::FileFormat& format, const std::file
     if (format.types.empty()) return;
     const Shape& shape = image.shape();
     const bool holds_channels = std::ranges::count(format.channels, shape.channels) != 0;
-    if (shape.batch != 1 || shape.height == 0 || (shape.channels == 2 && !holds_channels))
+    if (shape.batch != 1 || shape.is_plain_tensor() || shape.height == 0 ||
+        (shape.channels == 2 && !holds_channels))
         cannot_hold(describe(shape), "write .npy");
     if (std::ranges::count(format.types, image.type()) == 0)
         cannot_hold(name_of(image.type()),

@@ -12,7 +12,7 @@
 #include <array>
 #include <vector>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 constexpr int default_quality = 95;
@@ -143,7 +143,7 @@ void encode_jpeg(const ConstView& image, const SaveOptions& options, std::FILE* 
     });
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io
 
 #else
 

@@ -9,7 +9,7 @@
 #include <charconv>
 #include <cstring>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 constexpr std::size_t longest_header = 65536;
@@ -71,17 +71,17 @@ std::vector<std::int64_t> read_dims(std::string_view tuple) {
 
 /// In Fortran's order the first axis changes fastest.
 void copy_transposed(std::string_view samples, const View& image) {
-    const Shape& shape = image.shape;
+    const std::vector<std::int64_t> dims = image.shape.dims();
     const std::size_t size = size_of(image.type);
-    const char* next = samples.data();
-    for (int c = 0; c < shape.channels; ++c) {
-        for (std::int64_t x = 0; x < shape.width; ++x) {
-            for (std::int64_t i = 0; i < shape.height * shape.batch; ++i, next += size) {
-                std::memcpy(row_of(image, i % shape.batch * shape.height + i / shape.batch) +
-                                static_cast<std::size_t>(x * shape.channels + c) * size,
-                            next, size);
-            }
+    const std::int64_t columns = image.shape.width * image.shape.channels;
+    for (std::int64_t i = 0; i < image.shape.samples(); ++i) {
+        std::int64_t rest = i, place = 0;
+        for (const std::int64_t length : dims) {
+            place = place * length + rest % length;
+            rest /= length;
         }
+        std::memcpy(row_of(image, place / columns) + static_cast<std::size_t>(place % columns) * size,
+                    samples.data() + static_cast<std::size_t>(i) * size, size);
     }
 }
 
@@ -126,4 +126,4 @@ void encode_npy(const ConstView& image, const SaveOptions&, std::FILE* file) {
         write_bytes(file, bytes_at(row_of(image, y), image.row_bytes()));
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

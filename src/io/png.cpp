@@ -8,7 +8,7 @@
 
 #include <bit>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 /// libpng's state, with its errors turned into exceptions.
@@ -137,7 +137,7 @@ void encode_png(const ConstView& image, const SaveOptions& options, std::FILE* f
     });
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io
 
 #else
 

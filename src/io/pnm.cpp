@@ -9,7 +9,7 @@
 #include <charconv>
 #include <cstring>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 class PnmReader {
@@ -134,4 +134,4 @@ void encode_pnm(const ConstView& image, const SaveOptions&, std::FILE* file) {
     }
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

@@ -10,7 +10,7 @@
 #include <array>
 #include <cstring>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 /// libtiff on bytes in memory, with its errors turned into exceptions.
@@ -232,7 +232,7 @@ void encode_tiff(const ConstView& image, const SaveOptions& options, std::FILE* 
     write_bytes(file, tiff.content());
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io
 
 #else
 

@@ -8,7 +8,7 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 template <auto destroy, class T>
@@ -108,7 +108,7 @@ void encode_webp(const ConstView& image, const SaveOptions& options, std::FILE* 
     write_bytes(file, with_profile(bytes, options.icc_profile));
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io
 
 #else
 

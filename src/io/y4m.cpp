@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 namespace {
 
 constexpr int longest_frame_side = 65536;
@@ -97,4 +97,4 @@ std::string y4m_header_for(const FrameFormat& frames, const Y4mHeader& model) {
                        model.others, tag, frames.range == YuvRange::full ? "FULL" : "LIMITED");
 }
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

@@ -1,18 +1,20 @@
 #pragma once
 
+#include "io/codecs.hpp"
+
 #include <cloom/ops.hpp>
 
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace cloom::io {
+namespace cloom::detail::io {
 
 inline constexpr std::string_view y4m_magic = "YUV4MPEG2";
 inline constexpr std::size_t longest_y4m_line = 4096;
 
 /// How the bytes of a frame lie.
-struct FrameFormat {
+struct CLOOM_API FrameFormat {
     /// A format of `from_yuv`, or "gray", "rgb" or "rgba". Any other can only be copied.
     std::string name;
     Size size = 0;
@@ -27,7 +29,7 @@ struct FrameFormat {
 };
 
 /// The names that operators can read and write.
-const std::vector<std::string>& frame_format_names();
+CLOOM_API const std::vector<std::string>& frame_format_names();
 
 struct Y4mHeader {
     FrameFormat frames;
@@ -38,8 +40,8 @@ struct Y4mHeader {
 };
 
 /// Reads the first line of a stream, without its end.
-Y4mHeader parse_y4m_header(std::string_view line);
+CLOOM_API Y4mHeader parse_y4m_header(std::string_view line);
 /// The first line for such frames, of a stream that is otherwise like `model`.
-std::string y4m_header_for(const FrameFormat& frames, const Y4mHeader& model);
+CLOOM_API std::string y4m_header_for(const FrameFormat& frames, const Y4mHeader& model);
 
-}  // namespace cloom::io
+}  // namespace cloom::detail::io

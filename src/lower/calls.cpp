@@ -105,9 +105,11 @@ private:
     void assign(int slot, int channel, const Expr& computed) const {
         const Expr alpha = kept_alpha(channel);
         const Expr& value = alpha.empty() ? computed : alpha;
-        // The function holds an f16 as a float, and need not have rounded it.
-        out_.code.store(sample(slot, channel),
-                        call_.operands[slot].type == Type::f16 ? rounded_to_half(value) : value);
+        // The function holds an f16 as a float and a bool as a byte, and need not have narrowed either.
+        const Type type = call_.operands[slot].type;
+        out_.code.store(sample(slot, channel), type == Type::f16       ? rounded_to_half(value)
+                                               : type == Type::boolean ? not_equal(value, 0)
+                                                                       : value);
     }
 
     Writer& out_;

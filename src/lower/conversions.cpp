@@ -14,6 +14,7 @@ Type narrowed_type(const graph::Call& call) {
 
 Expr narrowing(const Expr& v, Type to) {
     const Type from = v->type.number;
+    if (to == Type::boolean) return not_equal(v, 0);
     if (to == Type::f16) return rounded_to_half(cast(Type::f32, v));
     if (is_float(to) ||
         (!is_float(from) && lowest_of(from) >= lowest_of(to) && highest_of(from) <= highest_of(to)))

@@ -44,7 +44,9 @@ Macros macros_for(const Writer& out, int stage) {
     Macros macros;
     macros["narrow"] = ir::variable({}, narrow_function(call));
     macros["WHITE"] = ir::constant(call.variables.front(), white_of(call.variables.front()));
-    for (const Type type : all_types) macros[std::string(name_of(type))] = DataType(type);
+    for (const Type type : all_types) {
+        if (type != Type::boolean) macros[std::string(name_of(type))] = DataType(type);
+    }
     for (std::size_t i = 0; i < op.variables.size(); ++i) {
         const std::string& name = op.variables[i].name;
         const Type type = call.variables[i];

@@ -103,10 +103,11 @@ private:
             const std::string_view word = take_word(rest);
             const auto type = type_named(word);
             if (!type)
-                file_.refuse(word,
-                             "unknown type '{}'; the types are u8 i8 u16 i16 u32 i32 f16 f32 i64 f64, with "
-                             "blanks between",
-                             word);
+                file_.refuse(
+                    word,
+                    "unknown type '{}'; the types are u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool, with "
+                    "blanks between",
+                    word);
             variable.allowed.push_back(*type);
         }
         if (variable.allowed.empty()) file_.refuse(entry.rest, "{} needs at least one type", variable.name);
@@ -393,6 +394,17 @@ Definition parse(std::string_view file, std::string_view source, Written written
 }
 
 }  // namespace
+
+bool depends_on_place(const Definition& op) {
+    const auto position = std::ranges::find(op.slots, Role::position, &Slot::role);
+    if (position == op.slots.end()) return false;
+    const std::string_view source = op.source;
+    for (std::size_t at = 0; (at = find_word(source, position->name, at + 1)) != std::string_view::npos;) {
+        const bool is_declared = trim(source.substr(0, at)).ends_with("Position");
+        if (!is_declared && !source.substr(at + position->name.size()).starts_with(".channel")) return true;
+    }
+    return false;
+}
 
 Definition parse_definition(std::string_view file, std::string_view source, Written written) {
     return parse(file, source, written, false);

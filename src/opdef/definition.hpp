@@ -245,6 +245,9 @@ struct Definition {
     bool counts() const { return slots[results.front()].reduction == Reduction::count; }
 };
 
+/// Whether the function uses more of its position than the channel.
+bool depends_on_place(const Definition& op);
+
 /// The OpenCL C type in which kernels hold a sample.
 std::string_view c_name(Type type);
 

@@ -155,6 +155,8 @@ private:
     void code(std::size_t i) {
         const std::string_view text = tokens_[i].text;
         check_pure(i);
+        // A composite's helpers lie in a namespace, and their comments are not the operator's.
+        if (!open_.empty() && outline_.functions.empty() && !has_keys_) outline_.header.clear();
         outline_.code.push_back(text);
         has_structures_ = has_structures_ || text == "struct" || text == "union";
         if (text == "OP") {

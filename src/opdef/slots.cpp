@@ -19,7 +19,8 @@ std::optional<TypeName> find_type(const Definition& definition, std::string_view
     if (name == "Real") return TypeName{.kind = TypeName::Kind::real};
     if (name == "Fine") return TypeName{.kind = TypeName::Kind::fine};
     for (const Type type : all_types) {
-        if (name == name_of(type) || (name == c_name(type) && type != Type::f16))
+        // In a signature, `bool` is a flag. Images of bools come through a type variable.
+        if (type != Type::boolean && (name == name_of(type) || (name == c_name(type) && type != Type::f16)))
             return TypeName{.fixed = type};
     }
     return std::nullopt;
@@ -191,8 +192,8 @@ double read_number(const SourceFile& file, std::string_view text) {
 }
 
 std::string_view c_name(Type type) {
-    static constexpr std::array names{"uchar", "char",  "ushort", "short", "uint",
-                                      "int",   "float", "float",  "long",  "double"};
+    static constexpr std::array names{"uchar", "char",  "ushort", "short",  "uint", "int",
+                                      "float", "float", "long",   "double", "uchar"};
     return names.at(static_cast<std::size_t>(type));
 }
 

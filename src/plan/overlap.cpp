@@ -1,25 +1,11 @@
 #include "plan/overlap.hpp"
 
-#include "base/text.hpp"
-
 #include <algorithm>
 #include <optional>
 
 namespace cloom::plan {
 
 namespace {
-
-/// Whether the function uses more of its position than the channel.
-bool depends_on_place(const opdef::Definition& op) {
-    const auto position = std::ranges::find(op.slots, opdef::Role::position, &opdef::Slot::role);
-    if (position == op.slots.end()) return false;
-    const std::string_view source = op.source;
-    for (std::size_t at = 0; (at = find_word(source, position->name, at + 1)) != std::string_view::npos;) {
-        const bool is_declared = trim(source.substr(0, at)).ends_with("Position");
-        if (!is_declared && !source.substr(at + position->name.size()).starts_with(".channel")) return true;
-    }
-    return false;
-}
 
 std::string_view tiling_obstacle(const graph::Call& call, int slot, bool is_tiled) {
     const opdef::Role role = call.slot(slot).role;
@@ -31,7 +17,7 @@ std::string_view tiling_obstacle(const graph::Call& call, int slot, bool is_tile
     if (!is_tiled) return "reads an image that is not split with the input";
     if (call.border() == Border::wrap && call.operands[slot].radius != graph::Reach())
         return "has a wrapped border, which reads the far side of the image";
-    return depends_on_place(*call.op) ? "depends on where a pixel is" : "";
+    return opdef::depends_on_place(*call.op) ? "depends on where a pixel is" : "";
 }
 
 }  // namespace

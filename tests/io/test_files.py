@@ -61,9 +61,10 @@ def test_npy_as_numpy_saves_it(tmp_path, type, shape):
 @pytest.mark.parametrize(
     ("array", "message"),
     [
-        (np.zeros(3, bool), "dtype '|b1'"),
+        (np.zeros(3, complex), "dtype '<c16'"),
         (np.zeros((5, 0)), "at least one pixel"),
-        (np.zeros((2, 2, 5)), "1 to 4 channels"),
+        (np.zeros((1,) * 9), "at most 8 axes"),
+        (np.zeros((2, 0, 5)), "1 to 2^48 elements"),
     ],
 )
 def test_an_array_that_is_no_image(tmp_path, array, message):

@@ -134,7 +134,7 @@ def test_a_scale_and_another_type(type, target, channels):
 
 
 @meets("bitwise_and", "bitwise_or", "bitwise_xor", "bitwise_not")
-@cover(type=types_of("bitwise_not"), channels=CHANNELS)
+@cover(type=[type for type in types_of("bitwise_not") if type != "bool"], channels=CHANNELS)
 def test_bits(type, channels):
     for size in ARRAY_SIZES:
         a, b = pair(size, channels, type)

@@ -1,8 +1,10 @@
 """The main job, outside the checkout, from each way to install cloom."""
 
 import os
+import re
 import shlex
 import sys
+from pathlib import Path
 
 import cv2
 import pytest
@@ -93,6 +95,18 @@ def test_the_deb_with_its_shared_libraries(tmp_path):
     assert_installed(tmp_path, tmp_path / "root/usr")
     symbols = execute("nm", "--dynamic", next(tmp_path.rglob("libcloom.so"))).stdout.split()
     assert not [name for name in symbols if name.startswith("cl") and name[2].isupper()]
+    for library in ("libcloom.so", "libcloom_io.so", "libcloom_vision.so"):
+        listed = execute(
+            "nm", "--dynamic", "--defined-only", "--demangle", next(tmp_path.rglob(library))
+        ).stdout
+        names = set(re.findall(r"(?m)^\w+ \w (?:\w+ (?:name )?for )?([\w:]+)", listed))
+        public = set(re.findall(r"\w+", "".join(map(Path.read_text, tmp_path.rglob("include/cloom/*.hpp")))))
+        # The public headers mention some of the private namespaces, for their handles.
+        public = (public | {"detail"}) - {"exec", "runtime", "opdef", "kernel", "pipeline"}
+        assert names
+        assert {
+            name for name in names if not name.startswith("cloom::") or name.split("::")[1] not in public
+        } == set()
     assert execute("man", "--warnings", "-l", "root/usr/share/man/man1/cloom.1").stderr == ""
 
 

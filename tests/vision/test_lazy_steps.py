@@ -1,4 +1,4 @@
-"""Vision operators are nodes of the one graph: lazy, explained, checked, and with lists counted on the device."""
+"""Vision operators are nodes of the one graph: lazy, explained, checked, with counted lists."""
 
 import cv2
 import numpy as np

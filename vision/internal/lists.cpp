@@ -7,11 +7,13 @@
 namespace cloom::vision {
 namespace {
 
-/// The kernels of lists.cl, for samples of one type.
+/// The kernels of lists.cl, for a list of u8, i32 or f32.
 WholeKernel on_lists(const Image& list) {
     return {list,
             {kernel_source("scan.cl"), kernel_source("lists.cl")},
-            fmt::format("Sample={}", opdef::c_name(format_of(list).type))};
+            fmt::format("Sample={}", format_of(list).type == Type::u8    ? "uchar"
+                                     : format_of(list).type == Type::i32 ? "int"
+                                                                         : "float")};
 }
 
 template <class T>
@@ -29,8 +31,8 @@ void check_list(const char* name, const Image& list, int least, std::int64_t bat
     const Shape& shape = format_of(list).shape;
     const std::int64_t columns = shape.width * shape.channels;
     least += batch > 1 ? 1 : 0;
-    if (shape.batch != 1 || (shape.kept_axes & Shape::row_axis) == 0 || columns < least || columns > 4096 ||
-        shape.height > 1 << 24)
+    if (shape.batch != 1 || shape.is_plain_tensor() || (shape.kept_axes & Shape::row_axis) == 0 ||
+        columns < least || columns > 4096 || shape.height > 1 << 24)
         refuse_argument(name, "{} must have up to 2^24 rows of {} to 4,096 numbers{}, but its shape is ({})",
                         name, least, batch > 1 ? ", the last of which names an image of the batch" : "",
                         fmt::join(list.shape().dims(), ", "));

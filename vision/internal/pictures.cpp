@@ -6,7 +6,7 @@ namespace cloom::vision {
 
 Size size_of_picture(const char* name, const Image& picture) {
     const Shape& shape = picture.shape();
-    if (shape.height == 0 || std::max(shape.width, shape.height) > 32768 ||
+    if (shape.height == 0 || shape.is_plain_tensor() || std::max(shape.width, shape.height) > 32768 ||
         shape.width * shape.height > 1 << 28)
         refuse_argument(name,
                         "{} must have 1 to 32,768 pixels a side and at most 2^28 in a picture, but is {}",

@@ -11,7 +11,8 @@ public enum Type {
     F16(2),
     F32(4),
     I64(8),
-    F64(8);
+    F64(8),
+    BOOL(1);
 
     public final int bytes;
 

@@ -1,7 +1,7 @@
 /// As uniform, with a number for each channel, or one for all, from an array.
 /// @internal
-/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
-/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool
 /// @table values type=Fine converts=yes
 /// @param floors fixed=yes
 /// @param type binds=U

@@ -1,7 +1,7 @@
 /// One number for every sample of an image.
 /// @internal
-/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
-/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool
+/// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool
 /// @param value
 /// @param type binds=U
 OP U uniform(T like, U value) {

@@ -122,6 +122,7 @@ void append_value(std::string& key, const Value& value, const Expansion& expansi
         append_bytes(key, expansion.index_of(*image), reinterpret_cast<std::uintptr_t>(node.context),
                      node.is_irregular, format.type, format.is_counted, format.joined_images, shape.width,
                      shape.height, shape.channels, shape.batch, shape.kept_axes, shape.planes);
+        if (shape.is_plain_tensor()) append_bytes(key, shape.tensor_rank, shape.tensor_dims);
     }
 }
 
