@@ -73,6 +73,8 @@ public:
     Array scratch(Type type, std::int64_t columns, Length rows);
     /// A counted list. `room` is a first guess: a list that outgrows it is computed again.
     Array list(Type type, std::int64_t columns, Length room, bool starts_as_zeros = false);
+    /// A list with as many rows as another. It is counted only if that one is, since a count costs a wait.
+    Array list_like(Type type, std::int64_t columns, Array other);
     /// One list for the whole batch, whose last column names each row's image.
     Array joined_list(Type type, std::int64_t columns, Length room);
     /// A list that holds nothing. If a kernel appends to it, the evaluation throws this message.

@@ -46,6 +46,11 @@ bool Engine::is_pending(const Image& image) {
     return Handles::node(image).pending;
 }
 
+void Engine::release(Result& result) {
+    const std::scoped_lock lock(mutex_);
+    result.storage = {};
+}
+
 plan::Options Engine::planning_for(const EvaluateOptions& options) const {
     const DeviceLimits& limits = context_.limits();
     return {.fuse = options.fuse && !options.check,

@@ -26,6 +26,9 @@ public:
 
     bool is_pending(const Image& image);
 
+    /// Frees a result that no image stands for any more.
+    void release(Result& result);
+
     /// Takes note of a new node, and says how many are pending behind it. Below `most_pending`, it may say
     /// more.
     std::size_t admit(const Image& image);

@@ -23,6 +23,11 @@ struct Result {
     Storage storage = {};
     /// Set if the format is counted.
     std::unique_ptr<ListLengths> list = {};
+
+    /// For a routine's result, what the images of it share.
+    std::weak_ptr<const void> handles = {};
+    /// How many of those the nodes of the graph that is being collected hold.
+    long readers = 0;
 };
 
 /// What images are handles to. The formats never change; the rest belongs to the device's `Engine` and its
@@ -50,15 +55,12 @@ struct Node {
 
     /// Its first value in the graph that is being collected; -1 if it is not in it.
     int first_value = -1;
-    /// The handles to it that the nodes of that graph do not account for.
-    long other_handles = 0;
 };
 
 /// Opens the public handles to the library's own code.
 struct Handles {
     static Node& node(const Image& image) { return *image.node_; }
     static int index(const Image& image) { return image.result_; }
-    static long count(const Image& image) { return image.node_.use_count(); }
     static Result& result(const Image& image) { return image.node_->results[image.result_]; }
     static Image image(std::shared_ptr<Node> node, int result) { return {std::move(node), result}; }
     static Operator to_operator(std::shared_ptr<const opdef::Definition> definition) {
@@ -70,5 +72,9 @@ struct Handles {
 /// A node that is yet to be computed. `step` tells one call by the user from another.
 std::shared_ptr<Node> pending_node(runtime::Context& context, std::shared_ptr<const graph::Call> call,
                                    std::vector<Image> inputs, std::uint64_t step, std::string_view step_name);
+
+/// Adds an image for each result of a new node. Each of a routine's results is freed with its own last image,
+/// so that keeping a small one, such as a mask, does not keep a large one, such as a model.
+void hand_out(const std::shared_ptr<Node>& node, std::vector<Image>& images);
 
 }  // namespace cloom::exec

@@ -1,15 +1,16 @@
 #include "record/work.hpp"
 
+#include <algorithm>
+
 namespace cloom::exec {
 
 void Work::add(const Image& image) {
     Node& node = Handles::node(image);
     if (node.first_value >= 0) return;
-    node.other_handles = Handles::count(image);
     if (node.pending) {
         for (const Image& input : node.inputs) {
             add(input);
-            --Handles::node(input).other_handles;
+            ++Handles::result(input).readers;
         }
     }
     visited_.push_back(&node);
@@ -18,6 +19,7 @@ void Work::add(const Image& image) {
         graph.values.push_back({result.format, node.pending ? graph.stage_count() : -1, false,
                                 result.storage.is_aligned(), result.storage.holder()});
         if (result.list && !node.pending) graph.values.back().format.shape = result.list->shape;
+        result.readers = 0;
         results.push_back(&result);
     }
     if (!node.pending) return;
@@ -41,6 +43,24 @@ void Work::want(Node& node) {
     for (std::size_t i = 0; i < node.results.size(); ++i) graph.values[node.first_value + i].wanted = true;
 }
 
+void Work::keep_routines() {
+    const auto is_held = [](const Result& result) { return result.handles.use_count() > result.readers; };
+    // A routine's results reach memory anyway and cost much to compute again, so they are kept for whoever
+    // still holds one.
+    for (Node* node : nodes) {
+        if (node->call->routine && std::ranges::any_of(node->results, is_held)) want(*node);
+    }
+    // A node that is not kept stays pending, so it counts as a holder from here on.
+    for (const Node* node : nodes) {
+        if (graph.values[node->first_value].wanted) continue;
+        for (const Image& input : node->inputs) --Handles::result(input).readers;
+    }
+    for (const Node* node : wanted) {
+        for (std::size_t i = 0; node->call->routine && i < node->results.size(); ++i)
+            graph.values[node->first_value + i].wanted = is_held(node->results[i]);
+    }
+}
+
 void Work::collect(std::span<const Image> images) {
     graph.values.clear();
     graph.stages.clear();
@@ -58,11 +78,7 @@ void Work::collect(std::span<const Image> images) {
             add(image);
             want(Handles::node(image));
         }
-        // A routine's results reach memory anyway and cost much to compute again, so they are kept for
-        // whoever still holds one.
-        for (Node* node : nodes) {
-            if (node->call->routine && node->other_handles > 0) want(*node);
-        }
+        keep_routines();
     } catch (...) {
         unmark();
         throw;

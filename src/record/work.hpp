@@ -15,7 +15,7 @@ public:
     graph::Graph graph;
     /// One for each stage.
     std::vector<Node*> nodes;
-    /// Those whose results are kept.
+    /// Those that count as computed afterwards. Their results are kept, unless no image stands for one.
     std::vector<Node*> wanted;
     /// One for each value.
     std::vector<Result*> results;
@@ -23,6 +23,7 @@ public:
 private:
     void add(const Image& image);
     void want(Node& node);
+    void keep_routines();
 
     std::vector<Node*> visited_;
 };

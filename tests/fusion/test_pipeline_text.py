@@ -55,7 +55,7 @@ def test_spellings_of_one_pipeline(text):
         ("a = negate; gray | ^a", "'a' names an image"),
         ("convert(i16) | ^negate", "negate: src must be one of u8, u16, u32, f16, f32, f64, but is i16"),
         ("^equalize_hist", "use gray first"),
-        ("g = gray; add(^g)", "other must have 3 channels, but has 1"),
+        ("g = reorder_channels([0, 1]); add(^g)", "other must have 3 channels, but has 2"),
         ("f = convert(f32); add(^f)", "use convert(u8) first"),
     ],
 )

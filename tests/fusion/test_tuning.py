@@ -45,7 +45,7 @@ def test_the_table_falls_back_from_device_to_vendor_to_default():
         source = report("explain", "gray | erode(3)", PHOTO, "--source", **mock(device))["kernels"][0][
             "source"
         ]
-        return "pair_min(" in source, "int calm" in source
+        return "pair_min(" in source, "int interior" in source
 
     assert [traits(device) for device in ("h100", "tesla", "radeon")] == [
         (True, True),

@@ -8,7 +8,6 @@ import pytest
 from programs import BUILD, execute
 from release.command import flag_surface, json_surface, operator_surface
 from release.java import java_surface
-from release.python import python_surface
 from release.surface import losses
 from samples import ROOT
 
@@ -28,6 +27,9 @@ def test_json_keys(recorded):
 
 
 def test_python(recorded):
+    pytest.importorskip("dask")
+    from release.python import python_surface
+
     assert losses(recorded("surface/python"), python_surface()) == []
 
 

@@ -133,3 +133,25 @@ def test_a_fused_result_is_still_stored_for_whoever_holds_it():
     inverse = cloom.negate(mask)
     assert len(cloom.explain(inverse)) == 1
     assert_same(inverse, 255 - np.asarray(mask))
+
+
+@pytest.mark.parametrize("reads_each", [True, False])
+def test_keeping_masks_does_not_keep_their_models(reads_each):
+    frames = [cloom.Image(noise((37, 23), seed=i // 2)) for i in range(12)]
+    before, masks, model = cloom.counters().buffers_in_use, [], None
+    for frame in frames:
+        mask, model = cloom.mog2(frame, model)
+        masks.append(mask)
+        cloom.evaluate(*[mask] * reads_each)
+    cloom.evaluate(model)
+    assert cloom.counters().buffers_in_use - before == len(masks) + 1
+    assert [np.mean(np.asarray(mask) > 0) > 0.5 for mask in masks[:3]] == [True, False, True]
+
+
+def test_a_step_that_stays_pending_keeps_what_it_reads():
+    mask, model = cloom.mog2(shapes((37, 23)))
+    inverse = cloom.negate(mask)
+    del mask
+    cloom.evaluate(cloom.negate(inverse))
+    assert (np.asarray(inverse) == 255 - np.asarray(cloom.mog2(shapes((37, 23)))[0])).all()
+    assert cloom.explain(model) == []

@@ -71,11 +71,12 @@ private:
 /// Whether computed descriptors could give a distance that is not finite.
 bool may_overflow(const Image& query, const Image& train) {
     if (query.type() != Type::f32 || !is_computed(query) || !is_computed(train)) return false;
-    if (query.shape().height == 0 || train.shape().height == 0) return false;
-    const Images flags{primitive::too_large(query), primitive::too_large(train)};
-    evaluate(flags, {.wait = false});
-    return std::ranges::any_of(
-        flags, [](const Image& flag) { return std::ranges::max(flag.to_vector<std::uint8_t>()) != 0; });
+    const auto rows = static_cast<int>(std::max(query.shape().height, train.shape().height));
+    WholeKernel node(query, {kernel_source("extremes.cl")});
+    const Array flag = node.zeros(Type::i32, 1);
+    const int columns = std::min(columns_of(query), columns_of(train));
+    node.launch("find_extremes", {columns, rows}, query, train, columns, flag);
+    return node.finish(flag).to_vector<int>().front() != 0;
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ Image in_f32(const Image& list) {
                          format.type == Type::f64 ? narrowed<double> : narrowed<std::int64_t>)
             .front();
     WholeKernel node = on_lists(list);
-    const Array given = node.input(list), floats = node.list(Type::f32, columns_of(list), given.rows());
+    const Array given = node.input(list), floats = node.list_like(Type::f32, columns_of(list), given);
     node.launch("to_f32", {columns_of(list), given.rows()}, given, columns_of(list), floats);
     return node.finish(floats);
 }

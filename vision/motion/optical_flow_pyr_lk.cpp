@@ -36,11 +36,11 @@ OP Images optical_flow_pyr_lk(const Image& src, const Image& next, const Image& 
             : static_cast<int>(std::min<std::size_t>(32, src.device().info().largest_work_group));
     WholeKernel node(src, {kernel_source("lucas_kanade.cl")},
                      fmt::format("WIDTH={} HEIGHT={} GROUP={}", win_size.width, win_size.height, group));
-    const Length rows = node.input(starts).rows();
-    const std::vector results{node.list(Type::f32, 2, rows), node.list(Type::u8, 1, rows),
-                              node.list(Type::f32, 1, rows)};
-    Grid grid =
-        work_groups(1, rows, group, 4.0 * win_size.width * win_size.height * (iterations + 5) / group);
+    const Array given = node.input(starts);
+    const std::vector results{node.list_like(Type::f32, 2, given), node.list_like(Type::u8, 1, given),
+                              node.list_like(Type::f32, 1, given)};
+    Grid grid = work_groups(1, given.rows(), group,
+                            4.0 * win_size.width * win_size.height * (iterations + 5) / group);
     grid.is_group_fixed = true;
     for (auto level = static_cast<int>(levels.size()); level-- > 0;)
         node.launch("follow", grid, levels[level][0], levels[level][1], sizes[level], starts, level,

@@ -86,8 +86,7 @@ public:
             std::make_shared<const graph::Call>(graph::call_of(std::move(routine_), results_)),
             std::move(inputs_), 0, program_.name);
         std::vector<Image> images;
-        for (std::size_t i = 0; i < results_.size(); ++i)
-            images.push_back(exec::Handles::image(node, static_cast<int>(i)));
+        exec::hand_out(node, images);
         return images;
     }
 

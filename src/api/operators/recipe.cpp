@@ -80,8 +80,7 @@ public:
     std::span<const Image> take(const Recipe::Step& step) {
         const auto node = pending_node(*step.context, step.call, find(step.inputs), id_, name_);
         node->call_id = step.call_id;
-        for (std::size_t i = 0; i < node->results.size(); ++i)
-            images_.push_back(Handles::image(node, static_cast<int>(i)));
+        hand_out(node, images_);
         const std::size_t behind = Engine::of(*step.context).admit(images_.back());
         if (behind > most_pending_in_a_call) evaluate({images_.back()}, {.wait = false});
         is_overdue_ = is_overdue_ || behind > Engine::most_pending;

@@ -110,6 +110,12 @@ Array WholeKernel::list(Type type, std::int64_t columns, Length room, bool start
         {.format = list_format(type, columns, batch()), .rows = room, .starts_as_zeros = starts_as_zeros});
 }
 
+Array WholeKernel::list_like(Type type, std::int64_t columns, Array other) {
+    const std::int64_t rows = routine_.arrays[other.index].format.shape.height;
+    return rows > 0 ? add({.format = {type, {columns, rows, 1, batch()}}})
+                    : list(type, columns, other.rows());
+}
+
 Array WholeKernel::joined_list(Type type, std::int64_t columns, Length room) {
     return add({.format = {type, {columns, 0}, true, batch()}, .rows = room});
 }

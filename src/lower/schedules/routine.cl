@@ -70,7 +70,7 @@ INLINE int index_in(Extent extent, int x, int y, int count, int size) {
 // The same of the image so many before this one in the batch.
 #define EARLIER_COUNT(name, back) \
     (name##_extent.is_counted ? min(name##_extent.count[-(back)], ROOM(name)) : ROOM(name))
-#define SET_COUNT(name, number) *name##_extent.count = (number)
+#define SET_COUNT(name, number) (name##_extent.is_counted ? * name##_extent.count = (number) : 0)
 // Counts one row more, and gives its index.
 #define APPEND(name) atomic_inc(name##_extent.count)
 

@@ -74,6 +74,9 @@ public:
     }
 
 private:
+    /// With one image, addresses stay the kernel's arguments, which take none of a GPU's registers.
+    Expr own_image() const { return routine_.batch > 1 ? work_item_query("get_global_id", 2) : Expr(0); }
+
     /// Defines the function behind `LOAD` or `STORE`.
     void define_access(const std::string& name, Type type, const Expr& width, const Expr& height,
                        const ir::Builder::Body& body) {
@@ -81,7 +84,7 @@ private:
         code_.function(
             {{}, name, {sampling_.arguments(), argument, x_, y_, variable(ir::pointer_to(type), "pixel")}},
             [&] {
-                code_.let(out_.image->name, work_item_query("get_global_id", 2));
+                code_.let(out_.image->name, own_image());
                 if (out_.group.checked) {
                     code_.when(lies_outside(x_, sampling_.arguments().member(width)) ||
                                    lies_outside(y_, sampling_.arguments().member(height)),
@@ -175,7 +178,7 @@ private:
             parameters.push_back(out_.fault);
         }
         out_.entry_point("run_" + launch.entry, std::move(parameters), [&] {
-            code_.let(out_.image->name, work_item_query("get_global_id", 2));
+            code_.let(out_.image->name, own_image());
             if (routine_.fuses_any()) sampling_.pack();
             code_.evaluate(ir::call({}, launch.entry, passed));
         });
