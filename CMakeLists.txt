@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cloom VERSION 0.1.0 DESCRIPTION "Fused image and array pipelines on any OpenCL device" LANGUAGES CXX)
+project(cloom VERSION 0.2.0 DESCRIPTION "Fused image and array pipelines on any OpenCL device" LANGUAGES CXX)
 
 option(CLOOM_IO "Build cloom::io, which reads and writes files" ON)
 option(CLOOM_VISION "Build cloom::vision: features, motion, stereo and denoising" ON)
@@ -63,7 +63,7 @@ function(cloom_compile_by_folder target)
         if(file MATCHES "^(cli|ops|src|vision)/")
             cmake_path(GET file PARENT_PATH folder)
             string(REGEX REPLACE "/internal$" "" folder ${folder})
-            string(REGEX REPLACE "^(vision|src/backend|src/record)/.*" "\\1" folder ${folder})
+            string(REGEX REPLACE "^(vision|src/backend|src/record|src/lower)/.*" "\\1" folder ${folder})
             string(MAKE_C_IDENTIFIER ${folder} folder)
             set_source_files_properties(${file} PROPERTIES UNITY_GROUP UnifiedSource_${folder})
         endif()
@@ -110,7 +110,7 @@ function(cloom_read_headers library outputs)
 endfunction()
 
 cloom_read_headers(core "core.cpp;primitives.hpp;include/cloom/ops.hpp" ops/*/*.cl ops/*/*.cpp
-                   ops/*/internal/*.cl src/lower/*.cl src/lower/*/*.cl src/codegen/*.cl)
+                   ops/*/internal/*.cl src/lower/*.cl src/lower/*/*.cl)
 cloom_sources(sources src/graph/*.cpp src/plan/*.cpp src/ir/*.cpp src/lower/*.cpp src/lower/*/*.cpp src/codegen/*.cpp
               src/backend/opencl/*.cpp src/backend/opencl/*/*.cpp src/memory/*.cpp src/record/*.cpp src/record/*/*.cpp src/api/*.cpp
               src/api/*/*.cpp src/interop/*.cpp ops/*/*.cpp ops/*/internal/*.cpp)

@@ -230,10 +230,6 @@ std::string library_source(const Library& library, const std::vector<Definition>
     if (!library.is_core())
         text += fmt::format("\nvoid cloom::{}() {{\n    detail::add_library({}::builtins());\n}}\n",
                             library.adder(), library.name);
-    if (library.is_core())
-        text +=
-            "namespace cloom::lower { std::string_view fixed_source(std::string_view name) { return "
-            "core::kernel_source(name); } }\n";
     text +=
         fmt::format("\nstd::string_view cloom::{}::kernel_source(std::string_view name) {{\n", library.name);
     for (const fs::path& path : fixed) {

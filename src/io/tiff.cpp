@@ -141,7 +141,7 @@ void read_samples(const Tiff& tiff, const View& image) {
 }
 
 /// Makes black zero, and RGBA of gray with alpha.
-void mend_gray(const View& image, bool inverts) {
+void normalize_gray(const View& image, bool inverts) {
     const std::size_t size = size_of(image.type);
     for (std::int64_t y = 0; y < image.shape.height; ++y) {
         for (std::size_t i = 0; i < image.row_bytes(); i += size * image.shape.channels) {
@@ -185,7 +185,7 @@ Metadata decode_tiff(std::string_view file, const Sink& sink) {
         if (stored == 2 && has_alpha(tiff)) shape.channels = 4;
         sink(*type, shape, [&](const View& image) {
             read_samples(tiff, image);
-            if (stored <= 2 && (inverts || shape.channels == 4)) mend_gray(image, inverts);
+            if (stored <= 2 && (inverts || shape.channels == 4)) normalize_gray(image, inverts);
         });
     } else {
         if (tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) > 8)

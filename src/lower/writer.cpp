@@ -1,6 +1,7 @@
 #include "lower/writer.hpp"
 
 #include "graph/routine.hpp"
+#include "primitives.hpp"
 
 #include <algorithm>
 
@@ -114,7 +115,7 @@ Expr Writer::parameter(int stage, int slot) const {
 }
 
 void Writer::use_library(std::string_view file) {
-    code.define(ir::Library{fixed_source(file)});
+    code.define(ir::Library{core::kernel_source(file)});
 }
 
 void Writer::entry_point(const std::string& entry, Exprs parameters, const ir::Builder::Body& body) {

@@ -76,7 +76,4 @@ private:
 /// A call of one of OpenCL's functions that give an id or a size, such as `get_local_id`.
 Expr work_item_query(std::string function, int axis = 0);
 
-/// The text of a file of fixed OpenCL C in src/lower.
-std::string_view fixed_source(std::string_view name);
-
 }  // namespace cloom::lower

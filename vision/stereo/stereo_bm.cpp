@@ -37,7 +37,8 @@ OP Image stereo_bm(const Image& src, const Image& right, int num_disparities, in
     node.launch("clear", size, size, disparities);
 
     // The costs of a whole picture would not fit a phone, nor a CPU's cache.
-    const DeviceInfo& device = src.device().info();
+    const Device place = src.device();
+    const DeviceInfo& device = place.info();
     const auto room =
         static_cast<int>(std::min<std::uint64_t>(device.largest_allocation_bytes / 2,
                                                  (device.shares_host_memory ? 32U : 512U) << 20U) /

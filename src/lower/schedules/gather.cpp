@@ -1,8 +1,8 @@
 // The schedule for a stage that reads anywhere, or far. Each read goes to memory, through the point stages
 // that come before it, and the point stages after it run on its result.
-#include "lower/operators.hpp"
-#include "lower/properties.hpp"
-#include "lower/sampling.hpp"
+#include "lower/access/sampling.hpp"
+#include "lower/operators/operators.hpp"
+#include "lower/operators/properties.hpp"
 #include "plan/schedule.hpp"
 
 #include <algorithm>

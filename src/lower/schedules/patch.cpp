@@ -3,11 +3,11 @@
 // each.
 #include "base/samples.hpp"
 #include "base/shape.hpp"
-#include "lower/borders.hpp"
-#include "lower/calls.hpp"
-#include "lower/memory.hpp"
-#include "lower/operators.hpp"
-#include "lower/pairs.hpp"
+#include "lower/access/borders.hpp"
+#include "lower/access/memory.hpp"
+#include "lower/operators/calls.hpp"
+#include "lower/operators/operators.hpp"
+#include "lower/pairs/pairs.hpp"
 #include "plan/regions.hpp"
 #include "plan/schedule.hpp"
 

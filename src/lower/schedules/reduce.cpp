@@ -3,10 +3,10 @@
 // has one order on a device.
 #include "base/samples.hpp"
 #include "base/shape.hpp"
-#include "lower/conversions.hpp"
-#include "lower/memory.hpp"
-#include "lower/operators.hpp"
-#include "lower/pixel.hpp"
+#include "lower/access/memory.hpp"
+#include "lower/access/pixel.hpp"
+#include "lower/operators/conversions.hpp"
+#include "lower/operators/operators.hpp"
 #include "plan/schedule.hpp"
 
 #include <algorithm>

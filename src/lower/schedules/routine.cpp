@@ -2,10 +2,10 @@
 // for each of a library's functions, and the loads and stores of the arrays that point stages may fuse into.
 #include "graph/routine.hpp"
 
-#include "lower/borders.hpp"
-#include "lower/memory.hpp"
-#include "lower/operators.hpp"
-#include "lower/sampling.hpp"
+#include "lower/access/borders.hpp"
+#include "lower/access/memory.hpp"
+#include "lower/access/sampling.hpp"
+#include "lower/operators/operators.hpp"
 #include "plan/schedule.hpp"
 
 #include <algorithm>

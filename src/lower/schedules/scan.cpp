@@ -7,10 +7,10 @@
 // the same bits whatever the tile, the work-group's size and the bands.
 #include "base/samples.hpp"
 #include "base/shape.hpp"
-#include "lower/conversions.hpp"
-#include "lower/memory.hpp"
-#include "lower/operators.hpp"
-#include "lower/sampling.hpp"
+#include "lower/access/memory.hpp"
+#include "lower/access/sampling.hpp"
+#include "lower/operators/conversions.hpp"
+#include "lower/operators/operators.hpp"
 #include "plan/schedule.hpp"
 
 #include <algorithm>

@@ -1,12 +1,12 @@
 // The schedule for a large window that is a sum, an extreme or a median, with the point stages after it. It
 // never calls the operator's function: the header has said what that gives, so neighbouring windows can share
 // their work.
-#include "lower/borders.hpp"
-#include "lower/calls.hpp"
-#include "lower/conversions.hpp"
-#include "lower/memory.hpp"
-#include "lower/operators.hpp"
-#include "lower/properties.hpp"
+#include "lower/access/borders.hpp"
+#include "lower/access/memory.hpp"
+#include "lower/operators/calls.hpp"
+#include "lower/operators/conversions.hpp"
+#include "lower/operators/operators.hpp"
+#include "lower/operators/properties.hpp"
 #include "plan/schedule.hpp"
 
 #include <algorithm>

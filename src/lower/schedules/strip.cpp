@@ -2,11 +2,11 @@
 // lines for each value that a window reads. Each row is a few plain loops, written so that LLVM vectorises
 // them.
 #include "base/shape.hpp"
-#include "lower/borders.hpp"
-#include "lower/calls.hpp"
-#include "lower/memory.hpp"
-#include "lower/operators.hpp"
-#include "lower/texture.hpp"
+#include "lower/access/borders.hpp"
+#include "lower/access/memory.hpp"
+#include "lower/access/texture.hpp"
+#include "lower/operators/calls.hpp"
+#include "lower/operators/operators.hpp"
 #include "plan/regions.hpp"
 #include "plan/schedule.hpp"
 

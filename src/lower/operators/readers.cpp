@@ -1,7 +1,7 @@
-#include "lower/readers.hpp"
+#include "lower/operators/readers.hpp"
 
-#include "lower/borders.hpp"
-#include "lower/memory.hpp"
+#include "lower/access/borders.hpp"
+#include "lower/access/memory.hpp"
 
 namespace cloom::lower {
 namespace {

@@ -1,4 +1,4 @@
-#include "lower/pairs.hpp"
+#include "lower/pairs/pairs.hpp"
 
 #include <algorithm>
 #include <map>

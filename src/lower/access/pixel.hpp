@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lower/calls.hpp"
+#include "lower/operators/calls.hpp"
 
 namespace cloom::lower {
 

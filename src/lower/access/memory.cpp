@@ -1,7 +1,7 @@
-#include "lower/memory.hpp"
+#include "lower/access/memory.hpp"
 
 #include "base/shape.hpp"
-#include "lower/texture.hpp"
+#include "lower/access/texture.hpp"
 
 #include <numeric>
 

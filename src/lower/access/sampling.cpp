@@ -1,6 +1,6 @@
-#include "lower/sampling.hpp"
+#include "lower/access/sampling.hpp"
 
-#include "lower/borders.hpp"
+#include "lower/access/borders.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,8 +1,8 @@
-#include "lower/properties.hpp"
+#include "lower/operators/properties.hpp"
 
 #include "base/samples.hpp"
-#include "lower/conversions.hpp"
-#include "lower/readers.hpp"
+#include "lower/operators/conversions.hpp"
+#include "lower/operators/readers.hpp"
 
 namespace cloom::lower {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lower/pixel.hpp"
-#include "lower/readers.hpp"
+#include "lower/access/pixel.hpp"
+#include "lower/operators/readers.hpp"
 
 namespace cloom::lower {
 

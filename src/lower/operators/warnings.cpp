@@ -1,7 +1,7 @@
-#include "lower/warnings.hpp"
+#include "lower/operators/warnings.hpp"
 
 #include "base/samples.hpp"
-#include "lower/conversions.hpp"
+#include "lower/operators/conversions.hpp"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "lower/texture.hpp"
+#include "lower/access/texture.hpp"
 
 #include "base/samples.hpp"
 

@@ -1,4 +1,4 @@
-#include "lower/borders.hpp"
+#include "lower/access/borders.hpp"
 
 namespace cloom::lower {
 namespace {

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "base/samples.hpp"
-#include "lower/pairs.hpp"
+#include "lower/pairs/pairs.hpp"
 
 namespace cloom::lower {
 namespace {

@@ -1,6 +1,6 @@
-#include "lower/pixel.hpp"
+#include "lower/access/pixel.hpp"
 
-#include "lower/memory.hpp"
+#include "lower/access/memory.hpp"
 
 namespace cloom::lower {
 

@@ -1,4 +1,4 @@
-#include "lower/conversions.hpp"
+#include "lower/operators/conversions.hpp"
 
 #include "base/samples.hpp"
 

@@ -1,9 +1,9 @@
-#include "lower/operators.hpp"
+#include "lower/operators/operators.hpp"
 
 #include "base/samples.hpp"
 #include "base/text.hpp"
-#include "lower/conversions.hpp"
-#include "lower/warnings.hpp"
+#include "lower/operators/conversions.hpp"
+#include "lower/operators/warnings.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lower/readers.hpp"
+#include "lower/operators/readers.hpp"
 
 namespace cloom::lower {
 

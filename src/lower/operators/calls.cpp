@@ -1,7 +1,7 @@
-#include "lower/calls.hpp"
+#include "lower/operators/calls.hpp"
 
-#include "lower/conversions.hpp"
-#include "lower/readers.hpp"
+#include "lower/operators/conversions.hpp"
+#include "lower/operators/readers.hpp"
 
 #include <algorithm>
 #include <bit>
