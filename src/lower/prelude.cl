@@ -93,6 +93,16 @@ INLINE int row_in_band(int row, int2 band, int height) {
     return min((uint)(row - band.x + (row < band.x ? height : 0)), (uint)band.y - 1);
 }
 
+// LLVM 15 restarts a narrowed counter from 0 in the vector loop that it adds for a row's last columns. It
+// adds none if it must compare the counter in full, and this comparison holds for no column of the image.
+INLINE int guarded_column(int x, int width, int height) {
+#if __clang_major__ == 15
+    return x - (x == (long)width * height);
+#else
+    return x;
+#endif
+}
+
 // Keeps a read inside its window. It costs nothing where the offset is known at build time.
 INLINE int within(int offset, int radius) {
     return offset < -radius ? -radius : offset > radius ? radius : offset;

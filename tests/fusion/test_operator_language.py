@@ -106,6 +106,16 @@ def test_planes_from_a_window():
     assert_same(cloom.negate(planes(batch)), 255 - expected)
 
 
+@pytest.mark.parity
+@pytest.mark.parametrize("declaration", ["ushort f(", "uchar f(", "ushort f(Sampler src, "])
+def test_a_narrowed_position_is_right_in_the_last_columns(declaration):
+    header = "/// @size [width, 3]\n/// @param width\n" + "/// @gives 2\n" * ("src" not in declaration)
+    ramp = operator(f"{header}OP {declaration}int width, Position p) {{ return 1 + p.x + p.channel; }}")
+    images = [np.zeros((3, 3, 2), np.uint8)] * ("src" in declaration)
+    for width in [15, 31, 63, 127]:
+        assert np.array_equal(ramp(*images, width), 1 + np.indices((3, width, 2))[1:].sum(0))
+
+
 @pytest.mark.parametrize("schedule", SCHEDULES)
 def test_a_result_that_repeats():
     bars = operator("""/// @size [37, 23]

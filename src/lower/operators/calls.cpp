@@ -67,7 +67,10 @@ private:
                        : !site_.run.empty()
                            ? site_.run
                            : site_.x >> std::countr_zero(static_cast<unsigned>(call_.repeats));
-        return aggregate(ir::named("Position"), {x, site_.y, channel_, out_.image, out_.width, out_.height});
+        const Expr column =
+            out_.group.serial ? ir::call(Type::i32, "guarded_column", {x, out_.width, out_.height}) : x;
+        return aggregate(ir::named("Position"),
+                         {column, site_.y, channel_, out_.image, out_.width, out_.height});
     }
 
     /// Outside the image, a position or a sample may be one that the operator made no promise for. The
