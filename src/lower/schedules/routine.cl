@@ -3,7 +3,12 @@
 
 #undef INLINE
 #undef UNROLL
+#ifdef __NO_INLINE__
+// Oclgrind cannot run the marks that inlining leaves for a restricted pointer.
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define KERNEL INLINE
 #define UNROLL _Pragma("unroll")
 #define SQUARE(v) ((v) * (v))

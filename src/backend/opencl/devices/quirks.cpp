@@ -5,6 +5,7 @@ namespace cloom::runtime {
 Quirks quirks_of(const DeviceInfo& info) {
     const auto is = [&](const char* family) { return info.name.find(family) != std::string::npos; };
     return {.fails_when_optimised = info.platform == "Oclgrind",
+            .builds_one_at_a_time = info.platform == "Oclgrind",
             .cuts_loops_short = is("llvmpipe"),
             .overstates_memory = is("Mali") || is("Adreno") || is("PowerVR"),
             .fails_on_large_programs = is("Adreno")};

@@ -6,6 +6,8 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 
+#include <mutex>
+
 namespace cloom::runtime {
 namespace {
 
@@ -53,6 +55,9 @@ std::string binary_of(cl_program program) {
 }  // namespace
 
 BuiltProgram build_program(Context& context, const BuildRequest& request) {
+    static std::mutex only_builder;
+    std::unique_lock turn(only_builder, std::defer_lock);
+    if (context.hardware().quirks.builds_one_at_a_time) turn.lock();
     const Clock::time_point start = Clock::now();
     std::string options = request.options;
     if (context.hardware().rounds_division) options += " -cl-fp32-correctly-rounded-divide-sqrt";
