@@ -62,7 +62,9 @@ def option_facts(column: str) -> Facts:
     if not value:
         return facts
     facts["takes"] = "values" if " ..." in column else "a value"
-    if default := re.search(r"=([\d.]+|[a-z]\w*)$", value[1]):
+    # CLI11 2.1 prints a default after "=", and later versions in brackets.
+    word = r"([\d.]+|[a-z]\w*)"
+    if default := re.search(f"={word}$", value[1]) or re.search(rf" \[{word}\]", column):
         facts["default"] = default[1]
     if choices := re.search(r"\{(.*)\}", value[1]):
         facts["choices"] = choices[1].replace(",", " ")

@@ -37,7 +37,9 @@ def pair(size, channels, type):
 
 
 def by_definition(name, a, b, dtype):
-    a, b = np.longdouble(a), np.longdouble(b)
+    # A product with 0.3 lands on a tie in f64, where a long double would see the number's own error.
+    wide = np.longdouble if np.int64 in (a.dtype, dtype) else np.float64
+    a, b = wide(a), wide(b)
     with np.errstate(all="ignore"):
         quotient = a / b if dtype.kind == "f" else np.where(b == 0, 0, a / b)
     return narrow(

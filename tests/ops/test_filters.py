@@ -119,7 +119,9 @@ def check_linear(name, ours, theirs, weights, type, target, channels, border, sc
     for size in SIZES:
         image = noise(size, channels, type)
         gain = np.abs(weights).sum() * np.abs(image.astype(np.float64)).max()
-        if (type, target) in [
+        # OpenCV's sums overflow an int before they saturate.
+        overflows = gain >= 2**31 and target != "f32"
+        if not overflows and (type, target) in [
             ("u8", "u8"),
             ("u8", "i16"),
             ("u8", "f32"),

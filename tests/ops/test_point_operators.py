@@ -110,7 +110,9 @@ def test_convert(type, target, channels):
         image = noise(size, channels, type)
         if image.dtype.kind == "f":
             image = image * image.dtype.type(300)
-        assert_same(cloom.convert(image, target), narrow(image, DTYPES[target]))
+        # As in OpenCV, the way to f16 leads through f32.
+        source = image.astype(np.float32) if target == "f16" else image
+        assert_same(cloom.convert(image, target), narrow(source, DTYPES[target]))
 
 
 @cover(type=PICTURE_TYPES, target=PICTURE_TYPES[::-1], channels=CHANNELS)

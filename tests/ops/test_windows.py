@@ -140,7 +140,9 @@ def test_box_filter(ksize, type, target, channels, border, normalize):
 def test_morphology_ex(op, shape, type, channels, border, way):
     ksize, anchor, iterations = way
     if shape == "own":
-        element, anchor = ELEMENT if op == "hitmiss" else np.uint8(ELEMENT != 0), (3, 0)
+        element = ELEMENT if op == "hitmiss" else np.uint8(ELEMENT != 0)
+        # From (3, 0) a corner sees no pixel and takes its type's limit, which a reference in f64 cannot give.
+        anchor = (3, 0) if type in OPENCV_TYPES else (1, 1)
         options = {"element": element}
     else:
         element = cv2.getStructuringElement(getattr(cv2, f"MORPH_{shape.upper()}"), ksize, anchor)

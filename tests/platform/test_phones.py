@@ -49,7 +49,9 @@ def test_the_benchmarks_pipelines(device, name):
 
 
 def test_adreno_gets_small_kernels():
-    chain = "cloom.Pipeline('negate|' * 39 + 'negate')(numpy.uint8([1]))"
+    # No stretch of the Thue-Morse sequence comes three times in a row, so the chain is not taken for a loop.
+    text = "|".join(["negate", "bitwise_not"][i.bit_count() % 2] for i in range(40))
+    chain = f"cloom.Pipeline('{text}')(numpy.uint8([1]))"
     code = f"import cloom, numpy; print(len(cloom.explain({chain})))"
     assert [python(code, **mock(device)).stdout for device in ("mali", "adreno")] == ["1\n", "3\n"]
 

@@ -1,6 +1,8 @@
 """Vision operators are nodes of the one graph: lazy, explained, checked, with counted lists."""
 
 import cv2
+import gc
+
 import numpy as np
 import pytest
 from mock_driver import controls, mock
@@ -138,6 +140,7 @@ def test_a_fused_result_is_still_stored_for_whoever_holds_it():
 @pytest.mark.parametrize("reads_each", [True, False])
 def test_keeping_masks_does_not_keep_their_models(reads_each):
     frames = [cloom.Image(noise((37, 23), seed=i // 2)) for i in range(12)]
+    gc.collect()
     before, masks, model = cloom.counters().buffers_in_use, [], None
     for frame in frames:
         mask, model = cloom.mog2(frame, model)
