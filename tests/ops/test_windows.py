@@ -16,7 +16,7 @@ from reference import (
     widened,
     windowed,
 )
-from samples import (
+from samples import OPENCV_TYPES, (
     ARRAY_SIZES,
     BORDERS,
     CHANNELS,

@@ -1,8 +1,8 @@
 """Vision operators are nodes of the one graph: lazy, explained, checked, with counted lists."""
 
-import cv2
 import gc
 
+import cv2
 import numpy as np
 import pytest
 from mock_driver import controls, mock
