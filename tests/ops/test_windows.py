@@ -16,11 +16,12 @@ from reference import (
     widened,
     windowed,
 )
-from samples import OPENCV_TYPES, (
+from samples import (
     ARRAY_SIZES,
     BORDERS,
     CHANNELS,
     DTYPES,
+    OPENCV_TYPES,
     SIZES,
     cover,
     noise,
