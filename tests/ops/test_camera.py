@@ -16,7 +16,7 @@ pytestmark = pytest.mark.parity
 
 # The channels and the rows, for each two of the picture's, in OpenCV's array.
 FORMATS = {"nv12": (1, 3), "nv21": (1, 3), "i420": (1, 3), "yv12": (1, 3), "yuyv": (2, 2), "uyvy": (2, 2)}
-EVEN_SIZES = [(2, 2), (36, 22), (130, 70), (2054, 4)]
+EVEN_SIZES = [(2, 2), (36, 22), (130, 70), (254, 2), (2054, 4)]
 
 
 @meets("from_yuv", "to_yuv", type="u8")

@@ -22,8 +22,9 @@ PICTURE_TYPES = [name for name in DTYPES if name != "i64"]
 BORDERS = ["reflect101", "reflect", "replicate", "wrap", "constant"]
 SCHEDULES = ["patch", "strip"]
 CHANNELS = [1, 2, 3, 4]
-# Width and height. Sizes cause no builds, so every case runs on all of them.
-SIZES = [(1, 1), (2, 3), (7, 1), (1, 9), (16, 16), (37, 23), (131, 70), (2053, 5)]
+# Width and height. Sizes cause no builds, so every case runs on all of them. A row of 255 ends in
+# each of the shorter vector loops that a compiler may add.
+SIZES = [(1, 1), (2, 3), (7, 1), (1, 9), (16, 16), (37, 23), (131, 70), (255, 3), (2053, 5)]
 
 
 # OpenCV's Python binding takes a tiny array for a scalar.

@@ -67,8 +67,10 @@ private:
                        : !site_.run.empty()
                            ? site_.run
                            : site_.x >> std::countr_zero(static_cast<unsigned>(call_.repeats));
-        const Expr column =
-            out_.group.serial ? ir::call(Type::i32, "guarded_column", {x, out_.width, out_.height}) : x;
+        // The guard costs a resize a third of its speed, so built-ins are tested for the fault instead.
+        const Expr column = out_.group.serial && !op_.builtin
+                                ? ir::call(Type::i32, "guarded_column", {x, out_.width, out_.height})
+                                : x;
         return aggregate(ir::named("Position"),
                          {column, site_.y, channel_, out_.image, out_.width, out_.height});
     }
