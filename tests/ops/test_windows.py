@@ -50,7 +50,9 @@ def filtered(function, image, target, border):
     """Calls `function(image, depth, borderType)`, in f64 for the types that OpenCV refuses."""
     source = widened(image)
     depth = DEPTHS[target] if source.dtype == image.dtype else cv2.CV_64F
-    return narrow(windowed(lambda a, b: function(a, depth, b), source, 9, border), DTYPES[target])
+    # With a large kernel OpenCV works in blocks, and its border is wrong for a last block of one column.
+    result = padded(lambda larger: function(larger, depth, cv2.BORDER_REPLICATE), source, 9, border)
+    return narrow(result, DTYPES[target])
 
 
 def check_filter(name, result, expected, image, weights):
