@@ -41,7 +41,7 @@ def test_gray(type, channels):
 @meets("threshold")
 @cover(type=PICTURE_TYPES, channels=CHANNELS, mode=["binary", "binary_inv", "trunc", "tozero", "tozero_inv"])
 def test_threshold(type, channels, mode):
-    for size, level in zip(SIZES, [0.5, 40, -1, 255, 100.75, -0.25, 300, 1], strict=True):
+    for size, level in zip(SIZES, [0.5, 40, -1, 255, 100.75, -0.25, 300, 127, 1], strict=True):
         image = noise(size, channels, type)
         if type in ("u8", "u16", "i16", "f32", "f64") and level >= 0:
             expected = cv2.threshold(image.copy(), level, 99, getattr(cv2, f"THRESH_{mode.upper()}"))[1]
