@@ -79,10 +79,13 @@ void explain(const Options& options) {
         }
         return print_json({{"device", Device().info().name}, {"kernels", list}});
     }
-    const auto on_host = std::ranges::count_if(kernels, [](const KernelReport& kernel) { return kernel.schedule.starts_with("host step"); });
+    const auto on_host = std::ranges::count_if(
+        kernels, [](const KernelReport& kernel) { return kernel.schedule.starts_with("host step"); });
     const auto on_device = std::ssize(kernels) - on_host;
     fmt::print("{} kernel{} on {}", on_device, on_device == 1 ? "" : "s", Device().info().name);
-    fmt::print("{}\n", on_host == 0 ? "" : fmt::format(", and {} step{} on the host", on_host, on_host == 1 ? "" : "s"));
+    fmt::print("{}\n", on_host == 0
+                           ? ""
+                           : fmt::format(", and {} step{} on the host", on_host, on_host == 1 ? "" : "s"));
     int number = 0;
     for (const KernelReport& kernel : kernels) {
         fmt::print("{}. {}  ({})\n", ++number, fmt::join(kernel.steps, " | "), kernel.schedule);
