@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import cv2
 import numpy as np
 from mock_driver import controls, mock
 from programs import in_a_process
@@ -32,6 +33,12 @@ def test_recordings_of_one_kernel_keep_their_own_arguments():
     for _ in range(2):
         for size, level in [((37, 23), 50), ((37, 23), 200), ((9, 40), 50)]:
             assert_same(cloom.threshold(noise(size), level, 7), np.uint8(7 * (noise(size) > level)))
+
+
+def test_windows_of_one_size_keep_their_own_anchors():
+    photo, ones = noise((37, 23)), np.ones((3, 3), np.uint8)
+    for anchor in [(1, 1), (0, 0), (2, 1), (1, 1)]:
+        assert_same(cloom.erode(photo, 3, anchor), cv2.erode(photo, ones, anchor=anchor))
 
 
 def launch_beside_two_builds():
