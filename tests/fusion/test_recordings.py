@@ -41,6 +41,12 @@ def test_windows_of_one_size_keep_their_own_anchors():
         assert_same(cloom.erode(photo, 3, anchor), cv2.erode(photo, ones, anchor=anchor))
 
 
+def test_calls_that_differ_in_one_word_keep_their_own_kernels():
+    photo = noise((37, 23))
+    for word in ["gt", "lt", "eq", "gt"]:
+        assert_same(cloom.compare(photo, 99, word), np.uint8(getattr(photo, f"__{word}__")(99)) * 255)
+
+
 def launch_beside_two_builds():
     driver = controls()
     photo = noise((37, 23))
