@@ -41,8 +41,8 @@ void add_argument(RecordedLaunch& recorded, const lower::Binding& binding, const
         case Kind::height: return recorded.add_ints(shape().height);
         case Kind::rows_per_image: return recorded.add_ints(shape().batch > 1 ? shape().height : 0);
         case Kind::band:
-            return recorded.add_ints(facts.held->at(binding.subject).first,
-                                     facts.held->at(binding.subject).count);
+            return recorded.add_ints(facts.held.at(binding.subject).first,
+                                     facts.held.at(binding.subject).count);
         case Kind::parameter: return add_parameter(recorded, work.graph.call(binding.subject), binding.slot);
         case Kind::radius: return recorded.add_ints(operand().radius.x, operand().radius.y);
         case Kind::extent:

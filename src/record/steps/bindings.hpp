@@ -21,7 +21,7 @@ struct LaunchFacts {
     int partials = 0;
     /// For a group in bands.
     plan::Rows slice = {};
-    const std::map<int, Held>* held = nullptr;
+    std::map<int, Held> held = {};
 };
 
 /// Adds the arguments that lowering has declared for the group. Its outputs must have their storage.

@@ -76,15 +76,14 @@ private:
     /// Which rows a slice finds in which buffer is known only as it runs, so slices are recorded anew each
     /// time.
     void queue_slices(Run& run) {
-        std::map<int, Held> held;
         const Slicer slicer(group_, run.work, run.context);
         const Shape& shape = domain(run);
-        LaunchFacts facts{.partials = planned_.list[0].items, .held = &held};
+        LaunchFacts facts{.partials = planned_.list[0].items};
         for (std::int64_t image = 0; image < shape.batch; ++image) {
             for (facts.slice = {}; facts.slice.last < shape.height;) {
                 facts.slice = slicer.slice_from(image, facts.slice.last);
-                held = slicer.hold(image, facts.slice);
-                find_buffers(buffers_, group_, run.work, &held);
+                facts.held = slicer.hold(image, facts.slice);
+                find_buffers(buffers_, group_, run.work, &facts.held);
                 facts.launch =
                     plan::plan_launches(group_, run.work.graph, run.context.limits(), facts.slice.count())
                         .list[0];
