@@ -21,7 +21,8 @@ struct Options {
     /// Of the files in a folder, or of the frames on a pipe.
     std::string format;
     /// What a raw stream cannot say for itself, or what overrules a video's own words.
-    std::string raw, size, rate = "25", matrix, range;
+    std::string raw, size, rate, matrix, range;
+    std::string codec;
     LoadOptions loading;
     int quality = 0;
     int repeats = 30;
@@ -35,6 +36,10 @@ struct Options {
     bool watch = false;
     bool no_fuse = false;
     bool json = false;
+    bool jsonl = false;
+    bool native = false;
+    bool no_audio = false;
+    bool keep_metadata = false;
     bool verbose = false;
     bool source = false;
 };
@@ -50,6 +55,7 @@ void traced(Action action, const Options& options);
 void run(const Options& options);
 void explain(const Options& options);
 void bench(const Options& options);
+void describe_files(const Options& options);
 void list_operators(const Options& options);
 void list_devices(const Options& options);
 void tune(const Options& options);

@@ -52,7 +52,9 @@ Job prepare_job(const Options& options) {
                                            : Pipeline(options.operands.front(), parsing),
             {},
             {.fuse = !options.no_fuse, .check = options.check},
-            options.json};
+            options.jsonl  ? Job::Printing::json_lines
+            : options.json ? Job::Printing::json
+                           : Job::Printing::text};
     select_device(options);
     for (const auto& [name, file] : files) job.inputs.emplace(name, load(file, options.loading));
     return job;

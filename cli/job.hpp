@@ -14,7 +14,7 @@ struct Job {
     Pipeline pipeline;
     std::map<std::string, Image> inputs;
     EvaluateOptions evaluation;
-    bool prints_json = false;
+    enum class Printing { text, json, json_lines } printing = Printing::text;
 
     std::map<std::string, Image> inputs_with(const Image& main) const;
 };

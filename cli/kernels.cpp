@@ -1,10 +1,10 @@
 // `explain` and `bench`: the two reports on a pipeline's kernels.
 #include "base/fail.hpp"
-#include "job.hpp"
+#include "guard.hpp"
 #include "json.hpp"
 #include "samples.hpp"
 #include "timing.hpp"
-#include "video/video.hpp"
+#include "video.hpp"
 
 #include <algorithm>
 
@@ -20,6 +20,7 @@ Job job_on_one_image(const Options& options) {
             "--with NAME=FILE",
             inputs[1], inputs[0]);
     Job job = prepare_job(options);
+    admit({inputs.empty() ? "" : inputs.front(), {}}, options);
     for (const std::string& input : inputs)
         job.inputs = job.inputs_with(is_video(input, options) ? first_frame(input, options)
                                                               : load(input, options.loading));

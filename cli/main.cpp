@@ -1,7 +1,7 @@
 #include "base/fail.hpp"
 #include "commands.hpp"
 #include "doctor/child.hpp"
-#include "io/y4m.hpp"
+#include "io/video/frames.hpp"
 #include "manual.hpp"
 #include "process/self.hpp"
 
@@ -51,21 +51,21 @@ void add_operators(CLI::App* command, Options& options) {
 }
 
 void add_reading(CLI::App* command, Options& options) {
-    command->add_option("--max-pixels", options.loading.max_pixels, "Refuse a larger picture or frame")
-        ->check(CLI::PositiveNumber)
-        ->capture_default_str();
     command
         ->add_option("--shrink-to", options.loading.shrink_to,
                      "Decode a JPEG smaller, and faster, while its longer side keeps so many pixels")
         ->check(CLI::PositiveNumber);
+    command->add_flag("--as-stored", options.loading.as_stored,
+                      "Give a picture's own numbers: not scaled to white, and not divided by alpha");
+    command->add_flag("--native", options.native, "Keep a video's alpha, and give more than 8 bits as u16");
     CLI::Option* raw = command->add_option("--raw", options.raw, "The input is frames with no header")
                            ->check(CLI::IsMember(cloom::io::frame_format_names()));
     command->add_option("--size", options.size, "Of raw frames")->type_name("WxH")->needs(raw);
-    command->add_option("--rate", options.rate, "Raw frames a second, such as 30000/1001")
-        ->capture_default_str()
-        ->needs(raw);
+    command->add_option("--rate", options.rate,
+                        "Frames a second, such as 30000/1001: a video's are dropped or repeated, and raw "
+                        "ones have 25 unless you say");
     command->add_option("--matrix", options.matrix, "Of the frames, in place of what the video says")
-        ->check(CLI::IsMember({"bt601", "bt709"}));
+        ->check(CLI::IsMember({"bt601", "bt709", "bt2020"}));
     command->add_option("--range", options.range, "Likewise")->check(CLI::IsMember({"limited", "full"}));
 }
 
@@ -87,6 +87,9 @@ void add_job(CLI::App* command, Options& options) {
     command->add_option("--trace", options.trace_file, "Write builds, transfers and kernels for Perfetto")
         ->type_name("FILE");
     add_device(command, options);
+    command->add_option("--max-pixels", options.loading.max_pixels, "Refuse a larger picture or frame")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
     add_reading(command, options);
 }
 
@@ -94,9 +97,15 @@ void add_writing(CLI::App* run, Options& options) {
     run->add_option("--format", options.format,
                     "Of the files in a folder, such as png; or of frames: y4m, or as for --raw")
         ->type_name("FORMAT");
-    run->add_option("--quality", options.quality,
-                    "For JPEG and WebP; else JPEG takes 95 and WebP is lossless")
+    run->add_option(
+           "--quality", options.quality,
+           "Of a picture or a video; without it, JPEG and HEIC take 95, and other pictures are lossless")
         ->check(CLI::Range(1, 100));
+    run->add_option("--codec", options.codec, "Of a video, by FFmpeg's name, such as hevc or ffv1")
+        ->type_name("NAME");
+    run->add_flag("--no-audio", options.no_audio, "Leave a video's sound out");
+    run->add_flag("--keep-metadata", options.keep_metadata,
+                  "Carry EXIF, XMP and resolution over, or a video's tags; they can hold a location");
     run->add_flag("-r,--recursive", options.recursive, "Look in the folders within a folder too");
     run->add_flag("--skip-existing", options.skip_existing, "Leave out what is done already")
         ->excludes(run->add_flag("--overwrite", options.overwrite, "Replace files in a folder, and inputs"));
@@ -120,6 +129,16 @@ void describe(CLI::App& app, Options& options) {
     add_writing(run, options);
     run->add_flag("--json", options.json, "Print the results, such as lists of points, as a line of JSON")
         ->excludes("--output");
+    run->add_flag("--jsonl", options.jsonl,
+                  "Print a JSON object with the file and its result, a line for each")
+        ->excludes("--output", "--json");
+
+    CLI::App* info =
+        add_command(app, "info", "Describe pictures and videos, and what cloom does when it reads them",
+                    cloom::cli::describe_files, options);
+    info->add_option("files", options.operands, "Pictures, arrays or videos")->type_name("FILE")->required();
+    add_reading(info, options);
+    add_json(info, options);
 
     CLI::App* explain = add_command(app, "explain", "Show what fuses, and why the rest does not",
                                     cloom::cli::explain, options);
@@ -178,20 +197,24 @@ int complain(const char* message, int status) {
 }
 
 /// In reverse, as CLI11 takes them. A file such as "-out.png", which `*` may give, must not pass for an
-/// option.
+/// option, and nor must any after "--". CLI11 would end the command's operands at that word.
 std::vector<std::string> words_from(int argc, char** argv) {
     std::vector<std::string> words;
-    for (int i = argc - 1; i > 0; --i) {
+    bool options_have_ended = false;
+    for (int i = 1; i < argc; ++i) {
         const std::string word = argv[i];
+        if (word == "--" && !std::exchange(options_have_ended, true)) continue;
         // MinGW's GCC 12.2 reads a path as Latin-1 and prints it as UTF-8.
         if (std::filesystem::path(word).string() != word)
             cloom::fail("this build garbles '{}', which is not ASCII; build cloom with GCC 13 or later",
                         word);
         std::error_code absent;
-        const bool is_file = word.starts_with('-') && word.find('.') != std::string::npos &&
-                             std::filesystem::exists(word, absent);
+        const bool is_file = word.starts_with('-') && word != "-" &&
+                             (options_have_ended ||
+                              (word.find('.') != std::string::npos && std::filesystem::exists(word, absent)));
         words.push_back(is_file ? "./" + word : word);
     }
+    std::ranges::reverse(words);
     return words;
 }
 

@@ -2,12 +2,17 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
+#include "io/files.hpp"
+#include "io/formats.hpp"
+#include "json.hpp"
 #include "samples.hpp"
 #include "tasks.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace cloom::cli {
 namespace {
@@ -58,21 +63,39 @@ void save_results(const Pipeline::Results& results, const std::vector<Assignment
     std::vector<Image> images;
     for (const Assignment& output : outputs) images.push_back(result_for(output, results, job.evaluation));
     evaluate(images, job.evaluation);
+    // An array is no picture, so the picture's metadata is not meant for it.
+    const auto saving_to = [&](const std::string& file) {
+        return io::format_to_write(file).types.empty() ? SaveOptions() : saving;
+    };
+    for (std::size_t i = 0; i < images.size(); ++i) {
+        if (!names_json(outputs[i].file))
+            io::check_saving(images[i], outputs[i].file, saving_to(outputs[i].file));
+    }
+    std::deque<Draft> drafts;
+    for (const Assignment& output : outputs) drafts.emplace_back(output.file);
     for (std::size_t i = 0; i < images.size(); ++i) {
         if (names_json(outputs[i].file))
-            replace_file(outputs[i].file,
-                         [&](std::FILE* file) { write_bytes(file, to_json_text(images[i]) + '\n'); });
+            write_bytes(drafts[i].file(), to_json_text(images[i]) + '\n');
         else
-            save(images[i], outputs[i].file, saving);
+            io::save_draft(images[i], drafts[i], saving_to(outputs[i].file));
+        drafts[i].flush();
     }
+    for (Draft& draft : drafts) draft.commit();
 }
 
-std::string statistics_in(const Pipeline::Results& results, const Job& job) {
-    if (job.prints_json) {
+std::string statistics_in(const Pipeline::Results& results, const Job& job, const std::string& file,
+                          std::optional<std::int64_t> frame) {
+    if (job.printing != Job::Printing::text) {
         evaluate(results.outputs, job.evaluation);
         std::vector<std::string> arrays;
         for (const Image& image : results.outputs) arrays.push_back(to_json_text(image));
-        return arrays.size() == 1 ? arrays[0] + '\n' : fmt::format("[{}]\n", fmt::join(arrays, ","));
+        const std::string result =
+            arrays.size() == 1 ? arrays[0] : fmt::format("[{}]", fmt::join(arrays, ","));
+        if (job.printing == Job::Printing::json) return result + '\n';
+        return fmt::format(R"({{"file": {}, {}"result": {}}})"
+                           "\n",
+                           trim(to_text(file.empty() ? Json() : Json(file))),
+                           frame ? fmt::format(R"("frame": {}, )", *frame) : "", result);
     }
     constexpr std::int64_t longest_printed = 65536;
     for (const Image& image : results.outputs) {
@@ -86,8 +109,8 @@ std::string statistics_in(const Pipeline::Results& results, const Job& job) {
     return text;
 }
 
-SaveOptions saving_for(const Options& options, std::string icc_profile) {
-    return {options.quality > 0 ? std::optional(options.quality) : std::nullopt, std::move(icc_profile)};
+std::optional<int> quality_in(const Options& options) {
+    return options.quality > 0 ? std::optional(options.quality) : std::nullopt;
 }
 
 }  // namespace cloom::cli

@@ -11,13 +11,15 @@ std::vector<Assignment> outputs_in(const Options& options);
 Image result_for(const Assignment& output, const Pipeline::Results& results,
                  const EvaluateOptions& evaluation);
 
-/// Computes the results together, and writes each to its file.
+/// Computes the results together, and writes each to its file. No file is replaced before all are written.
 void save_results(const Pipeline::Results& results, const std::vector<Assignment>& outputs, const Job& job,
                   const SaveOptions& saving);
 
-/// The numbers of results that have no output. Throws if they are images.
-std::string statistics_in(const Pipeline::Results& results, const Job& job);
+/// The numbers of results that have no output. Throws if they are images. Lines of JSON name the
+/// file and the frame that they come from.
+std::string statistics_in(const Pipeline::Results& results, const Job& job, const std::string& file,
+                          std::optional<std::int64_t> frame = {});
 
-SaveOptions saving_for(const Options& options, std::string icc_profile = "");
+std::optional<int> quality_in(const Options& options);
 
 }  // namespace cloom::cli

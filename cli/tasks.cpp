@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "guard.hpp"
 #include "io/formats.hpp"
 #include "results.hpp"
 
@@ -65,7 +66,8 @@ private:
             if (name.string().starts_with('.')) continue;
             std::error_code broken_link;
             if (!entry.is_directory(broken_link)) {
-                if (own_extension(entry).empty())
+                // To open a named pipe is to wait for its writer. A broken link is named when it is read.
+                if (entry.is_other(broken_link) || own_extension(entry).empty() || io::is_animation(entry))
                     ++others_;
                 else
                     found_.push_back({entry, prefix / name});
@@ -83,48 +85,6 @@ private:
     std::vector<Found> found_;
     int others_ = 0;
     int folders_ = 0;
-};
-
-/// Refuses outputs that would lose something.
-class Guard {
-public:
-    Guard(const Options& options, const std::vector<Task>& tasks) : options_(options) {
-        for (const Task& task : tasks) inputs_.insert(identity(task.input));
-        for (const std::string& text : options.named_inputs)
-            inputs_.insert(identity(split_assignment(text)->file));
-    }
-
-    /// Says whether the task is still to be done.
-    bool admit(const Task& task, bool in_folder) {
-        bool is_done = options_.skip_existing && !task.outputs.empty();
-        for (const Assignment& output : task.outputs) {
-            const auto [taken, is_new] = taken_.emplace(identity(output.file), task.input);
-            if (!is_new && taken->second == task.input)
-                refuse("two outputs would be written to '{}'", output.file);
-            if (!is_new)
-                refuse("'{}' and '{}' would both be written to '{}'", taken->second, task.input, output.file);
-            std::error_code absent;
-            const bool exists = output.file != "-" && fs::is_regular_file(output.file, absent);
-            is_done = is_done && exists;
-            if (!exists || options_.overwrite) continue;
-            if (inputs_.contains(taken->first))
-                refuse("'{}' is an input; to replace it, give --overwrite", output.file);
-            if (in_folder && !options_.skip_existing)
-                refuse("'{}' exists; give --overwrite or --skip-existing", output.file);
-        }
-        return !is_done;
-    }
-
-private:
-    static std::string identity(const fs::path& path) {
-        std::error_code unreachable;
-        const fs::path real = fs::weakly_canonical("." / path, unreachable);
-        return (unreachable ? path : real).string();
-    }
-
-    const Options& options_;
-    std::set<std::string> inputs_;
-    std::map<std::string, std::string> taken_;
 };
 
 Assignment output_in_folder(const Assignment& folder, const Found& input, const Options& options) {
@@ -156,10 +116,6 @@ std::string picture_extension(const Options& options, const std::string& otherwi
     std::string extension = (options.format.starts_with('.') ? "" : ".") + lower_case(options.format);
     if (!names_json("NAME" + extension)) io::format_to_write("NAME" + extension);
     return extension;
-}
-
-bool admit(const Task& task, const Options& options) {
-    return Guard(options, {task}).admit(task, false);
 }
 
 std::vector<Task> tasks_for(const Options& options) {

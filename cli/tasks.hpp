@@ -21,9 +21,6 @@ bool names_json(const std::string& output);
 /// what it may not.
 std::vector<Task> tasks_for(const Options& options);
 
-/// The same check for outputs that go by their own names. False if --skip-existing leaves nothing to do.
-bool admit(const Task& task, const Options& options);
-
 /// The extension that --format asks for, with its dot; `otherwise` if it is not given.
 std::string picture_extension(const Options& options, const std::string& otherwise);
 

@@ -1,17 +1,21 @@
 // Writes a trace in the JSON form of the Trace Event Format, which Perfetto opens.
-#include "commands.hpp"
+#include "base/files.hpp"
 #include "json.hpp"
+#include "tasks.hpp"
 
 #include <cloom/cloom.hpp>
 
-#include <cerrno>
-#include <fstream>
 #include <map>
 
 namespace cloom::cli {
 
 void traced(Action action, const Options& options) {
     if (options.trace_file.empty()) return action(options);
+    // If the trace cannot be written, nothing is. It may go into a folder that the run makes for its outputs.
+    const std::filesystem::path folder = std::filesystem::path(options.trace_file).parent_path();
+    if (!folder.empty() && (is_batch(options) || std::ranges::any_of(options.outputs, names_folder)))
+        std::filesystem::create_directories(folder);
+    Draft draft(options.trace_file);
     Json events = Json::array();
     std::map<std::string, std::size_t> tracks;
     for (const TraceEvent& event : trace([&] { action(options); })) {
@@ -32,11 +36,8 @@ void traced(Action action, const Options& options) {
                           {"tid", track->second},
                           {"args", {{"bytes", event.bytes}}}});
     }
-    std::ofstream file(options.trace_file);
-    file << to_text({{"traceEvents", events}}) << std::flush;
-    if (!file)
-        throw Error(
-            fmt::format("cannot write '{}': {}", options.trace_file, std::generic_category().message(errno)));
+    write_bytes(draft.file(), to_text({{"traceEvents", events}}));
+    draft.commit();
 }
 
 }  // namespace cloom::cli

@@ -20,4 +20,11 @@ nanobind::object dtype_of(Type type);
 /// The type that a NumPy dtype stands for.
 Type type_from(nanobind::handle dtype);
 
+/// The shape as NumPy shows it.
+inline nanobind::typed<nanobind::tuple, int, nanobind::ellipsis> dims_of(const Shape& shape) {
+    nanobind::list dims;
+    for (const std::int64_t length : shape.dims()) dims.append(length);
+    return nanobind::tuple(dims);
+}
+
 }  // namespace cloom::python

@@ -1,10 +1,11 @@
 // The thin native half of the Python module. What needs no C++ is in cloom/*.py.
 #include "arrays.hpp"
+#include "device_choice.hpp"
+#include "files.hpp"
 #include "kernels.hpp"
 #include "protocols.hpp"
 
 #include <cloom/cloom.hpp>
-#include <cloom/io.hpp>
 #include <cloom/vision.hpp>
 
 #include <nanobind/operators.h>
@@ -23,16 +24,6 @@ namespace {
 namespace nb = nanobind;
 using nb::literals::operator""_a;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
-using DeviceChoice = std::variant<std::monostate, Device, std::string>;
-
-Device chosen(const DeviceChoice& choice) {
-    if (const auto* selector = std::get_if<std::string>(&choice)) return Device(*selector);
-    return std::holds_alternative<Device>(choice) ? std::get<Device>(choice) : Device();
-}
-
-nb::typed<nb::tuple, int, nb::ellipsis> dims_of(const Image& image) {
-    return nb::tuple(nb::cast(image.shape().dims()));
-}
 
 template <class Field>
 auto from_info(Field DeviceInfo::* field) {
@@ -85,7 +76,7 @@ void bind_images(nb::module_& module) {
                     Image(from_array(array, [&](const ConstView& view) { return Image(view, place); }));
             },
             "array"_a, "device"_a = nb::none())
-        .def_prop_ro("shape", dims_of)
+        .def_prop_ro("shape", [](const Image& image) { return dims_of(image.shape()); })
         .def_prop_ro(
             "dtype", [](const Image& image) { return dtype_of(image.type()); },
             nb::sig("def dtype(self) -> numpy.dtype[numpy.generic]"))
@@ -103,33 +94,8 @@ void bind_images(nb::module_& module) {
             },
             "dtype"_a = nb::none(), "copy"_a = nb::none())
         .def("__repr__", [](const Image& image) {
-            return nb::str("<cloom.Image {} {}>").format(dims_of(image), name_of(image.type()));
+            return nb::str("<cloom.Image {} {}>").format(dims_of(image.shape()), name_of(image.type()));
         });
-    module.def(
-        "load",
-        [](const std::filesystem::path& path, const DeviceChoice& device, std::int64_t max_pixels,
-           int shrink_to) {
-            const Photo photo = [&] {
-                const nb::gil_scoped_release unlocked;
-                return load_photo(path, {chosen(device), max_pixels, shrink_to});
-            }();
-            return std::pair(photo.image, nb::bytes(photo.icc_profile.data(), photo.icc_profile.size()));
-        },
-        nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-        nb::sig("def load(path: str | os.PathLike[str], device: Device | str | None, max_pixels: int, "
-                "shrink_to: int, /) -> tuple[Image, bytes]"));
-    module.attr("MAX_PIXELS") = LoadOptions().max_pixels;
-    module.def(
-        "save",
-        [](const Image& image, const std::filesystem::path& path, std::optional<int> quality,
-           const nb::bytes& profile) {
-            const SaveOptions options{quality, {profile.c_str(), profile.size()}};
-            const nb::gil_scoped_release unlocked;
-            save(image, path, options);
-        },
-        nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-        nb::sig("def save(image: Image, path: str | os.PathLike[str], quality: int | None, icc_profile: "
-                "bytes, /) -> None"));
     nb::class_<Stream>(module, "Stream")
         .def(
             "__init__", [](Stream* self, const DeviceChoice& device) { new (self) Stream(chosen(device)); },
@@ -244,6 +210,7 @@ NB_MODULE(_core, module) {
                                                        nb::make_tuple(error, nb::handle(PyExc_ValueError)));
     cloom::python::bind_devices(module);
     cloom::python::bind_images(module);
+    cloom::python::bind_files(module);
     cloom::python::bind_operators(module);
     cloom::python::bind_evaluation(module);
     cloom::python::bind_kernels(module);

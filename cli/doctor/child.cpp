@@ -47,7 +47,7 @@ Json fatal(const std::string& error) {
 }  // namespace
 
 Json ask_child(double seconds, const std::string& question, const std::string& subject) {
-    Piped child({own_program, std::string(child_command), question, subject}, Piped::Way::from);
+    Piped child({own_program, std::string(child_command), question, subject});
     const std::optional<Piped::Ending> ending = child.wait_for(seconds);
     if (!ending) return fatal(fmt::format("it hangs: there was no answer in {} s", seconds));
     if (!ending->crash.empty()) return fatal("it crashes: " + ending->crash);

@@ -14,30 +14,27 @@
 #include <csignal>
 #include <cstring>
 #include <thread>
-#include <utility>
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it nowhere
 
 namespace cloom::cli {
 
-Piped::Piped(const std::vector<std::string>& words, Way way, std::string_view cure) {
+Piped::Piped(const std::vector<std::string>& words) {
     std::array<int, 2> ends{};
     if (::pipe(ends.data()) != 0) fail("cannot start {}: {}", words.front(), system_reason());
     for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-    const std::size_t theirs = way == Way::from ? 1 : 0;
-    pipe_.reset(fdopen(ends.at(1 - theirs), way == Way::from ? "rb" : "wb"));
+    pipe_.reset(fdopen(ends[0], "rb"));
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends.at(theirs), static_cast<int>(theirs));
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     std::vector<char*> arguments(words.size() + 1);
     for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = const_cast<char*>(words[i].c_str());
     pid_t process = 0;
     const int error = posix_spawnp(&process, arguments[0], &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    close(ends.at(theirs));
-    if (error != 0)
-        fail("cannot start {}: {}{}", words.front(), std::generic_category().message(error), cure);
+    close(ends[1]);
+    if (error != 0) fail("cannot start {}: {}", words.front(), std::generic_category().message(error));
     process_ = process;
 }
 
@@ -57,12 +54,6 @@ std::optional<Piped::Ending> Piped::wait_for(double seconds) {
     }
     process_ = 0;
     return WIFSIGNALED(status) ? Ending{-1, strsignal(WTERMSIG(status))} : Ending{WEXITSTATUS(status)};
-}
-
-bool Piped::finish() {
-    pipe_.reset();
-    int status = 0;
-    return waitpid(static_cast<pid_t>(std::exchange(process_, 0)), &status, 0) > 0 && status == 0;
 }
 
 bool is_terminal(std::FILE* stream) {

@@ -36,27 +36,25 @@ std::string windows_reason() {
 
 }  // namespace
 
-Piped::Piped(const std::vector<std::string>& words, Way way, std::string_view cure) {
+Piped::Piped(const std::vector<std::string>& words) {
     HANDLE ours = nullptr, theirs = nullptr;
-    const bool reads = way == Way::from;
-    if (CreatePipe(reads ? &ours : &theirs, reads ? &theirs : &ours, nullptr, 1U << 20U) == 0)
+    if (CreatePipe(&ours, &theirs, nullptr, 1U << 20U) == 0)
         fail("cannot start {}: {}", words.front(), windows_reason());
     SetHandleInformation(theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-    pipe_.reset(_fdopen(_open_osfhandle(reinterpret_cast<std::intptr_t>(ours), reads ? _O_RDONLY : 0),
-                        reads ? "rb" : "wb"));
+    pipe_.reset(_fdopen(_open_osfhandle(reinterpret_cast<std::intptr_t>(ours), _O_RDONLY), "rb"));
 
     STARTUPINFOW streams{};
     streams.cb = sizeof streams;
     streams.dwFlags = STARTF_USESTDHANDLES;
-    streams.hStdInput = reads ? GetStdHandle(STD_INPUT_HANDLE) : theirs;
-    streams.hStdOutput = reads ? theirs : GetStdHandle(STD_OUTPUT_HANDLE);
+    streams.hStdInput = GetStdHandle(STD_INPUT_HANDLE);
+    streams.hStdOutput = theirs;
     streams.hStdError = GetStdHandle(STD_ERROR_HANDLE);
     PROCESS_INFORMATION started{};
     const bool runs = CreateProcessW(nullptr, command_line(words).data(), nullptr, nullptr, TRUE, 0, nullptr,
                                      nullptr, &streams, &started) != 0;
     const std::string reason = windows_reason();
     CloseHandle(theirs);
-    if (!runs) fail("cannot start {}: {}{}", words.front(), reason, cure);
+    if (!runs) fail("cannot start {}: {}", words.front(), reason);
     CloseHandle(started.hThread);
     process_ = reinterpret_cast<std::intptr_t>(started.hProcess);
 }
@@ -78,12 +76,6 @@ std::optional<Piped::Ending> Piped::wait_for(double seconds) {
     constexpr DWORD first_exception = 0xc0000000;
     return Ending{static_cast<int>(status),
                   status >= first_exception ? fmt::format("exception {:#x}", status) : ""};
-}
-
-bool Piped::finish() {
-    pipe_.reset();
-    WaitForSingleObject(reinterpret_cast<HANDLE>(process_), INFINITE);
-    return wait_for(0).value_or(Ending{1}).status == 0;
 }
 
 bool is_terminal(std::FILE* stream) {

@@ -48,7 +48,7 @@ Image from_bytes(const Image& src, const YuvLayout& layout, Size frame, YuvMatri
 /// @types T = u8
 /// @input src  The frame as OpenCV holds it: chroma in rows under the luma or, for yuyv and uyvy, in a second channel.
 /// @param format values=nv12,nv21,i420,yv12,i422,i444,yuyv,uyvy  How its samples lie.
-/// @param matrix default=bt601 values=bt601,bt709  The weights of the colours in luma.
+/// @param matrix default=bt601 values=bt601,bt709,bt2020  The weights of the colours in luma.
 /// @param range default=limited values=limited,full  Luma spans 16 to 235, as in video, or 0 to 255, as in JPEG and Android's camera.
 /// @param size default=auto range=1..65536  The picture's size, if src is the frame's bytes in one row. It may be odd.
 OP Image from_yuv(const Image& src, YuvFormat format, YuvMatrix matrix, YuvRange range,

@@ -8,7 +8,7 @@ namespace cloom::composite {
 /// @input u  Each row holds a sample every pixel_stride bytes, and may end with its last sample.
 /// @input v  Likewise.
 /// @param pixel_stride default=1 range=1..4  Bytes from one sample of chroma to the next.
-/// @param matrix default=bt601 values=bt601,bt709  The weights of the colours in luma.
+/// @param matrix default=bt601 values=bt601,bt709,bt2020  The weights of the colours in luma.
 /// @param range default=limited values=limited,full  Luma spans 16 to 235, as in video, or 0 to 255, as in JPEG and Android's camera.
 OP Image from_yuv_planes(const Image& y, const Image& u, const Image& v, int pixel_stride, YuvMatrix matrix,
                          YuvRange range) {

@@ -8,7 +8,7 @@ namespace cloom::composite {
 /// @types T = u8
 /// @channels 1 3 4
 /// @param format default=i420 values=nv12,nv21,i420,yv12,i422,i444,yuyv,uyvy  How its samples lie.
-/// @param matrix default=bt601 values=bt601,bt709  The weights of the colours in luma.
+/// @param matrix default=bt601 values=bt601,bt709,bt2020  The weights of the colours in luma.
 /// @param range default=limited values=limited,full  Luma spans 16 to 235, as in video, or 0 to 255, as in JPEG and Android's camera.
 OP Image to_yuv(const Image& src, YuvFormat format, YuvMatrix matrix, YuvRange range) {
     const YuvLayout layout(format);

@@ -1,4 +1,5 @@
 #include "arithmetic/internal/precision.hpp"
+#include "detail/grid.hpp"
 #include "geometry/internal/taps.hpp"
 
 #include <cmath>
@@ -68,6 +69,14 @@ Image interpolate(const Image& src, const Axis& x, const Axis& y, Interpolation 
                                      in_units(down.weights, 1), size);
 }
 
+/// Sizes that keep the aspect, but for being rounded, leave the pixels their shape.
+detail::GridChange grid_change(const Axis& x, const Axis& y) {
+    using enum detail::GridChange::Fields;
+    const auto across = static_cast<double>(x.from * y.to), down = static_cast<double>(y.from * x.to);
+    const bool is_even = std::abs(across - down) < static_cast<double>(std::max(x.from, y.from));
+    return {.stretch = is_even ? 1 : across / down, .fields = y.from == y.to ? kept : mixed};
+}
+
 }  // namespace
 
 /// Scales the image to a new size. To shrink by much without aliasing, use area.
@@ -84,6 +93,7 @@ OP Image resize(const Image& src, int width, int height, Interpolation interpola
     const Axis x{src.shape().width, width};
     const Axis y{src.shape().height, height};
     if (x.from == x.to && y.from == y.to) return src;
+    detail::declare_grid_change(grid_change(x, y));
     const bool from_centres = interpolation == Interpolation::nearest_exact;
     if (from_centres || interpolation == Interpolation::nearest)
         return primitive::pick(src, nearest_taps(x, from_centres), nearest_taps(y, from_centres),

@@ -15,6 +15,7 @@ OP Image copy_make_border(const Image& src, int top, int bottom, int left, int r
                           const ImageOrNumbers& value) {
     const Size size = size_from(src.shape().width + left + right, src.shape().height + top + bottom);
     const auto* number = std::get_if<double>(&value.value);
+    detail::declare_grid_change(detail::GridChange::shift_by(top));
     Image padded = rectangle_of(src, {-left, -top}, size, border_type, number != nullptr ? *number : 0);
     if (number != nullptr || border_type != Border::constant) return padded;
     return primitive::frame(padded, value, {left, top}, extent_of(src));

@@ -14,6 +14,7 @@ OP Image crop(const Image& src, int x, int y, int width, int height) {
     if (width > whole.width - x || height > whole.height - y)
         refuse("{}x{} pixels from ({}, {}) do not fit an image of {}x{}", width, height, x, y, whole.width,
                whole.height);
+    detail::declare_grid_change(detail::GridChange::shift_by(y));
     return rectangle_of(src, {x, y}, {width, height});
 }
 

@@ -7,8 +7,11 @@ namespace cloom::composite {
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @param rotate_code values=clockwise,half_turn,counterclockwise  The turn.
 OP Image rotate(const Image& src, Rotation rotate_code) {
-    if (rotate_code == Rotation::half_turn) return cloom::flip(src, -1);
     const auto [width, height] = extent_of(src);
+    const bool is_half = rotate_code == Rotation::half_turn;
+    detail::declare_grid_change(is_half ? detail::GridChange::shift_by(height - 1)
+                                        : detail::GridChange::transposition());
+    if (is_half) return cloom::flip(src, -1);
     return rotate_code == Rotation::clockwise
                ? primitive::rearrange(src, {height, width}, {0, height - 1}, {0, -1}, {1, 0})
                : primitive::rearrange(src, {height, width}, {width - 1, 0}, {0, 1}, {-1, 0});

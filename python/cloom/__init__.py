@@ -6,40 +6,51 @@ Operators such as `gray` and `gaussian_blur` only record their work. It runs, fu
 
 from . import _core
 from ._core import (
+    ColorTags,
     Counters,
     Device,
     Error,
+    FileInfo,
     Image,
     KernelReport,
+    Metadata,
     UsageError,
     counters,
     devices,
     set_default_device,
 )
-from ._images import Photo, evaluate, explain, load, load_photo, profile, save
+from ._images import Photo, evaluate, explain, file_info, load, load_photo, profile, save
 from ._kernel import InOut, Kernel, Local, Output
 from ._operator import Operator, operators
 from ._pipeline import Pipeline
+from ._video import Frame, VideoReader, VideoWriter
 
 __version__: str = _core.version()
 __all__ = [
+    "ColorTags",
     "Counters",
     "Device",
     "Error",
+    "FileInfo",
+    "Frame",
     "Image",
     "InOut",
     "Kernel",
     "KernelReport",
     "Local",
+    "Metadata",
     "Operator",
     "Output",
     "Photo",
     "Pipeline",
     "UsageError",
+    "VideoReader",
+    "VideoWriter",
     "counters",
     "devices",
     "evaluate",
     "explain",
+    "file_info",
     "load",
     "load_photo",
     "operators",

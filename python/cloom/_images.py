@@ -7,7 +7,7 @@ from typing import NamedTuple
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._core import Device, Image, KernelReport
+from ._core import ColorTags, Device, FileInfo, Image, KernelReport, Metadata
 
 
 def as_image(value: Image | ArrayLike, device: Device | None = None) -> Image:
@@ -53,9 +53,10 @@ def load_photo(
     device: Device | str | None = None,
     max_pixels: int = _core.MAX_PIXELS,
     shrink_to: int = 0,
+    as_stored: bool = False,
 ) -> Photo:
     """As `load`, with the colour profile."""
-    return Photo(*_core.load(path, device, max_pixels, shrink_to))
+    return Photo(*_core.load(path, device, max_pixels, shrink_to, as_stored))
 
 
 def load(
@@ -64,12 +65,19 @@ def load(
     device: Device | str | None = None,
     max_pixels: int = _core.MAX_PIXELS,
     shrink_to: int = 0,
+    as_stored: bool = False,
 ) -> Image:
-    """Reads a picture, or a .npy or .cube file: upright, at its own depth, in RGB(A) order.
+    """Reads a picture, or a .npy or .cube file: upright, at its own depth, as RGB(A) with straight alpha.
 
     With `shrink_to`, a JPEG comes at 1/2, 1/4 or 1/8 of its size, while its longer side keeps so many pixels.
+    `as_stored` gives the file's own numbers: not scaled to the type's white, and not divided by alpha.
     """
-    return _core.load(path, device, max_pixels, shrink_to)[0]
+    return _core.load(path, device, max_pixels, shrink_to, as_stored)[0]
+
+
+def file_info(path: str | os.PathLike[str], *, shrink_to: int = 0, as_stored: bool = False) -> FileInfo:
+    """Describes a picture or a video as cloom would read it, with no device and whatever its size."""
+    return _core.file_info(path, shrink_to, as_stored)
 
 
 def save(
@@ -78,9 +86,12 @@ def save(
     *,
     quality: int | None = None,
     icc_profile: bytes = b"",
+    metadata: Metadata | None = None,
+    color: ColorTags | None = None,
 ) -> None:
     """Writes the format that the extension names. The file is replaced whole or left as it was.
 
-    `quality` is 1 to 100, for JPEG and WebP. Without it, JPEG takes 95 and WebP is lossless.
+    `quality` is 1 to 100. Without it, JPEG and HEIC take 95, and WebP, AVIF and JPEG XL are lossless.
+    `file_info` gives a file's `metadata`, and its `color`, whose primaries and transfer AVIF and HEIC store.
     """
-    _core.save(as_image(image), path, quality, icc_profile)
+    _core.save(as_image(image), path, quality, icc_profile, metadata or Metadata(), color or ColorTags())

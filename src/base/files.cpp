@@ -70,7 +70,8 @@ File open_file(const fs::path& path) {
     return file;
 }
 
-std::string read_file(const fs::path& path, std::size_t limit) {
+std::string read_file(const fs::path& path, std::size_t limit,
+                      const std::function<void(std::string_view)>& check_start) {
     const File file = open_file(path);
     const auto check_length = [&](std::uintmax_t bytes) {
         if (bytes > limit) fail("cannot read '{}': it is longer than {} bytes", path.string(), limit);
@@ -82,10 +83,11 @@ std::string read_file(const fs::path& path, std::size_t limit) {
         content.reserve(static_cast<std::size_t>(size));
     }
     std::array<char, 65536> chunk{};
-    while (std::feof(file.get()) == 0) {
+    for (bool is_first = true; std::feof(file.get()) == 0; is_first = false) {
         content.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
         if (std::ferror(file.get()) != 0) fail("cannot read '{}': {}", path.string(), system_reason());
         check_length(content.size());
+        if (is_first && check_start) check_start(content);
     }
     return content;
 }
@@ -124,8 +126,12 @@ void Draft::cannot_write(const std::string& reason) const {
     fail("cannot write '{}': {}", path_.string(), reason);
 }
 
-void Draft::commit() {
+void Draft::flush() const {
     if (std::fflush(file()) != 0 || std::ferror(file()) != 0) cannot_write(system_reason());
+}
+
+void Draft::commit() {
+    flush();
     if (!target_.empty() && address_ != hidden_name_) {
         if (give_name(address_, target_)) return;
         if (!give_name(address_, hidden_name_)) cannot_write(system_reason());

@@ -17,7 +17,9 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 File open_file(const std::filesystem::path& path);
 
 /// The whole content. Throws for a file longer than `limit` bytes, without reading on.
-std::string read_file(const std::filesystem::path& path, std::size_t limit);
+/// `check_start` sees the first 64 KiB before any more is read.
+std::string read_file(const std::filesystem::path& path, std::size_t limit,
+                      const std::function<void(std::string_view)>& check_start = {});
 
 /// Enough of a file to tell its format; empty if it cannot be read, or is a pipe, whose bytes would then be
 /// gone.
@@ -32,9 +34,13 @@ public:
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
 
+    const std::filesystem::path& path() const { return path_; }
     std::FILE* file() const { return file_.get(); }
-    /// A path at which another program can write it.
+    /// A path at which a library can write it.
     const std::filesystem::path& address() const { return address_; }
+    /// Throws if the disk has not taken all that was written. After it, little can keep `commit` from
+    /// working.
+    void flush() const;
     void commit();
 
 private:

@@ -1,7 +1,7 @@
 // dma-bufs and Android's hardware buffers, through Arm's, Qualcomm's or Khronos's extension.
-#include "backend/opencl/library.hpp"
 #include "base/files.hpp"
 #include "base/shape.hpp"
+#include "base/shared_library.hpp"
 #include "interop/importer.hpp"
 
 #ifdef __linux__
@@ -151,7 +151,7 @@ struct Android {
 
     template <class Result = void, class... Arguments>
     static Result call(const char* name, Arguments... arguments) {
-        static const runtime::Library library("libandroid.so");
+        static const SharedLibrary library("libandroid.so");
         const auto function = library.find<Result (*)(Arguments...)>(name);
         if (function == nullptr) fail("this version of Android lacks {}", name);
         return function(arguments...);

@@ -1,6 +1,6 @@
 // Textures of OpenGL ES and EGL's images, through cl_khr_gl_sharing or cl_khr_egl_image.
-#include "backend/opencl/library.hpp"
 #include "base/shape.hpp"
+#include "base/shared_library.hpp"
 #include "base/system.hpp"
 #include "interop/importer.hpp"
 
@@ -17,9 +17,9 @@ constexpr cl_context_properties gl_context_property = 0x2008, egl_display_proper
 /// Calls a function of EGL or of OpenGL ES, neither of which cloom links.
 template <class Result = void, class... Arguments>
 Result gl(const char* name, Arguments... arguments) {
-    static const runtime::Library egl(this_system() == System::android   ? "libEGL.so"
-                                      : this_system() == System::windows ? "libEGL.dll"
-                                                                         : "libEGL.so.1");
+    static const SharedLibrary egl(this_system() == System::android   ? "libEGL.so"
+                                   : this_system() == System::windows ? "libEGL.dll"
+                                                                      : "libEGL.so.1");
     void* function = egl.find(name);
     if (function == nullptr) function = egl.find<void*(CL_API_CALL*)(const char*)>("eglGetProcAddress")(name);
     if (function == nullptr) fail("the EGL library lacks {}", name);

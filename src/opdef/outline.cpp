@@ -96,7 +96,10 @@ public:
             switch (tokens_[i].kind) {
                 case Token::Kind::documentation: documentation(tokens_[i].text.substr(3)); break;
                 case Token::Kind::directive: directive(i); break;
-                case Token::Kind::code: code(i); break;
+                case Token::Kind::code:
+                    check_depth(i);
+                    code(i);
+                    break;
             }
         }
         if (outline_.functions.empty()) {
@@ -136,6 +139,26 @@ private:
         if (word == "endif") --conditions_;
         if (conditions_ == 0 && text_at(i + 3) == "EXTENSION" && text_at(i + 6) == "enable")
             outline_.extensions.push_back(text_at(i + 4));
+    }
+
+    /// Compilers recurse into an expression, and crash when their stack is full. A prefix takes far more of
+    /// it than a sign between two terms.
+    void check_depth(std::size_t i) {
+        constexpr int most_signs = 16384, most_prefixes = 1024;
+        const std::string_view text = tokens_[i].text, before = i > 0 ? tokens_[i - 1].text : ";";
+        if (text == ";" || text == "{" || (text == "," && !open_.empty() && open_.back() == "{"))
+            signs_ = prefixes_ = 0;
+        const bool is_sign =
+            text.size() == 1 && std::string_view("+-*/%&|^<>=?,~!").find(text) != std::string_view::npos;
+        const bool follows_term = is_word_part(before[0]) || before == ")" || before == "]";
+        if (text == "(" ? before == ")" : is_sign && (!follows_term || text == "~" || text == "!"))
+            ++prefixes_;
+        else if (is_sign)
+            prefixes_ = 0;
+        if (is_sign && ++signs_ > most_signs)
+            file_.refuse(text, "a statement may have {} signs, such as + and *; split this one", most_signs);
+        if (prefixes_ > most_prefixes)
+            file_.refuse(text, "a term may have {} signs or casts before it", most_prefixes);
     }
 
     /// A work-item computes many pixels of several operators, so its ids mean nothing to any one of them.
@@ -203,6 +226,8 @@ private:
     bool has_keys_ = false;
     bool has_structures_ = false;
     int conditions_ = 0;
+    int signs_ = 0;
+    int prefixes_ = 0;
 };
 
 }  // namespace

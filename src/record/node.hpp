@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cloom/operator.hpp"
+#include "detail/grid.hpp"
 #include "graph/arguments.hpp"
 #include "memory/storage.hpp"
 
@@ -23,6 +24,7 @@ struct Result {
     Storage storage = {};
     /// Set if the format is counted.
     std::unique_ptr<ListLengths> list = {};
+    detail::GridChange grid_change = {};
 
     /// For a routine's result, what the images of it share.
     std::weak_ptr<const void> handles = {};

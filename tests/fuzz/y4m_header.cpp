@@ -1,4 +1,4 @@
-#include "io/y4m.hpp"
+#include "io/video/y4m.hpp"
 
 #include <cloom/error.hpp>
 

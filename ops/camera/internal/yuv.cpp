@@ -1,5 +1,7 @@
 #include "camera/internal/yuv.hpp"
 
+#include "detail/luma.hpp"
+
 #include <cmath>
 
 namespace cloom::composite {
@@ -8,8 +10,8 @@ namespace {
 /// The shares of red and blue in luma, and the shares of 255 that luma and chroma span.
 struct Colours {
     Colours(YuvMatrix matrix, YuvRange range)
-        : red(matrix == YuvMatrix::bt601 ? 0.299 : 0.2126),
-          blue(matrix == YuvMatrix::bt601 ? 0.114 : 0.0722),
+        : red(detail::luma_weights(matrix).red),
+          blue(detail::luma_weights(matrix).blue),
           luma(range == YuvRange::full ? 1 : 219.0 / 255),
           chroma(range == YuvRange::full ? 1 : 224.0 / 255),
           black(range == YuvRange::full ? 0 : 16),

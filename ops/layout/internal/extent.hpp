@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fail.hpp"
+#include "detail/grid.hpp"
 #include "primitives.hpp"
 
 namespace cloom::composite {

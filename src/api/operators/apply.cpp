@@ -123,7 +123,7 @@ graph::Given exec::to_given(const Value& value) {
 std::vector<Image> Operator::apply(const std::vector<Argument>& arguments) const {
     const auto expand = [&] { return bind_and_record(definition_, arguments); };
     // What a composite calls goes by the composite's name, in messages too.
-    if (exec::is_expanding()) return expand();
+    if (exec::is_expanding()) return exec::expand_within(expand);
     try {
         return exec::remember(*definition_, arguments, expand);
     } catch (const ArgumentError& error) {

@@ -34,6 +34,7 @@ struct Recipe {
     std::vector<Step> steps;
     std::vector<Source> results;
     std::size_t table_bytes = 0;
+    std::optional<detail::GridChange> grid_change;
 };
 
 /// One call by the user. Its nodes go by its name, in reports.
@@ -44,6 +45,7 @@ public:
         for (const Argument& argument : arguments) {
             if (const auto* image = std::get_if<Image>(&argument.value)) images_.push_back(*image);
         }
+        images_passed_ = images_.size();
         current = this;
     }
     ~Expansion() { current = nullptr; }
@@ -89,7 +91,9 @@ public:
 
     /// A long chain is cut between the user's calls, so that a loop's pieces are alike and share their
     /// kernels.
-    std::vector<Image> finish(std::vector<Image> results) const {
+    std::vector<Image> finish(std::vector<Image> results,
+                              const std::optional<detail::GridChange>& declared) const {
+        for (const Image& result : results) inherit_grid(result, declared);
         if (is_overdue_ && !results.empty())
             evaluate(Engine::of(*Handles::node(results[0]).context).due_behind(results), {.wait = false});
         return results;
@@ -100,10 +104,24 @@ public:
     bool is_repeatable = true;
 
 private:
+    void inherit_grid(const Image& image, const std::optional<detail::GridChange>& declared) const {
+        if (images_passed_ == 0) return;
+        const Result& first = Handles::result(images_.front());
+        Result& result = Handles::result(image);
+        using enum detail::GridChange::Fields;
+        const detail::GridChange change = first.grid_change.then(declared.value_or(detail::GridChange{
+            .fields = result.format.shape.height == first.format.shape.height ? kept : mixed}));
+        if (change == detail::GridChange()) return;
+        // An image that was passed, or a table, may be given back, and others hold it too.
+        if (const std::size_t index = index_of(image); index >= images_passed_ && index < images_.size())
+            result.grid_change = change;
+    }
+
     const std::string& name_;
     std::uint64_t id_ = new_id();
     bool is_overdue_ = false;
     std::vector<Image> images_;
+    std::size_t images_passed_ = 0;
 };
 
 void append_value(std::string& key, const Value& value, const Expansion& expansion) {
@@ -147,10 +165,11 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     lock.unlock();
     if (known) {
         for (const Recipe::Step& step : known->steps) expansion.take(step);
-        return expansion.finish(expansion.find(known->results));
+        return expansion.finish(expansion.find(known->results), known->grid_change);
     }
     std::vector<Image> results = expand();
     expansion.recipe.results = expansion.note(results);
+    const std::optional<detail::GridChange> grid_change = expansion.recipe.grid_change;
     // With no image, the call goes to the default device, which the key does not show.
     const bool has_image = std::ranges::any_of(
         arguments, [](const Argument& argument) { return std::holds_alternative<Image>(argument.value); });
@@ -158,11 +177,18 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
         lock.lock();
         recipes->get(key, [&] { return std::make_shared<const Recipe>(std::move(expansion.recipe)); });
     }
-    return expansion.finish(std::move(results));
+    return expansion.finish(std::move(results), grid_change);
 }
 
 bool is_expanding() {
     return Expansion::current != nullptr;
+}
+
+std::vector<Image> expand_within(const std::function<std::vector<Image>()>& expand) {
+    const std::optional<detail::GridChange> outer = Expansion::current->recipe.grid_change;
+    std::vector<Image> results = expand();
+    Expansion::current->recipe.grid_change = outer;
+    return results;
 }
 
 void forget_expansion() {
@@ -178,3 +204,11 @@ std::vector<Image> add_node(graph::Call call, const std::vector<Image>& inputs, 
 }
 
 }  // namespace cloom::exec
+
+cloom::detail::GridChange& cloom::detail::grid_change_of(const Image& image) {
+    return exec::Handles::result(image).grid_change;
+}
+
+void cloom::detail::declare_grid_change(const GridChange& change) {
+    exec::Expansion::current->recipe.grid_change = change;
+}

@@ -16,6 +16,9 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
 /// Whether this thread is inside `remember`: a call is then a composite's, not the user's.
 bool is_expanding();
 
+/// Expands a composite's call. What it does to the grid of pixels says nothing of the composite's result.
+std::vector<Image> expand_within(const std::function<std::vector<Image>()>& expand);
+
 /// Tells `remember`, if this thread is inside it, that the call depends on more than formats.
 void forget_expansion();
 

@@ -1,9 +1,9 @@
 #include "backend/opencl/api.hpp"
 
 #include "backend/opencl/conventions.hpp"
-#include "backend/opencl/library.hpp"
 #include "base/environment.hpp"
 #include "base/fail.hpp"
+#include "base/shared_library.hpp"
 
 #include <fmt/ranges.h>
 
@@ -13,7 +13,7 @@ namespace cloom::runtime {
 namespace {
 
 Api open_library(const std::string& name) {
-    const Library library(name);
+    const SharedLibrary library(name);
     Api api;
     api.find = [library](const char* symbol) { return library.find(symbol); };
     // A Pixel's library must be switched on, and then hands out the entry points itself.

@@ -1,7 +1,7 @@
 #include "backend/opencl/context.hpp"
 #include "backend/opencl/devices/tuning_table.hpp"
-#include "backend/opencl/library.hpp"
 #include "base/fail.hpp"
+#include "base/shared_library.hpp"
 #include "detail/devices.hpp"
 
 #include <algorithm>
@@ -30,12 +30,12 @@ Inventory take_inventory() {
 }
 
 std::string loader_path() {
-    return runtime::library_holding(reinterpret_cast<void*>(runtime::cl().GetPlatformIDs));
+    return library_holding(reinterpret_cast<void*>(runtime::cl().GetPlatformIDs));
 }
 
 std::vector<std::string> platforms_of_driver(const std::string& library) {
     const auto find =
-        runtime::Library(library).find<void*(CL_API_CALL*)(const char*)>("clGetExtensionFunctionAddress");
+        SharedLibrary(library).find<void*(CL_API_CALL*)(const char*)>("clGetExtensionFunctionAddress");
     const auto list = reinterpret_cast<decltype(&clGetPlatformIDs)>(
         find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
     if (list == nullptr) fail("{} is not an OpenCL driver", library);

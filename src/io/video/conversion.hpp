@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/video/streams.hpp"
+
+#include <cloom/stream.hpp>
+
+// Between the planes that a video stores and the pictures that operators see.
+namespace cloom::detail::io {
+
+/// What `upload_picture` makes of such frames.
+Content content_of(const FrameFormat& frames, bool native);
+
+/// Reads the source's frame, which lies as `frames` says.
+Image upload_picture(FrameSource& source, const FrameFormat& frames, bool native, Stream& stream);
+
+/// The arrays from which `write_plane` makes the planes.
+std::vector<Image> planes_of(const Image& picture, const FrameFormat& frames);
+void write_plane(FrameSink& sink, const FrameFormat& frames, std::size_t index, const ConstView& array);
+
+}  // namespace cloom::detail::io
