@@ -1,4 +1,3 @@
-import contextlib
 import os
 import struct
 import zlib
@@ -6,22 +5,13 @@ import zlib
 import cv2
 import numpy as np
 import pytest
+from media import needs
 from PIL import Image, ImageCms, ImageOps
 from programs import BUILD, command, execute
 from reference import assert_same
 from samples import DTYPES, data_file, noise, picture
 
 import cloom
-
-
-@contextlib.contextmanager
-def needing_codecs():
-    try:
-        yield
-    except cloom.Error as error:
-        if "built without" in str(error):
-            pytest.skip(str(error))
-        raise
 
 
 def read_with_opencv(path):
@@ -81,7 +71,7 @@ def test_an_array_that_is_no_image(tmp_path, array, message):
         (noise((4, 4), 4), "a.jpg", "cannot hold alpha; write .png"),
         (noise((4, 4), 1, "u16"), "a.jpg", "cannot hold u16"),
         (noise((4, 4), 2), "a.png", "2 channels; write .npy"),
-        (noise((4, 4)), "a.gif", "must end in"),
+        (noise((4, 4)), "a.xcf", "must end in"),
     ],
 )
 def test_a_format_refuses_what_it_cannot_hold(tmp_path, image, name, message):
@@ -105,15 +95,21 @@ WRITABLE = [
 @pytest.mark.parametrize(("extension", "type", "channels"), WRITABLE)
 def test_a_lossless_format_keeps_every_bit(tmp_path, extension, type, channels):
     image, path = noise((37, 23), channels, type), tmp_path / f"a{extension}"
-    with needing_codecs():
-        cloom.save(image, path)
+    needs(extension)
+    cloom.save(image, path)
     assert_same(cloom.load(path.rename(tmp_path / "misnamed.jpg")), image)
     if type in ("u8", "u16", "f32") and channels != 2 and (extension, channels) != (".tif", 4):
         assert_same(read_with_opencv(tmp_path / "misnamed.jpg"), image)
 
 
 def reference_for(path):
-    if path.parent.name == "exif-orientation" or "unassoc" in path.name or path.name == "exif2c08.png":
+    # OpenCV does not turn these, multiplies by alpha, or does not scale to white.
+    if (
+        path.parent.name == "exif-orientation"
+        or "unassoc" in path.name
+        or "565" in path.name
+        or path.name == "exif2c08.png"
+    ):
         return np.asarray(ImageOps.exif_transpose(Image.open(path)))
     return read_with_opencv(path)
 
@@ -132,20 +128,31 @@ def test_the_public_pictures(folder):
             with pytest.raises(cloom.Error, match=path.name):
                 cloom.load(path)
             continue
-        with needing_codecs():
-            pixels, expected = np.asarray(cloom.load(path)), reference_for(path)
+        needs(path.suffix)
+        # That file has associated alpha, which OpenCV leaves in its colours.
+        pixels, expected = (
+            np.asarray(cloom.load(path, as_stored="rgba-5181991f" in path.name)),
+            reference_for(path),
+        )
         # OpenCV drops the transparent colour of a gray picture.
         if folder == "pngsuite" and pixels.ndim > expected.ndim:
             expected = np.dstack([expected] * 3 + [pixels[..., 3]])
         assert (pixels.dtype, pixels.shape) == (expected.dtype, expected.shape), path.name
-        assert np.array_equal(pixels, expected), path.name
+        # Pillow rounds bit fields down.
+        assert np.array_equal(pixels, expected) or ("565" in path.name and (pixels - expected).max() == 1), (
+            path.name
+        )
 
 
-@pytest.mark.parametrize("extension", [".png", ".jpg", ".tif", ".webp", ".bmp", ".ppm", ".npy"])
+@pytest.mark.parametrize(
+    "extension",
+    [".png", ".jpg", ".tif", ".webp", ".gif", ".avif", ".heic", ".jxl", ".exr", ".bmp", ".ppm", ".npy"],
+)
 def test_a_cut_file_is_refused_by_name(tmp_path, extension):
     path = tmp_path / f"cut{extension}"
-    with needing_codecs():
-        cloom.save(noise((37, 23), 3), path)
+    needs(extension)
+    cloom.save(noise((37, 23), 3, "f32" if extension == ".exr" else "u8"), path)
+    assert cloom.load(path).shape == (23, 37, 3)
     whole = path.read_bytes()
     for length in (0, 3, 20, len(whole) // 2, len(whole) - 40):
         path.write_bytes(whole[:length])
@@ -162,8 +169,8 @@ def test_orientation_is_applied_and_the_profile_is_carried(tmp_path, extension):
     stored = Image.fromarray(picture((37, 23), 3))
     stored.save(source, icc_profile=profile, exif=exif, lossless=True)
     stored.save(upright, lossless=True)
-    with needing_codecs():
-        photo = cloom.load_photo(source)
+    needs(extension)
+    photo = cloom.load_photo(source)
     assert photo.icc_profile == profile
     assert_same(photo.image, np.rot90(np.asarray(Image.open(upright)), -1))
     command("run", "in", source, "-o", target)
@@ -172,12 +179,12 @@ def test_orientation_is_applied_and_the_profile_is_carried(tmp_path, extension):
     assert not Image.open(target).info.get("icc_profile")
 
 
-@pytest.mark.parametrize("extension", [".jpg", ".webp"])
+@pytest.mark.parametrize("extension", [".jpg", ".webp", ".avif", ".heic", ".jxl"])
 def test_quality(tmp_path, extension):
     image, sizes = picture((131, 70), 3), []
     for quality in (10, 90):
-        with needing_codecs():
-            cloom.save(image, tmp_path / f"a{extension}", quality=quality)
+        needs(extension)
+        cloom.save(image, tmp_path / f"a{extension}", quality=quality)
         sizes.append((tmp_path / f"a{extension}").stat().st_size)
     assert sizes[0] < sizes[1] / 2
     with pytest.raises(cloom.UsageError, match="quality must be 1 to 100"):
@@ -189,8 +196,8 @@ def test_the_first_of_several_pictures_is_read(tmp_path, extension):
     first, second = (noise((9, 7), 3, seed=seed) for seed in (0, 1))
     path = tmp_path / f"several{extension}"
     Image.fromarray(first).save(path, save_all=True, append_images=[Image.fromarray(second)], lossless=True)
-    with needing_codecs():
-        assert_same(np.asarray(cloom.load(path))[..., :3], first)
+    needs(extension)
+    assert_same(np.asarray(cloom.load(path))[..., :3], first)
 
 
 def test_a_jpeg_shrinks_as_it_is_decoded(tmp_path):
@@ -231,8 +238,8 @@ def with_a_huge_header(path):
 @pytest.mark.skipif("LD_PRELOAD" in os.environ, reason="a sanitizer reserves more than the cap")
 @pytest.mark.parametrize("extension", [".png", ".jpg", ".bmp", ".tif", ".ppm", ".npy", ".pnm"])
 def test_a_huge_header_is_refused_under_a_memory_cap(tmp_path, extension):
-    with needing_codecs():
-        path = with_a_huge_header(tmp_path / f"huge{extension}")
+    needs(extension)
+    path = with_a_huge_header(tmp_path / f"huge{extension}")
     message = execute(
         "prlimit",
         f"--as={10**9}",

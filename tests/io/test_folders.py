@@ -18,9 +18,8 @@ NAMES = ["a b.png", "照片.png", "-out.png", "UPPER.PNG", "$(touch x);.bmp"]
 
 
 @pytest.fixture
-def photos(tmp_path, monkeypatch):
+def photos():
     """The pixels of the files in the folder "in", by name."""
-    monkeypatch.chdir(tmp_path)
     Path("in").mkdir()
     pixels = {name: noise((37 + i, 23), 3, seed=i) for i, name in enumerate(NAMES)}
     for name, image in pixels.items():
@@ -77,7 +76,7 @@ def test_a_bad_file_is_named_and_skipped(photos):
         (["in", "-o", "old/"], "exists; give --overwrite or --skip-existing"),
         (["in", "old", "-o", "out/", "--overwrite"], "would both be written to"),
         (["in", "-o", "out.png"], "need a folder"),
-        (["in", "-o", "out/", "--format", "gif"], "must end in one of"),
+        (["in", "-o", "out/", "--format", "xcf"], "must end in one of"),
         (["in/a b.png", "-o", "a.png", "--format", "jpg"], "--format is jpg"),
     ],
 )

@@ -1,235 +1,345 @@
-"""Frames on pipes, in files and through ffmpeg."""
+"""Videos in containers: their times, samples, tags and sound."""
 
-import json
-import shutil
-import subprocess
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pytest
-from mock_driver import mock
-from programs import BUILD, command, execute, in_a_process
+from media import needs
+from PIL import Image
+from programs import command, report
 from reference import assert_same
-from samples import noise
+from samples import cover, noise, picture
+from videos import decode, encode, ffmpeg, frames_in, needs_ffmpeg, probe, run_both, stream_in, times_in
 
 import cloom
 
-needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
-CLOOM = BUILD / "bin/cloom"
+SIZE, SHAPE = (64, 48), (48, 64, 3)
+TAGS = ("color_space", "color_range", "color_primaries", "color_transfer")
+UNEVEN = "-vf settb=1/1000,setpts=N*33+mod(N*N\\,7)*4 -vsync passthrough -enc_time_base 1/1000"
+HLG = "-colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67 -color_range tv"
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def the_programs_and_the_libraries():
+    needs_ffmpeg()
 
 
-def piped(data, text, *words, status=0):
-    done = subprocess.run(
-        [CLOOM, "run", text, "-", "-o", "-", *words], input=data, capture_output=True, timeout=300
+def pattern(words, name, seconds=0.4, size="64x48"):
+    ffmpeg(f"-f lavfi -i testsrc=size={size}:rate=25:d={seconds} {words}", f"file:{name}")
+    return name
+
+
+def tags_in(name):
+    return [stream_in(name).get(key, "unknown") for key in TAGS]
+
+
+@pytest.mark.parametrize("extension", [".webm", ".mp4", ".mkv"])
+def test_each_frame_keeps_its_time(extension):
+    times = times_in(pattern(UNEVEN, "a.webm", 2.4))
+    assert (len(times), len(set(np.diff(times).round(3))) > 3) == (60, True)
+    run_both("negate", "a.webm", f"b{extension}")
+    np.testing.assert_allclose(times_in(f"b{extension}"), times, atol=1e-4)
+    np.testing.assert_allclose([time for _, time in cloom.VideoReader("a.webm")], times, atol=1e-6)
+
+
+def test_a_format_with_no_times_gets_the_average_rate():
+    times = times_in(pattern(UNEVEN, "a.webm", 2.4))
+    run_both("negate", "a.webm", "b.y4m")
+    info = cloom.file_info("b.y4m")
+    assert (info.frames, info.rate) == (60, pytest.approx(59 / (times[-1] - times[0])))
+
+
+@pytest.mark.parametrize(("rate", "shown"), [(50, np.arange(10).repeat(2)), (5, [2, 7])])
+def test_a_constant_rate_drops_or_repeats_frames(rate, shown):
+    encode([np.full((4, 4), i, np.uint8) for i in range(10)], "gray", "-c:v ffv1", "a.mkv")
+    run_both("add(0)", "a.mkv", "b.mkv", rate=rate)
+    assert decode("b.mkv", "gray", (16,))[:, 0].tolist() == list(shown)
+    np.testing.assert_allclose(times_in("b.mkv"), np.arange(len(shown)) / rate)
+
+
+def start_of_the_beep(name):
+    """In seconds after the first frame."""
+    samples = np.frombuffer(
+        ffmpeg("-i", f"file:{name}", *["-ac", "1", "-ar", "8000", "-f", "s16le", "-"]), np.int16
     )
-    assert done.returncode == status, done.stderr
-    return done
+    return times_in(name, "a")[0] + np.argmax(np.abs(samples) > 8000) / 8000 - times_in(name)[0]
 
 
-def y4m(fields, frames, line=b"FRAME\n"):
-    return f"YUV4MPEG2 {fields}\n".encode() + b"".join(line + frame.tobytes() for frame in frames)
+def with_sound(words, name, picture_starts=0):
+    sound = "-f lavfi -i aevalsrc=0.5*sin(3000*t)*gte(t\\,0.8):d=1.2:s=48000"
+    ffmpeg(
+        f"{sound} -itsoffset {picture_starts} -f lavfi -i testsrc=size=64x48:d={1.2 - picture_starts} -vsync passthrough {words} {name}"
+    )
+    return name
 
 
-def frames_of(count, length):
-    return list(noise((length, count)))
+@pytest.mark.parametrize("extension", [".ts", ".mp4", ".mkv", ".webm", ".mov"])
+def test_a_picture_that_starts_after_its_sound(extension):
+    with_sound("-c:v h264 -pix_fmt yuv420p -c:a aac", "a.ts", picture_starts=0.6)
+    assert start_of_the_beep("a.ts") == pytest.approx(0.2, abs=0.01)
+    run_both("negate", "a.ts", f"b{extension}")
+    assert times_in(f"b{extension}")[0] - times_in(f"b{extension}", "a")[0] == pytest.approx(0.6, abs=0.04)
+    assert start_of_the_beep(f"b{extension}") == pytest.approx(0.2, abs=0.01)
 
 
 @pytest.mark.parametrize(
-    ("fields", "length"),
-    [
-        ("W16 H8 F25:1 Ip A1:1 C420jpeg XYSCSS=420JPEG", 192),
-        ("W5 H3 F30000:1001", 27),
-        ("H3 W5 C422", 33),
-        ("W1 H1 C444", 3),
-        ("W7 H3 Cmono", 21),
-        ("W5 H3 C420p10", 54),
-    ],
+    ("extension", "codecs"), [(".mp4", ["aac"]), (".webm", ["opus", "vorbis"]), (".mkv", ["pcm_s16le"])]
 )
-def test_in_alone_copies_every_byte(fields, length):
-    for stream in (
-        y4m(fields, frames_of(3, length)),
-        y4m(fields, frames_of(2, length), b"FRAME Ip\n"),
-        y4m(fields, []),
-    ):
-        assert piped(stream, "in").stdout == stream
+def test_sound_is_copied_or_encoded_anew(extension, codecs):
+    with_sound("-c:a pcm_s16le", "a.mov")
+    run_both("negate", "a.mov", f"b{extension}")
+    assert stream_in(f"b{extension}", "a")["codec_name"] in codecs
+    assert start_of_the_beep(f"b{extension}") == pytest.approx(0.8, abs=0.01)
+    run_both("negate", "a.mov", f"c{extension}", audio=False)
+    assert stream_in(f"c{extension}", "a") is None
 
 
-def test_operators_see_rgb_and_the_stream_keeps_its_form():
-    frames = frames_of(5, 36 * 22 * 3 // 2)
-    rgb = [cv2.cvtColor(frame.reshape(33, 36), cv2.COLOR_YUV2RGB_I420) for frame in frames]
-    stream = y4m("W36 H22 F30000:1001 Ip A1:1 C420mpeg2", frames)
-    negatives = [cv2.cvtColor(255 - each, cv2.COLOR_RGB2YUV_I420) for each in rgb]
-    assert piped(stream, "negate").stdout == y4m(
-        "W36 H22 F30000:1001 Ip A1:1 C420mpeg2 XCOLORRANGE=LIMITED", negatives
+def test_ten_bits_of_hlg():
+    pattern(f"-pix_fmt yuv420p10le {HLG}", "a.mp4")
+    assert run_both("negate", "a.mp4", "deep.mp4", native=True) == ""
+    (notice,) = run_both("negate", "a.mp4", "shallow.mp4").splitlines()
+    assert "reduces 10 bits to 8 bits; --native" in notice
+    assert [stream_in(name)["pix_fmt"] for name in ("deep.mp4", "shallow.mp4")] == ["yuv420p10le", "yuv420p"]
+    assert tags_in("deep.mp4")[2:] == tags_in("shallow.mp4")[2:] == ["bt2020", "arib-std-b67"]
+    assert tags_in("deep.mp4")[0] == tags_in("shallow.mp4")[0] == "bt2020nc"
+    (info,) = report("info", "a.mp4", "--native")
+    assert (info["type"], info["frames"], info["rate"], info["color"]["transfer"]) == (
+        "u16",
+        10,
+        25,
+        "arib-std-b67",
     )
-    grays = [cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in rgb]
-    assert piped(stream, "gray").stdout == y4m("W36 H22 F30000:1001 Ip A1:1 Cmono XCOLORRANGE=FULL", grays)
-    assert piped(stream, "in", "--format", "rgb").stdout == np.stack(rgb).tobytes()
 
 
-def test_an_odd_size_and_a_full_range():
-    frame = np.repeat(np.uint8([100, 100, 180]), [15, 6, 6])
-    stream = y4m("W5 H3 C420jpeg XCOLORRANGE=FULL", [frame])
-    assert piped(stream, "add(0)").stdout == stream
-    assert piped(stream, "in", "--format", "rgb").stdout == bytes([173, 73, 50]) * 15
+@pytest.mark.parametrize("extension", [".mp4", ".mkv", ".webm", ".ts"])
+def test_no_tag_is_guessed(extension):
+    pattern("-pix_fmt yuv420p", "a.mp4", 0.08, "1280x720")
+    assert tags_in("a.mp4") == ["unknown"] * 4
+    run_both("negate", "a.mp4", f"b{extension}")
+    # VP9 cannot leave its range unsaid, and ffprobe assumes one in a transport stream.
+    assert tags_in(f"b{extension}") == [
+        "unknown",
+        "tv" if extension in (".webm", ".ts") else "unknown",
+        "unknown",
+        "unknown",
+    ]
 
 
-def test_raw_frames():
-    frames = frames_of(3, 36 * 33)
-    raw = ["--raw", "nv21", "--size", "36x22"]
-    assert piped(np.stack(frames).tobytes(), "in", *raw).stdout == np.stack(frames).tobytes()
-    assert piped(frames[0].tobytes(), "in", *raw, "--format", "y4m", "--rate", "30").stdout.startswith(
-        b"YUV4MPEG2 W36 H22 F30:1 Ip C420jpeg"
-    )
-    Path("frame.yuv").write_bytes(frames[0].tobytes())
-    command("run", "in", "frame.yuv", *raw, "-o", "frame.png")
-    assert_same(cloom.load("frame.png"), cv2.cvtColor(frames[0].reshape(33, 36), cv2.COLOR_YUV2RGB_NV21))
-    assert b"are --raw and --size right?" in piped(bytes(99), "in", *raw, status=1).stderr
+@pytest.mark.parametrize(
+    ("codec", "target"),
+    [("png", "b.mov"), ("prores_ks -profile:v 4444", "b.mov"), ("png", "b.mkv"), ("png", "b.webm")],
+)
+def test_alpha_is_kept_or_the_cure_is_named(codec, target):
+    frames = [picture(SIZE, 4, seed=seed) for seed in range(2)]
+    encode(frames, "rgba", f"-c:v {codec}", "a.mov")
+    run_both("flip(1)", "a.mov", target, native=True)
+    written = decode(target, "rgba", (48, 64, 4), before="-c:v libvpx-vp9" * (target == "b.webm"))
+    error = np.abs(written.astype(int) - np.stack(frames)[:, :, ::-1])[..., 3]
+    assert error.mean() <= (4 if target == "b.webm" else 0 if codec == "png" else 1)
+    message = command("run", "negate", "a.mov", "-o", "b.mp4", "--native", status=2).stderr
+    assert "cannot hold" in message
+    assert "write .mov or .mkv, or end with cvt_color(rgba2rgb)" in message
+    assert not Path("b.mp4").exists()
+    assert "drops alpha" in run_both("negate", "a.mov", "b.mp4")
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("add(frame)", [10, 31, 72]),
-        ("add(previous)", [20, 50, 120]),
-        ("d = absdiff(previous); previous = in; d", [0, 20, 40]),
-        ("previous | convert(u8, 1, frame)", [10, 11, 13]),
+        ("rotate(clockwise)", (480, 720, "27:32")),
+        ("resize(640, 360) | negate", (640, 360, "1:1")),
+        ("crop(0, 0, 100, 100)", (100, 100, "32:27")),
     ],
 )
-def test_the_frame_number_and_the_previous_result(text, expected):
-    frames = [np.full((3, 5), level, np.uint8) for level in (10, 30, 70)]
-    assert (
-        piped(np.stack(frames).tobytes(), text, "--raw", "gray", "--size", "5x3").stdout
-        == np.repeat(np.uint8(expected), 15).tobytes()
+def test_pixel_aspect_follows_the_pipeline(text, expected):
+    pattern("-vf setsar=32/27 -pix_fmt yuv420p", "a.mp4", 0.08, "720x480")
+    run_both(text, "a.mp4", "b.mp4")
+    stream = stream_in("b.mp4")
+    assert (stream["width"], stream["height"], stream["sample_aspect_ratio"]) == expected
+
+
+def test_a_phones_video_comes_upright():
+    pattern("-pix_fmt yuv420p", "flat.mp4")
+    data = Path("flat.mp4").read_bytes()
+    identity, quarter = (
+        np.array([a, b, 0, -b, a, 0, 0, 0, 1 << 30], ">i4").tobytes() for a, b in [(1 << 16, 0), (0, 1 << 16)]
     )
-    assert [result[0, 0] for result in cloom.Pipeline(text).stream(frames)] == expected
+    Path("a.mp4").write_bytes(quarter.join(data.rsplit(identity, 1)))
+    upright, flat = (np.asarray(next(cloom.VideoReader(name)).image) for name in ("a.mp4", "flat.mp4"))
+    assert_same(upright, np.rot90(flat, -1))
+    assert np.abs(decode("a.mp4", "rgb24", (64, 48, 3))[0].astype(int) - upright).mean() < 4
 
 
-def test_frames_to_a_folder_and_to_numbers():
-    frames = frames_of(3, 21)
-    Path("a.y4m").write_bytes(y4m("W7 H3 Cmono", frames))
-    command("run", "in", "a.y4m", "-o", "frames/")
-    assert_same(cloom.load("frames/000002.png"), frames[2].reshape(3, 7))
-    assert command("run", "sum", "a.y4m").stdout.split() == [str(frame.sum()) for frame in frames]
-    assert "has several frames" in command("run", "in", "a.y4m", "-o", "a.png", status=2).stderr
-    assert "1 kernel" in command("explain", "negate", "a.y4m").stdout
-
-
-@pytest.mark.parametrize("text", ["in", "add(0)"])
-def test_a_cut_stream_gives_its_whole_frames(text):
-    stream = y4m("W7 H3 Cmono XCOLORRANGE=FULL", frames_of(3, 21))
-    for missing in (1, 21, 24):
-        done = piped(stream[:-missing], text, status=1)
-        assert (done.stdout, b"cut short after 2 whole frames" in done.stderr) == (stream[:-27], True)
-    Path("cut.y4m").write_bytes(stream[:-1])
-    Path("old.y4m").write_text("precious")
-    command("run", text, "cut.y4m", "-o", "old.y4m", status=1)
-    assert Path("old.y4m").read_text() == "precious"
-
-
-@pytest.mark.parametrize("text", ["in", "add(0)"])
-def test_a_closed_pipe_ends_an_endless_stream_quietly(text):
-    words = [CLOOM, "run", text, "/dev/zero", "--raw", "gray", "--size", "64x64", "-o", "-"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert process.stdout.read(9000) == bytes(9000)
-        process.stdout.close()
-        assert (process.wait(300), process.stderr.read()) == (0, b"")
-
-
-def test_a_live_source_gets_each_frame_back_before_it_sends_the_next():
-    words = [CLOOM, "run", "add(1)", "-", "--raw", "gray", "--size", "2x2", "-o", "-"]
-    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
-        for level in range(3):
-            process.stdin.write(bytes([level] * 4))
-            assert process.stdout.read(4) == bytes([level + 1] * 4)
+@pytest.mark.parametrize("target", ["b.mkv", "b.y4m", "b.mp4"])
+def test_fields_stay_apart(target):
+    # The top field is red, and the bottom one blue.
+    y, u, v = (
+        np.tile(np.uint8(pair)[:, None], (rows // 2, rows * 4 // 3))
+        for pair, rows in [((81, 41), 48), ((90, 240), 24), ((240, 110), 24)]
+    )
+    frame = np.concatenate([y, u, v], axis=None)
+    encode([frame] * 2, "yuv420p", "-vf setfield=tff -c:v ffv1 -field_order tt", "a.mkv", SIZE)
+    image = np.asarray(next(cloom.VideoReader("a.mkv")).image).astype(int)
+    assert np.abs(image - np.tile([[[255, 0, 0]], [[0, 0, 255]]], (24, 64, 1))).max() <= 2
+    run_both("add(0)", "a.mkv", target)
+    assert [(each["interlaced_frame"], each["top_field_first"]) for each in frames_in(target)] == [(1, 1)] * 2
+    assert np.abs(decode(target, "yuv420p", frame.shape).astype(int) - frame).max() <= 3
 
 
 @pytest.mark.parametrize(
-    ("data", "text", "status", "message"),
-    [
-        (b"", "in", 1, "it is empty"),
-        (b"\x89PNG\r\n", "in", 1, "not a Y4M stream"),
-        (b"YUV4MPEG2 W0 H2\n", "in", 1, "W0"),
-        (b"YUV4MPEG2 W1 H1 Cmono\nFRAME\nabc\n", "in", 1, "frame 1 does not start"),
-        (b"YUV4MPEG2 W1 H1 Cmono16\nFRAME\nab", "negate", 1, "can only be copied"),
-        (b"YUV4MPEG2 W1 H1 Cmono\nFRAME\na", "convert(f32)", 2, "end with convert(u8)"),
-        (b"YUV4MPEG2 W1 H1 Cmono\nFRAME\na", "cvt_color(gray2rgba)", 2, "cannot hold"),
-    ],
+    ("stored", "layout", "type"), [("bgr0", "rgb24", "u8"), ("gbrp16le", "rgb48le", "u16")]
 )
-def test_a_bad_stream(data, text, status, message):
-    assert message in piped(data, text, status=status).stderr.decode()
+def test_a_lossless_codec_is_lossless(stored, layout, type):
+    frames = np.stack([noise((37, 23), 3, type, seed) for seed in range(3)])
+    encode(frames, layout, f"-c:v ffv1 -pix_fmt {stored}", "a.mkv")
+    run_both("negate", "a.mkv", "b.mkv", native=True)
+    assert stream_in("b.mkv")["codec_name"] == "ffv1"
+    assert_same(decode("b.mkv", layout, (23, 37, 3), frames.dtype), ~frames)
 
 
-def streams_in(path):
-    words = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", f"file:{path}"]
-    return json.loads(execute(*words).stdout)["streams"]
+@pytest.mark.parametrize("target", ["b.mkv", "b.mp4"])
+def test_a_full_range_is_not_clipped(target):
+    frame = np.repeat(np.uint8([0, 255, 128]), 64 * 24)
+    encode([frame], "yuv420p", "-c:v ffv1 -color_range pc", "a.mkv", SIZE)
+    run_both("negate", "a.mkv", target)
+    assert stream_in(target)["color_range"] == "pc"
+    written = decode(target, stream_in(target)["pix_fmt"], frame.shape)[0]
+    assert np.abs(written - np.repeat([255, 0, 128], 64 * 24)).max() <= (2 if target == "b.mp4" else 0)
 
 
-@needs_ffmpeg
+@pytest.mark.parametrize("extension", [".mp4", ".webm", ".avi"])
+def test_quality(extension):
+    encode([picture((128, 96), 3, seed=seed) for seed in range(5)], "rgb24", "-c:v ffv1", "a.mkv")
+    for quality in (10, 95):
+        run_both("negate", "a.mkv", f"{quality}{extension}", quality=quality)
+    sizes = [
+        sum(int(each["size"]) for each in probe(f"{quality}{extension}", "-show_packets")["packets"])
+        for quality in (10, 95)
+    ]
+    assert sizes[0] < sizes[1] / 2
+
+
+def test_tags_such_as_a_place_are_kept_only_on_request():
+    pattern("-metadata location=+48.85+002.35/", "a.mp4")
+    for flags in ([], ["--keep-metadata"]):
+        command("run", "negate", "a.mp4", "-o", "b.mp4", *flags)
+        assert ("location" in probe("b.mp4", "-show_format")["format"]["tags"]) == bool(flags)
+
+
+def test_an_animated_gif_is_a_video():
+    needs(".gif")
+    frames = [noise((8, 6), 3, seed=seed) for seed in range(3)]
+    first, *rest = (Image.fromarray(frame).quantize() for frame in frames)
+    first.save("a.gif", save_all=True, append_images=rest, duration=[100, 300, 100])
+    assert [time for _, time in cloom.VideoReader("a.gif")] == pytest.approx([0, 0.1, 0.4])
+    assert command("run", "negate", "a.gif", "-o", "frames/").stderr == ""
+    assert_same(cloom.load("frames/000002.png"), 255 - frames[2])
+    first.save("a.gif", save_all=True, append_images=rest, transparency=0, disposal=2, optimize=False)
+    alpha = np.asarray(next(cloom.VideoReader("a.gif", native=True)).image)[..., 3]
+    assert_same(alpha, np.uint8(np.asarray(first) != 0) * 255)
+
+
 @pytest.mark.parametrize(
     ("text", "name"), [("negate", "-out $(a):b.MP4"), ("gray | resize(33, 17)", "out.mkv")]
 )
-def test_a_video_keeps_its_rate_colours_and_sound(text, name):
-    sources = [
-        "-f",
-        "lavfi",
-        "-i",
-        "color=0x20c040:64x48:30000/1001:d=0.4",
-        "-f",
-        "lavfi",
-        "-i",
-        "sine=d=0.4",
-    ]
-    execute(
-        "ffmpeg", *sources, "-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "file:in: 1.mp4"
-    )
+def test_any_name_and_an_odd_size(text, name):
+    sources = "-f lavfi -i color=0x20c040:64x48:30000/1001:d=0.4 -f lavfi -i sine=d=0.4"
+    ffmpeg(f"{sources} -vf scale=out_color_matrix=bt709 -colorspace bt709", "file:in: 1.mp4")
     command("run", text, "in: 1.mp4", "-o", f"./{name}")
-    for before, after in zip(streams_in("in: 1.mp4"), streams_in(name), strict=True):
+    for kind in "va":
+        before, after = stream_in("in: 1.mp4", kind), stream_in(name, kind)
         assert all(before.get(key) == after.get(key) for key in ("codec_name", "r_frame_rate", "color_space"))
-        assert abs(int(before["nb_read_frames"]) - int(after["nb_read_frames"])) <= (
-            before["codec_type"] == "audio"
-        )
     command("run", "in", f"./{name}", "-o", "frames/")
     expected = [0xDF, 0x3F, 0xBF] if text == "negate" else 130
     assert np.abs(np.asarray(cloom.load("frames/000003.png")).astype(int) - expected).max() <= 4
 
 
-@needs_ffmpeg
-def test_a_failure_around_ffmpeg_leaves_no_file():
-    Path("bad.mp4").write_bytes(b"\0\0\0\x20ftypisom" + bytes(99))
-    assert "cannot read 'bad.mp4'" in command("run", "in", "bad.mp4", "-o", "out.mp4", status=1).stderr
-    Path("a.y4m").write_bytes(y4m("W8 H2 F25:1 Cmono", frames_of(3, 16)))
-    assert "install ffmpeg" in command("run", "in", "a.y4m", "-o", "out.mp4", status=1, PATH="").stderr
-    assert sorted(path.name for path in Path().iterdir()) == ["a.y4m", "bad.mp4"]
+KINDS = [
+    *(
+        (name, "h264", layout)
+        for name, layout in [("a.mp4", "yuv420p"), ("a.ts", "yuv422p10le"), ("a.mkv", "yuv444p")]
+    ),
+    *(
+        ("a.mkv", "ffv1", layout)
+        for layout in [
+            "yuv410p",
+            "yuv411p",
+            "yuv440p",
+            "yuv444p12le",
+            "yuv420p16le",
+            "yuva420p",
+            "gbrp10le",
+            "gray",
+            "gray16le",
+            "ya8",
+        ]
+    ),
+    *(
+        ("a.mov", codec, layout)
+        for codec, layout in [
+            ("prores_ks", "yuv422p10le"),
+            ("png", "rgba64be"),
+            ("png", "pal8"),
+            ("rawvideo", "uyvy422"),
+        ]
+    ),
+    ("a.webm", "vp9", "yuv420p10le"),
+    ("a.mp4", "hevc", "yuv420p10le"),
+    ("a.ts", "mpeg2video", "yuv420p"),
+    ("a.nut", "rawvideo", "nv12"),
+    ("a.avi", "mjpeg", "yuvj422p"),
+    ("a.avi", "rawvideo", "bgr24"),
+]
 
 
-def check_a_stream():
-    frame = np.empty((23, 37, 3), np.uint8)
-    counts = []
-
-    def camera():
-        for i in range(300):
-            frame[...] = noise((37, 23), 3, seed=i % 7)
-            counts.append(cloom.counters().buffers_allocated)
-            yield frame
-
-    results = list(cloom.Pipeline("negate").stream(camera()))
-    assert len(results) == 300
-    for i, result in enumerate(results):
-        assert_same(result, 255 - noise((37, 23), 3, seed=i % 7))
-    assert counts[-1] == counts[20]
-
-
-@pytest.mark.parametrize(
-    "variables",
-    [{}, mock("tesla"), mock("mali"), mock("radeon,allocation=1024")],
-    ids=["own", "discrete", "mapped", "banded"],
+@cover(
+    source_and_codec_and_layout=KINDS,
+    timing=["", UNEVEN],
+    tags=["", "-colorspace bt709 -color_primaries bt709 -color_trc bt709", HLG],
+    sound=[None, "mp2", "pcm_s16le"],
+    target=["b.mp4", "b.mkv", "b.mov", "b.webm", "b.ts", "b.avi"],
+    schedule=[None],
 )
-def test_a_stream_keeps_its_order_and_allocates_nothing_for_a_frame(variables):
-    in_a_process(check_a_stream, **variables)
+def test_every_kind(source, codec, layout, timing, tags, sound, target):
+    timing = "" if source == "a.avi" or codec == "mpeg2video" else timing
+    tags = tags if layout.startswith("yuv4") else ""
+    sound = sound and {".webm": "libopus", ".mp4": "aac", ".ts": "mp2"}.get(Path(source).suffix, sound)
+    # Wide patches of colour, in whose middles it does not matter how chroma is interpolated.
+    frames = [
+        (noise((2, 2), 3, seed=seed) // 2 + 64).repeat(24, axis=0).repeat(32, axis=1) for seed in range(6)
+    ]
+    sounding = f"-f lavfi -i sine=d=0.24:r=48000 -c:a {sound}" if sound else ""
+    encode(frames, "rgb24", f"{sounding} -c:v {codec} -pix_fmt {layout} {timing} {tags}", source)
+
+    def middles(video):
+        return np.asarray(video)[:, 12::24, 16::32].reshape(6, 2, 2, -1)[..., :3].astype(float)
+
+    def by_ffmpeg(name):
+        return (
+            middles(
+                decode(
+                    name,
+                    "rgb48le",
+                    SHAPE,
+                    np.uint16,
+                    after="-sws_flags neighbor+accurate_rnd+full_chroma_int",
+                )
+            )
+            / 257
+        )
+
+    ours = [frame for frame in cloom.VideoReader(source, native=True)]
+    pixels = np.stack([np.asarray(image) for image, _ in ours])
+    assert pixels.dtype == (np.uint16 if layout.endswith(("le", "be")) else np.uint8)
+    assert np.abs(middles(pixels) * (255 / np.iinfo(pixels.dtype).max) - by_ffmpeg(source)).max() <= 2
+    times = times_in(source) - times_in(source)[0]
+    np.testing.assert_allclose([time - ours[0].time for _, time in ours], times, atol=1e-4)
+
+    command("run", "negate", source, "-o", target, "--quality", 95)
+    # AVI counts frames in the order of decoding, and has no place for tags.
+    if target != "b.avi":
+        np.testing.assert_allclose(times_in(target) - times_in(target)[0], times, atol=1.1e-3)
+        assert np.abs(255 - by_ffmpeg(target) - by_ffmpeg(source)).max() <= 6
+        assert tags_in(target)[2:] == tags_in(source)[2:]
+    assert len(times_in(target)) == 6
+    assert (stream_in(target, "a") is None) == (sound is None)

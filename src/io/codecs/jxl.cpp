@@ -11,6 +11,7 @@
 #include <jxl/version.h>
 
 #include <array>
+#include <cstring>
 
 // Before 0.9, the decoder's functions for colour take a pixel format, which they do not use.
 #if JPEGXL_NUMERIC_VERSION < JPEGXL_COMPUTE_NUMERIC_VERSION(0, 9, 0)
@@ -139,11 +140,18 @@ void read_jxl_pixels(std::string_view file, const View& image) {
     JxlPass pass(file, JXL_DEC_FULL_IMAGE);
     JxlPass::require(JxlDecoderSetParallelRunner(pass.get(), JxlThreadParallelRunner, threads.get()));
     const JxlPixelFormat format = jxl_format_of(image);
+    View target = image;
+    // Given a buffer, libjxl 0.7 wants room for a gap after the last row too.
+    const auto put_run = [](void* opaque, std::size_t x, std::size_t y, std::size_t count,
+                            const void* pixels) {
+        const View& view = *static_cast<View*>(opaque);
+        const std::size_t size = size_of(view.type) * view.shape.channels;
+        std::memcpy(row_of(view, static_cast<std::int64_t>(y)) + x * size, pixels, count * size);
+    };
     for (JxlDecoderStatus event = pass.next(); event != JXL_DEC_FULL_IMAGE; event = pass.next()) {
         if (event == JXL_DEC_SUCCESS) fail("the JPEG XL holds no picture");
         if (event == JXL_DEC_NEED_IMAGE_OUT_BUFFER)
-            JxlPass::require(
-                JxlDecoderSetImageOutBuffer(pass.get(), &format, image.data, bytes_spanned(image)));
+            JxlPass::require(JxlDecoderSetImageOutCallback(pass.get(), &format, put_run, &target));
     }
 }
 

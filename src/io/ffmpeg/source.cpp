@@ -64,12 +64,33 @@ Timing timing_of(const std::filesystem::path& path, bool is_interlaced) {
     return {frames, average, is_regular(average)};
 }
 
+/// FFmpeg gives every GIF with alpha, and most use transparency only for what stays from frame to frame.
+bool is_opaque_gif(const std::filesystem::path& path) {
+    AvLog log;
+    Demuxer demuxer(path);
+    const auto decoder = open_decoder(demuxer.video(), log);
+    const auto frame = own(av().av_frame_alloc());
+    while (const AVPacket* packet = demuxer.next()) {
+        if (av().avcodec_send_packet(decoder.get(), packet) < 0 ||
+            av().avcodec_receive_frame(decoder.get(), frame.get()) < 0)
+            break;
+        if (frame->format != AV_PIX_FMT_BGRA) return false;
+        for (std::ptrdiff_t y = 0; y < frame->height; ++y) {
+            for (std::ptrdiff_t x = 0; x < frame->width; ++x) {
+                if (frame->data[0][y * frame->linesize[0] + 4 * x + 3] != 255) return false;
+            }
+        }
+    }
+    return true;
+}
+
 class ContainerSource : public FrameSource {
 public:
     explicit ContainerSource(const std::filesystem::path& path)
         : demuxer_(path),
           stream_(demuxer_.video()),
-          decoder_(open_decoder(stream_, log_, preferred_decoder(stream_))) {
+          decoder_(open_decoder(stream_, log_, preferred_decoder(stream_))),
+          is_opaque_gif_(stream_.codecpar->codec_id == AV_CODEC_ID_GIF && is_opaque_gif(path)) {
         // Only a frame shows for sure how the frames are.
         if (!decode()) fail("it has no frame");
         const AVCodecParameters& stated = *stream_.codecpar;
@@ -161,6 +182,7 @@ private:
         const bool is_sound = !log_.has_concealed() &&
                               (status == AVERROR_EOF || (status >= 0 && frame_->decode_error_flags == 0 &&
                                                          (frame_->flags & AV_FRAME_FLAG_CORRUPT) == 0));
+        if (is_opaque_gif_) frame_->format = AV_PIX_FMT_BGR0;
         if (is_sound && status >= 0) return true;
         if (!demuxer_.damage().empty()) stop(demuxer_.damage());
         if (status == AVERROR_PATCHWELCOME) log_.require(status, "FFmpeg does not decode this kind of video");
@@ -172,6 +194,7 @@ private:
     Demuxer demuxer_;
     AVStream& stream_;
     AvOwner<AVCodecContext> decoder_;
+    bool is_opaque_gif_;
     AvOwner<AVFrame> frame_ = own(av().av_frame_alloc());
     bool has_key_frame_ = false;
     std::int64_t frames_ = 0;
