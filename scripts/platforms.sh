@@ -55,6 +55,11 @@ test_libcxx() {
     test_platform libcxx "$@"
 }
 
+test_bare() {
+    install_packages ocl-icd-libopencl1 pocl-opencl-icd
+    test_platform bare "$@"
+}
+
 test_java() {
     install_packages default-jdk-headless junit4
     build_for_tests java

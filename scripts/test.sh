@@ -59,12 +59,12 @@ test_packages() {
 run_tests() {
     local part
     case ${1:-} in
-    all) for part in wide asan tsan rusticl intel packages java arm64 arm32 windows libcxx; do
+    all) for part in wide asan tsan rusticl intel packages java arm64 arm32 windows libcxx bare; do
         (run_tests $part "${@:2}")
     done ;;
     wide) CLOOM_TEST_ALL=1 run_tests "${@:2}" ;;
     asan | tsan) test_sanitized "$@" ;;
-    rusticl | intel | packages | java | arm64 | arm32 | windows | libcxx) "test_$1" "${@:2}" ;;
+    rusticl | intel | packages | java | arm64 | arm32 | windows | libcxx | bare) "test_$1" "${@:2}" ;;
     *)
         build_for_tests
         run_pytest "$@"

@@ -11,7 +11,7 @@ function(cloom_fuzzer name source)
     target_link_libraries(fuzz_${name} PRIVATE cloom::io fmt::fmt)
 endfunction()
 
-foreach(name pipeline_text operator_file y4m_header)
+foreach(name pipeline_text operator_file exif y4m_header)
     cloom_fuzzer(${name} ${name}.cpp)
 endforeach()
 cloom_fuzzer(npy decoder.cpp)

@@ -65,6 +65,15 @@ def test_a_video_with_a_hole(name, codec):
     assert_refused_with_nothing_replaced(name, "damaged")
 
 
+def test_ffmpeg_is_needed_only_for_a_container(tmp_path):
+    a_video("a.mp4")
+    Path("a.y4m").write_bytes(b"YUV4MPEG2 W2 H2 Cmono\nFRAME\nabcd")
+    for version in range(57, 70):
+        Path(f"libavutil.so.{version}").touch()
+    assert "install ffmpeg" in command("run", "sum", "a.mp4", status=1, LD_LIBRARY_PATH=tmp_path).stderr
+    command("run", "in", "a.y4m", "-o", "b.y4m", LD_LIBRARY_PATH=tmp_path)
+
+
 def test_a_file_that_only_starts_like_a_video_leaves_nothing():
     Path("bad.mp4").write_bytes(b"\0\0\0\x20ftypisom" + bytes(99))
     assert "cannot read 'bad.mp4'" in command("run", "in", "bad.mp4", "-o", "out.mp4", status=1).stderr

@@ -207,6 +207,30 @@ def test_a_full_range_is_not_clipped(target):
     assert np.abs(written - np.repeat([255, 0, 128], 64 * 24)).max() <= (2 if target == "b.mp4" else 0)
 
 
+@pytest.mark.parametrize(
+    ("target", "codec"),
+    [
+        ("b.ts", None),
+        ("b.avi", None),
+        ("b.mkv", "mjpeg"),
+        ("b.webm", "vp8"),
+        ("b.mov", "prores"),
+        ("b.avi", "ffv1"),
+    ],
+)
+@pytest.mark.parametrize("text", ["in", "add(0)"])
+def test_colours_hold_where_a_tag_has_no_place(text, target, codec):
+    colour = np.full(SHAPE, (40, 200, 60), np.uint8)
+    encode(
+        [colour] * 25,
+        "rgb24",
+        "-vf scale=out_color_matrix=bt709:out_range=pc -pix_fmt yuvj420p -colorspace bt709",
+        "a.mp4",
+    )
+    command("run", text, "a.mp4", "-o", target, *[f"--codec={codec}"] * bool(codec))
+    assert np.abs(decode(target, "rgb24", SHAPE).astype(int) - colour).max() <= 4
+
+
 @pytest.mark.parametrize("extension", [".mp4", ".webm", ".avi"])
 def test_quality(extension):
     encode([picture((128, 96), 3, seed=seed) for seed in range(5)], "rgb24", "-c:v ffv1", "a.mkv")
@@ -312,7 +336,7 @@ def test_every_kind(source, codec, layout, timing, tags, sound, target):
     encode(frames, "rgb24", f"{sounding} -c:v {codec} -pix_fmt {layout} {timing} {tags}", source)
 
     def middles(video):
-        return np.asarray(video)[:, 12::24, 16::32].reshape(6, 2, 2, -1)[..., :3].astype(float)
+        return np.asarray(video).reshape(6, 2, 24, 2, 32, -1)[:, :, 8:16, :, 8:24, :3].mean(axis=(2, 4))
 
     def by_ffmpeg(name):
         return (
@@ -336,10 +360,10 @@ def test_every_kind(source, codec, layout, timing, tags, sound, target):
     np.testing.assert_allclose([time - ours[0].time for _, time in ours], times, atol=1e-4)
 
     command("run", "negate", source, "-o", target, "--quality", 95)
+    assert np.abs(255 - by_ffmpeg(target) - by_ffmpeg(source)).max() <= 6
     # AVI counts frames in the order of decoding, and has no place for tags.
     if target != "b.avi":
         np.testing.assert_allclose(times_in(target) - times_in(target)[0], times, atol=1.1e-3)
-        assert np.abs(255 - by_ffmpeg(target) - by_ffmpeg(source)).max() <= 6
         assert tags_in(target)[2:] == tags_in(source)[2:]
     assert len(times_in(target)) == 6
     assert (stream_in(target, "a") is None) == (sound is None)

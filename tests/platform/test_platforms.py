@@ -69,6 +69,33 @@ def test_libcxx(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("extension", "start", "package"),
+    [
+        (".png", b"\x89PNG", "libpng-dev"),
+        (".jpg", b"\xff\xd8\xff", "libjpeg-dev"),
+        (".tif", b"II*\0", "libtiff-dev"),
+        (".webp", b"RIFF    WEBP", "libwebp-dev"),
+        (".gif", b"GIF89a", "libgif-dev"),
+        (".avif", b"\0\0\0\x20ftypavif", "libavif-dev"),
+        (".heic", b"\0\0\0\x20ftypheic", "libheif-dev"),
+        (".jxl", b"\xff\x0a", "libjxl-dev"),
+        (".exr", b"\x76\x2f\x31\x01", "libopenexr-dev"),
+        (".mp4", b"\0\0\0\x20ftypisom", "libavformat-dev"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bare_names_the_package_that_it_lacks(extension, start, package, tmp_path):
+    program, source, target = ROOT / "build-bare/bin/cloom", tmp_path / "in", tmp_path / f"out{extension}"
+    source.write_bytes(start + bytes(99))
+    assert f"install {package}" in execute(program, "run", "sum", source, status=1).stderr
+    source.write_bytes(b"YUV4MPEG2 W2 H2 Cmono\nFRAME\nabcd")
+    text = "convert(f32)" if extension == ".exr" else "negate"
+    assert f"install {package}" in execute(program, "run", text, source, "-o", target, status=1).stderr
+    assert list(tmp_path.iterdir()) == [source]
+    execute(program, "run", "negate", source, "-o", tmp_path / "out.y4m")
+
+
 @pytest.fixture(scope="module")
 def wine():
     folder = ROOT / "build-windows"

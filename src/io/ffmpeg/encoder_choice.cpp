@@ -24,10 +24,16 @@ bool is_lossless(AVCodecID codec) {
            AV_CODEC_PROP_LOSSLESS;
 }
 
+bool states_colours(AVCodecID codec) {
+    return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_VP9 ||
+           codec == AV_CODEC_ID_AV1;
+}
+
 class Chooser {
 public:
-    Chooser(const Content& content, const StreamFacts& source)
-        : content_(content),
+    Chooser(std::string_view muxer, const Content& content, const StreamFacts& source)
+        : muxer_(muxer),
+          content_(content),
           source_(source),
           bits_(!content.is_deep         ? 8
                 : source.frames.bits > 8 ? source.frames.bits
@@ -45,11 +51,8 @@ public:
                 (frames.name == "gray" && content_.channels > 1))
                 continue;
             frames.size = content_.size;
-            frames.matrix = source_.frames.is_yuv() || source_.color.primaries != "bt2020"
-                                ? source_.frames.matrix
-                                : YuvMatrix::bt2020;
-            if (frames.is_yuv() && (encoder.id == AV_CODEC_ID_MJPEG || range() == YuvRange::full))
-                frames.range = YuvRange::full;
+            frames.matrix = matrix_for(encoder);
+            if (frames.is_yuv() && range_for(encoder) == YuvRange::full) frames.range = YuvRange::full;
             if (!best || cost(choice) < cost(*best)) best = choice;
         }
         return best;
@@ -58,7 +61,22 @@ public:
     bool keeps_depth(const EncoderChoice& choice) const { return choice.frames.bits >= bits_; }
 
 private:
-    YuvRange range() const { return source_.frames.is_yuv() ? source_.frames.range : YuvRange::limited; }
+    /// Where neither the codec nor the container can state a matrix or a range, players assume one.
+    YuvMatrix matrix_for(const AVCodec& encoder) const {
+        const bool is_fixed = encoder.id == AV_CODEC_ID_MJPEG || encoder.id == AV_CODEC_ID_VP8;
+        const bool is_stated = states_colours(encoder.id) || encoder.id == AV_CODEC_ID_MPEG2VIDEO ||
+                               (muxer_ != "avi" && muxer_ != "mpegts");
+        if (is_fixed || !is_stated) return YuvMatrix::bt601;
+        return source_.frames.is_yuv() || source_.color.primaries != "bt2020" ? source_.frames.matrix
+                                                                              : YuvMatrix::bt2020;
+    }
+
+    YuvRange range_for(const AVCodec& encoder) const {
+        if (encoder.id == AV_CODEC_ID_MJPEG) return YuvRange::full;
+        const bool is_stated =
+            states_colours(encoder.id) || (is_lossless(encoder.id) && muxer_ == "matroska");
+        return source_.frames.is_yuv() && is_stated ? source_.frames.range : YuvRange::limited;
+    }
 
     /// Players lack RGB and gray in a lossy codec, and its encoder cannot halve an odd size.
     std::string best_layout(const AVCodec& encoder) const {
@@ -81,9 +99,10 @@ private:
                 frames.name == best.name ? 0
                 : coarser > 0            ? 3 + coarser
                                          : 1 - coarser,
-                frames.bits - bits_, frames.is_yuv() && frames.range != range() ? 1 : 0};
+                frames.bits - bits_, frames.is_yuv() && frames.range != range_for(*choice.encoder) ? 1 : 0};
     }
 
+    std::string_view muxer_;
     const Content& content_;
     const StreamFacts& source_;
     int bits_;
@@ -100,7 +119,7 @@ const AVCodec& video_encoder_named(const std::string& name) {
 
 EncoderChoice choose_encoder(const Muxer& muxer, const Content& content, const StreamFacts& source,
                              const VideoWriteOptions& options) {
-    const Chooser chooser(content, source);
+    const Chooser chooser(muxer.name(), content, source);
     const auto best_of = [&](const AVCodec* encoder) {
         return encoder != nullptr && (!options.codec.empty() || muxer.holds(encoder->id))
                    ? chooser.best_of(*encoder)

@@ -50,7 +50,7 @@ ColorTags tags_for(const FrameFormat& frames, const StreamFacts& source) {
     if (!keeps_range) tags.range = frames.range == YuvRange::full ? "full" : "limited";
     if (!frames.is_yuv())
         tags.matrix = frames.name == "gray" ? "" : "gbr";
-    else if (source.frames.channels() >= 3)
+    else if (source.frames.channels() >= 3 || frames.matrix != source.frames.matrix)
         tags.matrix = matrix_tag(frames.matrix);
     else if (tags.matrix == "gbr")
         tags.matrix = "";
