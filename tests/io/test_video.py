@@ -111,6 +111,11 @@ def test_ten_bits_of_hlg():
     )
 
 
+def test_tags_that_only_the_container_holds():
+    color = cloom.file_info(pattern(f"-c:v prores_ks {HLG}", "a.mov")).color
+    assert (color.matrix, color.primaries, color.transfer) == ("bt2020nc", "bt2020", "arib-std-b67")
+
+
 @pytest.mark.parametrize("extension", [".mp4", ".mkv", ".webm", ".ts"])
 def test_no_tag_is_guessed(extension):
     pattern("-pix_fmt yuv420p", "a.mp4", 0.08, "1280x720")
@@ -326,7 +331,8 @@ KINDS = [
 )
 def test_every_kind(source, codec, layout, timing, tags, sound, target):
     timing = "" if source == "a.avi" or codec == "mpeg2video" else timing
-    tags = tags if layout.startswith("yuv4") else ""
+    # The ffmpeg program may overlook the tags of its own ProRes, which only the container holds.
+    tags = tags if layout.startswith("yuv4") and codec != "prores_ks" else ""
     sound = sound and {".webm": "libopus", ".mp4": "aac", ".ts": "mp2"}.get(Path(source).suffix, sound)
     # Wide patches of colour, in whose middles it does not matter how chroma is interpolated.
     frames = [

@@ -30,7 +30,16 @@ Demuxer::Demuxer(const std::filesystem::path& path)
     log_.require(av().avformat_open_input(&file, ("file:" + path.string()).c_str(), nullptr, nullptr), what);
     file_.reset(file);
     log_.take_error();
+    // Older versions of FFmpeg lose the container's colour tags here, if the codec states none.
+    std::vector<AVCodecParameters> stated;
+    for (const AVStream* stream : streams()) stated.push_back(*stream->codecpar);
     log_.require(av().avformat_find_stream_info(file, nullptr), what);
+    for (std::size_t i = 0; i < stated.size(); ++i) {
+        AVCodecParameters& found = *streams()[i]->codecpar;
+        if (found.color_space == AVCOL_SPC_UNSPECIFIED) found.color_space = stated[i].color_space;
+        if (found.color_primaries == AVCOL_PRI_UNSPECIFIED) found.color_primaries = stated[i].color_primaries;
+        if (found.color_trc == AVCOL_TRC_UNSPECIFIED) found.color_trc = stated[i].color_trc;
+    }
     if (is_broadcast() && file->start_time != AV_NOPTS_VALUE)
         shift_ = -static_cast<double>(file->start_time) / AV_TIME_BASE;
 }

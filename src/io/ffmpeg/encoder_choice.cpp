@@ -50,6 +50,9 @@ public:
             if (frames.has_alpha() != (content_.channels == 4) || (content_.is_deep && frames.bits == 8) ||
                 (frames.name == "gray" && content_.channels > 1))
                 continue;
+            // Players know VP9's alpha with one layout alone.
+            if (encoder.id == AV_CODEC_ID_VP9 && frames.has_alpha() && format != AV_PIX_FMT_YUVA420P)
+                continue;
             frames.size = content_.size;
             frames.matrix = matrix_for(encoder);
             if (frames.is_yuv() && range_for(encoder) == YuvRange::full) frames.range = YuvRange::full;
