@@ -61,9 +61,11 @@ void add_reading(CLI::App* command, Options& options) {
     CLI::Option* raw = command->add_option("--raw", options.raw, "The input is frames with no header")
                            ->check(CLI::IsMember(cloom::io::frame_format_names()));
     command->add_option("--size", options.size, "Of raw frames")->type_name("WxH")->needs(raw);
-    command->add_option("--rate", options.rate,
-                        "Frames a second, such as 30000/1001: a video's are dropped or repeated, and raw "
-                        "ones have 25 unless you say");
+    command
+        ->add_option("--rate", options.rate,
+                     "Of raw frames, such as 30000/1001; if it is given, a video's frames are dropped or "
+                     "repeated to reach it")
+        ->default_str("25");
     command->add_option("--matrix", options.matrix, "Of the frames, in place of what the video says")
         ->check(CLI::IsMember({"bt601", "bt709", "bt2020"}));
     command->add_option("--range", options.range, "Likewise")->check(CLI::IsMember({"limited", "full"}));

@@ -1,0 +1,1 @@
+"""A row for each operator and for chains as people write them; bench/everything.py times them."""

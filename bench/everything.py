@@ -1,0 +1,183 @@
+"""Times every operator, and twenty chains, beside OpenCV and a floor. The worst rows come first."""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import cv2
+import numpy
+from catalogue.chains import chain_rows
+from catalogue.neighbours import drawing_rows, geometry_rows, layout_rows, window_rows
+from catalogue.points import point_rows, statistics_rows
+from catalogue.recorder import Recorder
+from catalogue.row import LAYOUTS, NAMED_INPUTS, Inputs, Row
+from opencv_rows import Mat, UMat
+from rows import Pixels, Scene
+from suite import CORES, copy_of, need_opencv_on
+from timing import ROOT, Work, in_turn, median_ratio, microseconds
+
+import cloom
+
+PHOTO = Path(os.environ.get("CLOOM_TEST_DATA", ROOT.parent / "shared/data"), "photos/ashim_dsilva_6mp.jpg")
+SLOW_US = 10000
+
+
+@dataclass
+class Figures:
+    title: str
+    is_chain: bool
+    ours_us: float
+    theirs_us: float | None
+    ratio: float | None
+    floor_us: float
+    formula: str
+
+
+def median_time(work: Work) -> float:
+    return statistics.median(in_turn({0: work})[0])
+
+
+class Floor:
+    """The least time for a row, from what the device is measured to do."""
+
+    TURNS = 64
+    ARITHMETIC = f"""OP float turns(float v) {{ float a = v, b = v + 1, c = v + 2, d = v + 3;
+        {"a = a * v + b; b = b * v + c; c = c * v + d; d = d * v + v; " * TURNS} return a + b + c + d; }}"""
+
+    def __init__(self, peer: Mat) -> None:
+        self.peer = peer
+        self.copies: dict[int, float] = {}
+        pixel, image = (cloom.Image(numpy.zeros(shape, numpy.float32)) for shape in ((1, 1), (2048, 2048)))
+        turns = cloom.Operator.from_source(self.ARITHMETIC)
+        self.launch_us = median_time(lambda: cloom.evaluate(cloom.negate(pixel)))
+        self.operations_per_us = 8 * self.TURNS * 2048**2 / median_time(lambda: cloom.evaluate(turns(image)))
+
+    def of(self, row: Row, arrays: list[Pixels]) -> tuple[float, str]:
+        moved, operations = (
+            sum(each.nbytes for each in arrays),
+            row.operations * max(each.size for each in arrays),
+        )
+        if moved not in self.copies:
+            self.copies[moved] = median_time(copy_of(moved, self.peer))
+        least = max(self.copies[moved], operations / self.operations_per_us) + row.passes * self.launch_us
+        return least, f"max({moved / 1e6:.1f} MB, {operations / 1e6:.0f} Mop) + {row.passes} launch"
+
+
+def rows_for(width: int, height: int) -> tuple[list[Row], list[Row]]:
+    singles = [
+        *point_rows(),
+        *statistics_rows(),
+        *window_rows(),
+        *geometry_rows(width, height),
+        *layout_rows(),
+        *drawing_rows(),
+    ]
+    return singles, chain_rows()
+
+
+def as_list(results: Any) -> list[Any]:
+    return list(results) if isinstance(results, tuple | list) else [results]
+
+
+def check_alike(title: str, ours: Pixels, theirs: Pixels) -> None:
+    within = 3 if ours.dtype.kind != "f" else 0.01 * numpy.abs(theirs).max()
+    if numpy.mean(numpy.abs(ours.astype(float) - theirs.reshape(ours.shape)) <= within) < 0.98:
+        print(f"{title}: cloom and OpenCV do not do the same job")
+
+
+def measure(row: Row, is_chain: bool, inputs: Inputs, floor: Floor, pairs: int) -> Figures:
+    text = re.sub(r"\[.{20,}\]", lambda numbers: f"[{numbers[0].count(',') + 1} numbers]", row.text)
+    title = f"{text}, {inputs.layout}"
+    arrays = {name: getattr(inputs, name) for name in NAMED_INPUTS if re.search(rf"[( ]{name}[,)]", row.text)}
+    pipeline, first = cloom.Pipeline(row.text), cloom.Image(inputs.first)
+    named = {name: cloom.Image(array) for name, array in arrays.items()}
+    results = [numpy.asarray(each) for each in as_list(pipeline(first, **named))]
+    works: dict[str, Work] = {"cloom": lambda: cloom.evaluate(*as_list(pipeline(first, **named)))}
+    if row.theirs:
+        peer, recorder = floor.peer, Recorder(floor.peer)
+        theirs = SimpleNamespace(**{name: peer.put(array.copy()) for name, array in arrays.items()})
+        outputs = as_list(row.theirs(recorder, peer.put(inputs.first.copy()), theirs))
+        for ours, output in zip(results, outputs, strict=True) if row.is_alike else ():
+            check_alike(title, ours, peer.get(output))
+        works["peer"] = peer.work(recorder.calls)
+    is_slow = max(microseconds(work, wakes=False) for work in works.values()) > SLOW_US
+    times = in_turn(works, min(pairs, 5) if is_slow else pairs)
+    return Figures(
+        title,
+        is_chain,
+        statistics.median(times["cloom"]),
+        statistics.median(times["peer"]) if row.theirs else None,
+        median_ratio(times["cloom"], times["peer"]) if row.theirs else None,
+        *floor.of(row, [inputs.first, *arrays.values(), *results]),
+    )
+
+
+def report(rows: list[Figures], peer: str) -> None:
+    print(f"| Ratio | cloom, us | {peer}, us | Over floor | Row | Floor |\n|--:|--:|--:|--:|---|---|")
+    for row in sorted(rows, key=lambda each: each.ratio or each.floor_us / each.ours_us):
+        ratio, theirs = (f"{row.ratio:5.2f}", f"{row.theirs_us:6.0f}") if row.ratio else (" " * 5, " " * 6)
+        title = row.title.replace("|", "\\|")
+        print(
+            f"| {ratio} | {row.ours_us:6.0f} | {theirs} | {row.ours_us / row.floor_us:5.1f} | {title} | {row.formula} |"
+        )
+    for kind, is_chain in (("single operators", False), ("chains", True)):
+        if ratios := [row.ratio for row in rows if row.ratio and row.is_chain == is_chain]:
+            losses = f"{sum(each < 1 for each in ratios)} lose, {sum(each < 0.6 for each in ratios)} are under 0.6x"
+            print(f"{len(ratios)} rows of {kind}: {statistics.geometric_mean(ratios):.2f}x; {losses}")
+    print(
+        f"The median row takes {statistics.median(row.ours_us / row.floor_us for row in rows):.1f}x its floor\n"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="a regular expression for the rows' text")
+    parser.add_argument("--size", action="append", metavar="WxH")
+    parser.add_argument("--shard", default="1/1", metavar="K/N", help="every Nth row, from the Kth on")
+    parser.add_argument("--pairs", type=int, default=31)
+    parser.add_argument("--photo", type=Path, default=PHOTO)
+    parser.add_argument("--json", type=Path, help="also write the figures there")
+    options, device = parser.parse_args(), cloom.Device()
+    need_opencv_on(device)
+    cv2.setNumThreads(CORES)
+    shard, shards = map(int, options.shard.split("/"))
+    photo = numpy.asarray(cloom.load(options.photo))
+    floor = Floor((Mat if device.type == "cpu" else UMat)(Scene(64, 64)))
+    sizes = ["1920x1080", "3840x2160"] + ["1280x720", "7680x4320"] * (device.type != "cpu")
+    everything = {}
+    for size in options.size or sizes:
+        width, height = map(int, size.split("x"))
+        scaled = cv2.resize(
+            photo,
+            (width, height),
+            interpolation=cv2.INTER_AREA if width < photo.shape[1] else cv2.INTER_CUBIC,
+        )
+        inputs = {letter: Inputs(scaled, layout) for letter, layout in LAYOUTS.items()}
+        singles, chains = rows_for(width, height)
+        jobs = [
+            (row, row in chains, inputs[letter])
+            for row in singles + chains
+            for letter in row.layouts
+            if re.search(options.pattern, row.text)
+        ]
+        print(f"{size}, on {device.name}, beside OpenCV {cv2.__version__}")
+        print(
+            f"A launch takes {floor.launch_us:.0f} us, and arithmetic runs at {floor.operations_per_us / 1000:.0f} Gop/s\n",
+            flush=True,
+        )
+        rows = [measure(*job, floor, options.pairs) for job in jobs[shard - 1 :: shards]]
+        report(rows, floor.peer.name)
+        everything[size] = [asdict(row) for row in rows]
+    if options.json:
+        options.json.write_text(json.dumps({"device": device.name, "sizes": everything}))
+
+
+if __name__ == "__main__":
+    main()
