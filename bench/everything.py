@@ -89,7 +89,7 @@ def as_list(results: Any) -> list[Any]:
 def check_alike(title: str, ours: Pixels, theirs: Pixels) -> None:
     within = 3 if ours.dtype.kind != "f" else 0.01 * numpy.abs(theirs).max()
     if numpy.mean(numpy.abs(ours.astype(float) - theirs.reshape(ours.shape)) <= within) < 0.98:
-        print(f"{title}: cloom and OpenCV do not do the same job")
+        sys.exit(f"{title}: cloom and OpenCV do not do the same job")
 
 
 def measure(row: Row, is_chain: bool, inputs: Inputs, floor: Floor, pairs: int) -> Figures:

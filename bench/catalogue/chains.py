@@ -102,6 +102,7 @@ def chain_rows() -> list[Row]:
             local_contrast,
             24,
             2,
+            is_alike=False,
         ),
         Row(
             "cvt_color(rgb2hsv) | in_range([20, 40, 40], [90, 255, 255]) | morphology_ex(open)",

@@ -2,5 +2,9 @@
 /// @opencv log
 /// @types T = f16 f32 f64
 OP T log(T src) {
+#if T_BITS == 64
     return log(src);
+#else
+    return lanewise_log(src);
+#endif
 }

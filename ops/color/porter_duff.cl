@@ -1,25 +1,46 @@
-// The shares of src and of other in the result, given their alphas.
-INLINE float2 shares(BlendMode mode, float s, float d) {
+// The share of src in the result, given the alpha of other.
+INLINE float share_of_src(BlendMode mode, float d) {
     switch (mode) {
-        case MODE_SRC_OVER: return (float2)(1, 1 - s);
-        case MODE_DST_OVER: return (float2)(1 - d, 1);
-        case MODE_SRC_IN: return (float2)(d, 0);
-        case MODE_DST_IN: return (float2)(0, s);
-        case MODE_SRC_OUT: return (float2)(1 - d, 0);
-        case MODE_DST_OUT: return (float2)(0, 1 - s);
-        case MODE_SRC_ATOP: return (float2)(d, 1 - s);
-        case MODE_DST_ATOP: return (float2)(1 - d, s);
-        case MODE_EXCLUSIVE_OR: return (float2)(1 - d, 1 - s);
-        case MODE_PLUS: return (float2)(1, 1);
-        case MODE_SRC: return (float2)(1, 0);
-        case MODE_DST: return (float2)(0, 1);
-        default: return (float2)(0, 0);
+        case MODE_SRC_OVER:
+        case MODE_PLUS:
+        case MODE_SRC: return 1;
+        case MODE_SRC_IN:
+        case MODE_SRC_ATOP: return d;
+        case MODE_DST_OVER:
+        case MODE_SRC_OUT:
+        case MODE_DST_ATOP:
+        case MODE_EXCLUSIVE_OR: return 1 - d;
+        default: return 0;
     }
 }
 
-INLINE float4 covering(T4 pixel, bool premultiplied) {
-    const float4 v = convert_float4(pixel) / (float)WHITE;
-    return premultiplied ? v : (float4)(v.xyz * v.w, v.w);
+INLINE float share_of_other(BlendMode mode, float s) {
+    switch (mode) {
+        case MODE_DST_OVER:
+        case MODE_PLUS:
+        case MODE_DST: return 1;
+        case MODE_DST_IN:
+        case MODE_DST_ATOP: return s;
+        case MODE_SRC_OVER:
+        case MODE_DST_OUT:
+        case MODE_SRC_ATOP:
+        case MODE_EXCLUSIVE_OR: return 1 - s;
+        default: return 0;
+    }
+}
+
+// Of two premultiplied samples, from 0 to 1, and their alphas.
+INLINE float blended(BlendMode mode, float src, float other, float s, float d) {
+    const float sum = src * share_of_src(mode, d) + other * share_of_other(mode, s);
+    return mode == MODE_PLUS && !(sum < 1) ? 1 : sum;
+}
+
+// Vectors would keep a CPU from working on several pixels at once.
+INLINE T colour(BlendMode mode, bool premultiplied, float src, float other, float s, float d) {
+    src /= WHITE, other /= WHITE;
+    if (premultiplied) return narrow(blended(mode, src, other, s, d) * WHITE);
+    const float alpha = blended(mode, s, d, s, d);
+    return narrow((alpha > 0 ? blended(mode, src * s, other * d, s, d) / alpha : 0) * WHITE);
 }
 
 /// Lays one RGBA image on another, by a rule of Porter and Duff.
@@ -29,10 +50,8 @@ INLINE float4 covering(T4 pixel, bool premultiplied) {
 /// @param mode default=src_over values=src_over,dst_over,src_in,dst_in,src_out,dst_out,src_atop,dst_atop,exclusive_or,plus,src,dst,clear  The rule.
 /// @param premultiplied default=false  Whether the images, and so the result, are premultiplied.
 OP T4 porter_duff(T4 src, T4 other, BlendMode mode, bool premultiplied) {
-    const float4 s = covering(src, premultiplied), d = covering(other, premultiplied);
-    const float2 share = shares(mode, s.w, d.w);
-    float4 sum = s * share.x + d * share.y;
-    if (mode == MODE_PLUS) sum = fmin(sum, 1.0f);
-    if (!premultiplied) sum.xyz = sum.w > 0 ? sum.xyz / sum.w : (float3)(0);
-    return narrow(sum * (float)WHITE);
+    const float s = src.w / (float)WHITE, d = other.w / (float)WHITE;
+    return (T4)(colour(mode, premultiplied, src.x, other.x, s, d),
+                colour(mode, premultiplied, src.y, other.y, s, d),
+                colour(mode, premultiplied, src.z, other.z, s, d), narrow(blended(mode, s, d, s, d) * WHITE));
 }

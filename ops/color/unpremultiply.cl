@@ -1,10 +1,14 @@
 INLINE T uncovered(T colour, T alpha) {
-    if (alpha == 0) return 0;
 #if T_IS_FLOAT
-    return colour / alpha;
+    const T quotient = colour / alpha;
+#elif T_BITS == 8
+    // No CPU divides several integers at once. The quotient of floats is at most 1 too small.
+    const int dividend = colour * WHITE + alpha / 2, guess = dividend / (float)max((int)alpha, 1) - 0.25f;
+    const T quotient = narrow(guess + (dividend - guess * alpha >= alpha));
 #else
-    return narrow(((uint)colour * WHITE + alpha / 2) / alpha);
+    const T quotient = narrow(((uint)colour * WHITE + alpha / 2) / max((uint)alpha, 1u));
 #endif
+    return alpha != 0 ? quotient : 0;
 }
 
 /// Divides the colours of premultiplied RGBA by their alpha. Where that is 0, they become 0.

@@ -28,7 +28,8 @@ OP Image bilateral_filter(const Image& src, int d, double sigma_color, double si
     };
     const auto reach = static_cast<int>(radius);
     return primitive::weigh_alike(bell(3 * 255, sigma_color), bell(reach, sigma_space), src, reach,
-                                  0.5 / (sigma_color * sigma_color), border, border_value);
+                                  reach <= 5 ? reach : 0, 0.5 / (sigma_color * sigma_color), border,
+                                  border_value);
 }
 
 }  // namespace cloom::composite

@@ -6,7 +6,10 @@
 /// @size ceil(src/2)
 /// @sampler src radius=3 border=reflect101
 OP T pyr_down(Sampler src, Position p) {
+    // It skips every other pixel, so its reads are never ALONG_A_ROW.
+    src.inside = src.inside != 0;
     Wide sum = 0;
+    UNROLL
     for (int y = -2; y <= 2; ++y) {
         Wide row = 0;
         UNROLL

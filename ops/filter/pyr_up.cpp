@@ -1,6 +1,23 @@
+#include "base/samples.hpp"
+#include "geometry/internal/passes.hpp"
 #include "layout/internal/extent.hpp"
 
 namespace cloom::composite {
+namespace {
+
+/// The weights of `double_up`.
+Taps doubling_taps(int length) {
+    Taps taps{{}, {}, 3};
+    for (int place = 0; place < length; ++place) {
+        const int pixel = place / 2;
+        const double before = place % 2 == 0 && place > 0 ? 0.125 : 0, here = place % 2 == 0 ? 0.75 : 0.5;
+        taps.first.numbers.push_back(pixel - 1);
+        taps.weights.numbers.insert(taps.weights.numbers.end(), {before, here, 1 - before - here});
+    }
+    return taps;
+}
+
+}  // namespace
 
 /// Doubles the size, and blurs: the next larger level of a Gaussian pyramid.
 /// @opencv pyrUp
@@ -12,6 +29,9 @@ OP Image pyr_up(const Image& src, std::optional<Size> dstsize) {
     if ((size.width - 1) / 2 != twice.width / 2 - 1 || (size.height - 1) / 2 != twice.height / 2 - 1)
         refuse_argument("dstsize", "dstsize must be {}x{} or one less, but is {}x{}", twice.width,
                         twice.height, size.width, size.height);
+    // A float holds these sums of integers exactly, in 64ths, and the nudge rounds them half up.
+    if (const Taps down = doubling_taps(size.height); suits_two_passes(src, down))
+        return in_two_passes(src, doubling_taps(size.width), down, is_float(src.type()) ? 0 : 1.0 / 128);
     return primitive::double_up(src, size);
 }
 

@@ -1,6 +1,6 @@
 #include "arithmetic/internal/precision.hpp"
 #include "detail/grid.hpp"
-#include "geometry/internal/taps.hpp"
+#include "geometry/internal/passes.hpp"
 
 #include <cmath>
 
@@ -20,11 +20,14 @@ Image by_blocks(const Image& src, Size block) {
     // OpenCV rounds the mean of 2x2 integers half up, unless there are two channels.
     const bool half_up = block.width == 2 && block.height == 2 && src.shape().channels != 2 &&
                          !is_float(src.type()) && src.type() != Type::i8;
-    return primitive::block_mean(src, block, 1.0 / (block.width * block.height), half_up ? 0.125 : 0);
+    const Size small_block = std::max(block.width, block.height) <= 4 ? block : 0;
+    return primitive::block_mean(src, block, small_block, 1.0 / (block.width * block.height),
+                                 half_up ? 0.125 : 0);
 }
 
 Image by_taps(const Image& src, const Taps& x, const Taps& y, Size size) {
     const Size taps{x.count, y.count};
+    if (x.count <= 4 && y.count <= 4 && suits_two_passes(src, y)) return in_two_passes(src, x, y);
     if (std::max(x.count, y.count) <= 4)
         return primitive::resample(src, x.first, x.weights, y.first, y.weights, taps, size);
     return primitive::resample_pixels(src, x.first, x.weights, y.first, y.weights, taps,
@@ -65,6 +68,10 @@ Image interpolate(const Image& src, const Axis& x, const Axis& y, Interpolation 
     const Taps across = linear_taps(x, by_area, true);
     const Taps down = linear_taps(y, by_area, false);
     if (!is_bytes) return by_taps(src, across, down, size);
+    if (suits_two_passes(src, down))
+        return primitive::bytes_down(primitive::bytes_across(src, across.first, in_units(across.weights, 1),
+                                                             {size.width, static_cast<int>(y.from)}),
+                                     down.first, in_units(down.weights, 1), size);
     return primitive::resample_bytes(src, across.first, in_units(across.weights, 1), down.first,
                                      in_units(down.weights, 1), size);
 }

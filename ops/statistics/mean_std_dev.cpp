@@ -1,5 +1,6 @@
 #include "arithmetic/internal/precision.hpp"
 #include "statistics/internal/masks.hpp"
+#include "statistics/internal/squares.hpp"
 
 namespace cloom::composite {
 
@@ -9,6 +10,13 @@ namespace cloom::composite {
 /// @input mask default=auto type=u8  Only the pixels where this is not 0 count.
 /// @results mean stddev
 OP Images mean_std_dev(const Image& src, const std::optional<Image>& mask) {
+    if (src.type() == Type::u8 && fine_type(src) == Type::f64) {
+        const Image sums = cloom::sum(src, mask);
+        const ImageOrNumbers count = pixels_under(src, mask);
+        const int channels = src.shape().channels;
+        return {primitive::quotient(sums, count, channels, false),
+                primitive::deviation(sums, cloom::sum(squares_of(src), mask), count, channels)};
+    }
     // The mean of the squares less the square of the mean would take one pass, but cancel in f32.
     const Image centre = cloom::mean(src, mask);
     const Image distance = cloom::subtract(cloom::convert(src, fine_type(src)), centre);

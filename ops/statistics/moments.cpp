@@ -10,7 +10,9 @@ namespace cloom::composite {
 /// @channels 1
 /// @param binary_image default=false  Every sample that is not 0 counts as 1.
 OP Image moments(const Image& src, bool binary_image) {
-    const auto [first, second, third] = primitive::raw_moments(src, binary_image);
+    constexpr int rows = 16;
+    const auto [first, second, third] =
+        primitive::raw_moments(primitive::column_moments(src, rows, binary_image), rows);
     detail::WholeKernel node(first, {core::kernel_source("all_moments.cl")});
     const detail::Array all = node.statistic(Type::f64, 24);
     node.launch("all_moments", detail::work_groups(1, 1, 1), first, second, third, all);

@@ -1,6 +1,7 @@
 #include "arithmetic/internal/precision.hpp"
 #include "base/fail.hpp"
 #include "statistics/internal/masks.hpp"
+#include "statistics/internal/squares.hpp"
 
 namespace cloom::composite {
 
@@ -19,12 +20,16 @@ OP Image norm(const Image& src, NormType norm_type, const std::optional<Image>& 
             cloom::sum(primitive::count_bits(other ? cloom::bitwise_xor(src, *other) : src), mask), false,
             false);
     }
-    const Type type = fine_type(src);
+    // The differences of bytes and their squares are exact as integers, which any device adds quickly.
+    const bool is_bytes = src.type() == Type::u8 && (!other || other->type() == Type::u8);
+    const Type type = is_bytes ? Type::u8 : fine_type(src);
     const Image sizes = masked(
         cloom::absdiff(cloom::convert(src, type), other ? ImageOrNumbers(cloom::convert(*other, type)) : 0),
         mask);
     if (norm_type == NormType::inf) return primitive::over_channels(cloom::min_max(sizes)[1], true, false);
-    const Image terms = norm_type == NormType::l1 ? sizes : cloom::multiply(sizes, sizes);
+    const Image terms = norm_type == NormType::l1 ? sizes
+                        : is_bytes                ? squares_of(sizes)
+                                                  : cloom::multiply(sizes, sizes);
     return primitive::over_channels(cloom::sum(terms), false, norm_type == NormType::l2);
 }
 

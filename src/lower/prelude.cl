@@ -57,6 +57,9 @@ typedef struct {
     int x, y, channel, image, width, height;
 } Position;
 
+// For a sampler's `inside`: the reads lie inside, and neighbours in a row read neighbours in a row.
+#define ALONG_A_ROW 2
+
 // Each gives the coordinate inside [0, n) whose sample stands at i, or -1 for the constant.
 INLINE int border_replicate(int i, int n) {
     i = i < n - 1 ? i : n - 1;
@@ -135,11 +138,11 @@ INLINE uchar byte_of(uint word, int index) {
     return index == 0 ? bytes.s0 : index == 1 ? bytes.s1 : index == 2 ? bytes.s2 : bytes.s3;
 }
 
-// The bytes of pixel x, of two to four, in one load that stays inside a row of at least four bytes. Only a
+// The bytes of pixel x, of up to four, in one load that stays inside a row of at least four bytes. Only a
 // CPU loads a word at any address.
 INLINE uint word_at(const global uchar* data, int row, int x, int bytes) {
     typedef uint __attribute__((aligned(1))) Word;
-    const int back = bytes < 4 && x * bytes >= 4 - bytes ? 4 - bytes : 0;
+    const int back = min(x * bytes, 4 - bytes);
     return *(const global Word*)(data + (int)(row + (uint)x * bytes - back)) >> 8 * back;
 }
 

@@ -35,6 +35,7 @@ Writer::Writer(const plan::Group& planned, const graph::Graph& whole, const Devi
         end_row = slice.lane(1);
     }
     use_library("prelude.cl");
+    use_library("maths.cl");
     code.define(ir::Enumerator{tile->name, group.tile_width});
 }
 

@@ -5,6 +5,7 @@ from bounds import Together, check, types_of, words_of
 from declarations import meets
 from reference import (
     DEPTHS,
+    assert_same,
     for_opencv,
     narrow,
     widened,
@@ -216,6 +217,51 @@ def test_functions_of_floats(type, channels, degrees):
             angle = cv2.phase(x, y, angleInDegrees=degrees).astype(a.dtype)
             expect("phase", cloom.phase(a, b, degrees), angle, turn=turn)
             expect("cart_to_polar", polar[1], angle, turn=turn)
+
+
+def floats_of_every_size():
+    specials = [0, np.inf, np.nan, 1, 1 + 2**-23, 1 - 2**-24, 2, 4, 9, 1e-45, 1e-40, np.finfo(np.float32).max]
+    sizes = np.concatenate(
+        [specials, 2 ** np.random.default_rng(0).uniform(-126, 127, 3000), np.linspace(0.5, 2, 999)]
+    )
+    return np.float32([sizes, -sizes])
+
+
+def assert_within_units(result, expected, units):
+    """In units of the last place. A device may flush denormals to zero."""
+    result, expected = np.asarray(result), narrow(expected, np.float32)
+    np.testing.assert_allclose(result, expected, rtol=units * 2.0**-23, atol=2.0**-126)
+    assert_same(np.signbit(result) & (result == result), np.signbit(expected) & (expected == expected))
+
+
+@pytest.mark.parametrize("power", [0.5, 0.45, 2.2, -1, -2, -3, -1.7, 100.5, 1e-3, 2.0**31])
+def test_a_real_power_over_all_floats(power):
+    values = floats_of_every_size()
+    with np.errstate(all="ignore"):
+        expected = np.power(np.float64(values), np.full(values.shape, np.float32(power), np.float64))
+    # OpenCL allows a device's own function 16 units.
+    assert_within_units(
+        cloom.pow(values, power),
+        expected,
+        1 if cloom.Device().platform == "Portable Computing Language" else 16,
+    )
+
+
+def test_the_logarithm_over_all_floats():
+    values = floats_of_every_size()
+    with np.errstate(all="ignore"):
+        assert_within_units(cloom.log(values), np.log(np.float64(values)), 3)
+
+
+def test_angles_of_many_turns():
+    angles = np.float32(
+        np.concatenate([np.linspace(-7, 7, 999), np.geomspace(7, 1e8, 999), [np.inf, np.nan]])
+    )
+    x, y = cloom.polar_to_cart(np.ones_like(angles), angles)
+    with np.errstate(invalid="ignore"):
+        np.testing.assert_allclose(
+            [x, y], [np.cos(np.float64(angles)), np.sin(np.float64(angles))], rtol=0, atol=4e-7
+        )
 
 
 @meets("accumulate", "accumulate_square", "accumulate_product", "accumulate_weighted")

@@ -169,3 +169,10 @@ def test_lut_3d(type, channels):
         mapped = np.einsum("yxr,yxg,yxb,bgrc->yxc", near[:, :, 0], near[:, :, 1], near[:, :, 2], cube)
         expected = np.dstack([narrow(mapped * top, image.dtype), image[..., 3:]])
         check("lut_3d", cloom.lut_3d(image, cube.reshape(25, 5, 3)), expected, 1)
+
+
+def test_unpremultiply_of_every_byte_and_alpha():
+    colour, alpha = np.mgrid[:256, :256]
+    expected = np.where(alpha > 0, np.minimum((colour * 255 + alpha // 2) // np.maximum(alpha, 1), 255), 0)
+    result = cloom.unpremultiply(np.uint8(np.dstack([colour] * 3 + [alpha])))
+    assert np.array_equal(result, np.dstack([expected] * 3 + [alpha]))

@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 from bounds import check, types_of
 from declarations import meets
+from mock_driver import mock
+from programs import in_a_process
 from reference import narrow
 from samples import CHANNELS, cover, noise
 
@@ -87,3 +89,18 @@ def test_resize_treats_alpha_as_any_channel_and_thumbnail_weighs_by_it():
     pair = np.uint8([[[255] * 4, [0] * 4]])
     assert np.asarray(cloom.resize(pair, 1, 1)).tolist() == [[[128] * 4]]
     assert np.asarray(cloom.thumbnail(pair, 1)).tolist() == [[[255, 255, 255, 128]]]
+
+
+def save_enlargements(path):
+    images = [noise((37, 23), 3, type) for type in ("u8", "i16", "f32")]
+    steps = ["pyr_up", "resize(50, 61)", "resize(50, 30, cubic)"]
+    np.savez(path, *(cloom.Pipeline(text)(image) for image in images for text in steps))
+
+
+def test_a_gpus_one_pass_agrees_with_a_cpus_two(tmp_path):
+    in_a_process(save_enlargements, str(tmp_path / "gpu.npz"), **mock("tesla"))
+    save_enlargements(tmp_path / "own.npz")
+    for ours, theirs in zip(
+        *(np.load(tmp_path / name).values() for name in ("own.npz", "gpu.npz")), strict=True
+    ):
+        np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-6)

@@ -1,6 +1,6 @@
 INLINE T encoded(float linear) {
     const float v = clamp(linear, 0.0f, 1.0f);
-    return narrow(WHITE * (v <= 0.0031308f ? 12.92f * v : 1.055f * powr(v, 1 / 2.4f) - 0.055f));
+    return narrow(WHITE * (v <= 0.0031308f ? 12.92f * v : 1.055f * lanewise_powr(v, 1 / 2.4f) - 0.055f));
 }
 
 INLINE float physical(float root) {

@@ -1,10 +1,10 @@
 INLINE float linear(float sample) {
     const float v = clamp(sample / WHITE, 0.0f, 1.0f);
-    return v <= 0.04045f ? v / 12.92f : powr((v + 0.055f) / 1.055f, 2.4f);
+    return v <= 0.04045f ? v / 12.92f : lanewise_powr((v + 0.055f) / 1.055f, 2.4f);
 }
 
 INLINE float perceived(float t) {
-    return t > 0.008856f ? cbrt(t) : 7.787f * t + 16.0f / 116;
+    return t > 0.008856f ? lanewise_cbrt(t) : 7.787f * t + 16.0f / 116;
 }
 
 /// sRGB to Lab or Luv under D65.

@@ -3,35 +3,53 @@ INLINE float likeness(float distance, Table by_distance, float sharpness) {
     return T_IS_FLOAT ? exp(-distance * distance * sharpness) : at(by_distance, (int)distance);
 }
 
-#define WEIGH_ALIKE(Pixel, as_floats, distance)                                            \
-    const Pixel centre = as_floats(at(src, 0, 0));                                         \
-    Pixel sum = 0;                                                                         \
-    float total = 0;                                                                       \
+INLINE void read_gray(T pixel, float* samples) {
+    samples[0] = pixel;
+}
+
+INLINE void read_rgb(T3 pixel, float* samples) {
+    samples[0] = pixel.x, samples[1] = pixel.y, samples[2] = pixel.z;
+}
+
+// Vectors would keep a CPU from working on several pixels at once.
+#define WEIGH_ALIKE(channels, read)                                                        \
+    if (small_radius > 0) radius = small_radius;                                           \
+    float centre[3], sample[3], sum[3] = {0}, total = 0;                                   \
+    read(at(src, 0, 0), centre);                                                           \
     UNROLL                                                                                 \
     for (int y = -radius; y <= radius; ++y) {                                              \
         UNROLL                                                                             \
         for (int x = -radius; x <= radius; ++x) {                                          \
             if (x * x + y * y > radius * radius) continue;                                 \
-            const Pixel sample = as_floats(at(src, x, y)), gap = fabs(sample - centre);    \
+            read(at(src, x, y), sample);                                                   \
+            float distance = fabs(sample[0] - centre[0]);                                  \
+            UNROLL                                                                         \
+            for (int c = 1; c < channels; ++c) distance += fabs(sample[c] - centre[c]);    \
             const float weight = at(by_offset, (int)abs(x)) * at(by_offset, (int)abs(y)) * \
                                  likeness(distance, by_distance, sharpness);               \
-            sum += weight * sample;                                                        \
+            UNROLL                                                                         \
+            for (int c = 0; c < channels; ++c) sum[c] += weight * sample[c];               \
             total += weight;                                                               \
         }                                                                                  \
-    }                                                                                      \
-    return narrow(sum / total);
+    }
 
 /// The arithmetic of bilateral_filter.
 /// @internal
 /// @types T = u8 f16 f32
-/// @table by_distance type=float
+/// @table by_distance type=float inside=yes
 /// @table by_offset type=float
 /// @window src radius=radius
 /// @param radius
+/// @param small_radius fixed=yes  The radius, if it is small enough to compile in; else 0.
 /// @param sharpness
-OP T weigh_alike(Table by_distance, Table by_offset, Window src, int radius,
-                 float sharpness){WEIGH_ALIKE(float, convert_float, gap)}
+OP T weigh_alike(Table by_distance, Table by_offset, Window src, int radius, int small_radius,
+                 float sharpness) {
+    WEIGH_ALIKE(1, read_gray);
+    return narrow(sum[0] / total);
+}
 
-OP T3 weigh_alike(Table by_distance, Table by_offset, Window3 src, int radius, float sharpness) {
-    WEIGH_ALIKE(float3, convert_float3, gap.x + gap.y + gap.z)
+OP T3 weigh_alike(Table by_distance, Table by_offset, Window3 src, int radius, int small_radius,
+                  float sharpness) {
+    WEIGH_ALIKE(3, read_rgb);
+    return (T3)(narrow(sum[0] / total), narrow(sum[1] / total), narrow(sum[2] / total));
 }

@@ -4,11 +4,16 @@
 /// @size src/block
 /// @sampler src radius=0 border=replicate
 /// @param block
+/// @param small_block fixed=yes  The block, if it is small enough to compile in; else 0.
 /// @param share  One over the block's area.
 /// @param nudge  Added before rounding to even.
-OP T block_mean(Sampler src, Size block, Real share, Real nudge, Position p) {
+OP T block_mean(Sampler src, Size block, Size small_block, Real share, Real nudge, Position p) {
+    if (small_block.width > 0) block = small_block;
+    src.inside = true;
     Wide sum = 0;
+    UNROLL
     for (int y = 0; y < block.height; ++y) {
+        UNROLL
         for (int x = 0; x < block.width; ++x) sum += at(src, p.x * block.width + x, p.y * block.height + y);
     }
     return narrow(sum * share + nudge);

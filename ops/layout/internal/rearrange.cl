@@ -8,6 +8,8 @@
 /// @param across fixed=yes
 /// @param down fixed=yes
 OP T rearrange(Sampler src, Size size, Size origin, Size across, Size down, Position p) {
+    // Only a rectangle that is not turned may reach outside.
+    if (across.height != 0) src.inside = true;
     return at(src, origin.width + across.width * p.x + down.width * p.y,
               origin.height + across.height * p.x + down.height * p.y);
 }

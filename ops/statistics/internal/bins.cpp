@@ -29,6 +29,7 @@ Image bins_of(const Image& src, int bins, std::optional<double> low, std::option
     const double density = bins / (end - start);
     if (!std::isfinite(density) || density <= 0)
         refuse_argument("high", "the bins must span a finite range, but go from {} to {}", start, end);
+    if (type == Type::u8 && bins == 256 && start == 0 && end == 256) return cloom::convert(src, Type::i32);
     // Bins are defined in doubles, which phones lack. So the host finds the first sample of each.
     const Type wide = wide_of(type);
     const double least = std::max(lowest_of(wide), narrow_to(wide, start - std::abs(start) - 1));
@@ -42,7 +43,13 @@ Image bins_of(const Image& src, int bins, std::optional<double> low, std::option
                                 (bin == 0 || std::floor(sample * density - start * density) >= bin));
         }));
     }
-    return primitive::bin_of(src, edges, density);
+    if (type != Type::u8) return primitive::bin_of(src, edges, density);
+    List of_levels;
+    for (int level = 0; level < 256; ++level) {
+        const auto bin = std::ranges::upper_bound(edges.numbers, level) - edges.numbers.begin() - 1;
+        of_levels.numbers.push_back(bin < bins ? static_cast<double>(bin) : -1);
+    }
+    return primitive::look_up(src, of_levels, Type::i32);
 }
 
 }  // namespace cloom::composite

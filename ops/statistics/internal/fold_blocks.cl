@@ -8,6 +8,7 @@
 OP T fold_blocks(Sampler src, Size block, int order, Position p) {
     const int x = p.x * block.width, y = p.y * block.height;
     T total = at(src, x, y);
+    UNROLL
     for (int i = 1; i < block.width * block.height; ++i) {
         const T sample = at(src, x + i % block.width, y + i / block.width);
         total = order == 0 ? total + sample : (order > 0 ? sample > total : sample < total) ? sample : total;

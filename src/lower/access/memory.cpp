@@ -79,11 +79,12 @@ void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Exp
     out.code.evaluate(ir::call({}, "vstore_half_rte", {sample, 0, pointer + index}));
 }
 
-Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, bool scattered) {
+Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access access) {
     const graph::Value& source = out.graph.values[value];
     const int channels = out.channels_of(value);
     if (source.is_texture()) return read_texel(out, value, x, y);
-    if (scattered && size_of(source.format.type) == 1 && source.aligned && channels > 1 &&
+    const bool takes_a_word = access == Access::gathered || (access == Access::scattered && channels > 1);
+    if (takes_a_word && size_of(source.format.type) == 1 && source.aligned &&
         (out.limits.is_cpu || channels == 4)) {
         const Expr word = out.code.let(out.value_name(value) + "_word", load_pixel_word(out, value, x, y));
         return ir::each_of(channels, [&](int c) { return word >> 8 * c; });

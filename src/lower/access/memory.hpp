@@ -29,8 +29,12 @@ Expr statistic_pointer(const Writer& out, int value, const DataType& element);
 Expr load_sample(const Expr& pointer, const Expr& index);
 void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Expr& sample);
 
-/// The samples of one pixel. It is `scattered` if the next pixel to load may lie anywhere.
-Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, bool scattered);
+/// Where the next pixel to load lies: beside this one, anywhere, or anywhere and in the next lane of a
+/// vector.
+enum class Access { in_a_row, scattered, gathered };
+
+/// The samples of one pixel.
+Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access access);
 
 /// Stores one pixel, in planes if the stage that gives it says so.
 void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exprs& samples);

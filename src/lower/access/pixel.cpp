@@ -12,9 +12,9 @@ void Pixel::take(int value, const Expr& samples) {
     at_hand_[value] = out_.code.let(out_.value_name(value), samples);
 }
 
-Expr Pixel::load(int value, bool scattered) {
+Expr Pixel::load(int value, Access access) {
     if (!at_hand_.contains(value)) {
-        const Expr samples = ir::list(load_pixel(out_, value, site.x, site.y, scattered));
+        const Expr samples = ir::list(load_pixel(out_, value, site.x, site.y, access));
         at_hand_[value] = out_.code.array(ir::read_only(out_.type_of(value)), out_.value_name(value),
                                           out_.channels_of(value), samples);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lower/access/memory.hpp"
 #include "lower/operators/calls.hpp"
 
 namespace cloom::lower {
@@ -12,8 +13,8 @@ public:
     Pixel(const Pixel&) = delete;
     Pixel& operator=(const Pixel&) = delete;
 
-    /// The value's samples, loaded unless they are at hand. See `load_pixel` for `scattered`.
-    Expr load(int value, bool scattered = false);
+    /// The value's samples, loaded unless they are at hand.
+    Expr load(int value, Access access = Access::in_a_row);
     /// Says that the value's samples are at hand, where `samples` points.
     void take(int value, const Expr& samples);
     /// Loads the stage's point inputs and declares its results.

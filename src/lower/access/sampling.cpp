@@ -16,14 +16,20 @@ struct SamplerFields {
 
     Expr width = ir::int_variable("width"), height = ir::int_variable("height"), x = ir::int_variable("x"),
          y = ir::int_variable("y"), channel = ir::int_variable("channel"), image = ir::int_variable("image"),
-         inside = ir::int_variable("inside"), outside;
+         inside = ir::int_variable("inside"), outside,
+         escapes = variable(ir::pointer_to(Type::i32), "escapes");
 };
+
+Expr along_a_row() {
+    return ir::int_variable("ALONG_A_ROW");
+}
 
 }  // namespace
 
-Sampling::Sampling(Writer& out)
+Sampling::Sampling(Writer& out, Lanes lanes)
     : out_(out),
       anchor_(out.graph.call(out.group.anchor)),
+      lanes_(lanes),
       arguments_(variable(read_only(pointer_to(ir::named("KernelArguments"))), "arguments")),
       packed_(variable(pointee(arguments_->type), "arguments")) {
     const int anchor = out.group.anchor;
@@ -66,7 +72,7 @@ std::vector<int> Sampling::stages_behind(int value) const {
     return stages;
 }
 
-void Sampling::define_fetch(const std::string& name, int value) const {
+void Sampling::define_fetch(const std::string& name, int value, Access access) const {
     const Expr x = ir::int_variable("x"), y = ir::int_variable("y");
     const Expr target = variable(ir::pointer_to(out_.type_of(value)), "pixel");
     Exprs parameters{arguments_, x, y, out_.image, out_.width, out_.height, target};
@@ -76,16 +82,22 @@ void Sampling::define_fetch(const std::string& name, int value) const {
         unpack();
         Pixel pixel(out_, x, y);
         for (const int stage : stages_behind(value)) pixel.compute(stage);
-        const Expr samples = pixel.load(value, true);
+        const Expr samples = pixel.load(value, access);
         for (int c = 0; c < out_.channels_of(value); ++c) out_.code.store(target[c], samples[c]);
     });
 }
 
 Reader Sampling::reader(int slot) const {
     const SamplerFields f(anchor_.operands[slot].type);
-    define_fetch(out_.slot_name(out_.group.anchor, slot) + "_fetch",
-                 out_.graph.value_at(out_.group.anchor, slot));
-    return {{arguments_, f.width, f.height, f.x, f.y, f.channel, f.image, f.inside, f.outside},
+    const std::string name = out_.slot_name(out_.group.anchor, slot);
+    const int value = out_.graph.value_at(out_.group.anchor, slot);
+    Exprs fields{arguments_, f.width, f.height, f.x, f.y, f.channel, f.image, f.inside, f.outside};
+    define_fetch(name + "_fetch", value, lanes_ == Lanes::whole_row ? Access::gathered : Access::scattered);
+    if (has_interior()) {
+        define_fetch(name + "_fetch_in_a_row", value, Access::in_a_row);
+        fields.push_back(f.escapes);
+    }
+    return {fields,
             [this, slot](const Expr& w, const Expr& x, const Expr& y, int lanes) {
                 return read(slot, w, x, y, lanes);
             },
@@ -117,13 +129,22 @@ Exprs Sampling::read(int slot, const Expr& w, const Expr& x, const Expr& y, int 
     const Expr is_outside =
         border.is_constant() ? code.let(ir::boolean(), "is_outside", needs_border & is_beyond) : Expr();
     code.when(needs_border, [&] {
+        if (has_interior()) {
+            const Expr escapes = w.member(f.escapes);
+            code.when(escapes, [&] { code.store(escapes[0], escapes[0] | is_beyond); });
+        }
         code.store(x, border.is_constant() ? nearest_inside(x, width) : border.source_of(x, width));
         code.store(y, border.is_constant() ? nearest_inside(y, height) : border.source_of(y, height));
     });
     const Expr pixel = code.array(type, "pixel", 4, ir::list({0}));
     Exprs passed{arguments, x, y, w.member(f.image), width, height, pixel};
     if (!out_.sampled_texture().empty()) passed.insert(passed.begin(), texture_parameter());
-    code.evaluate(ir::call({}, out_.slot_name(out_.group.anchor, slot) + "_fetch", passed));
+    const auto fetch = [&](const char* function) {
+        code.evaluate(ir::call({}, out_.slot_name(out_.group.anchor, slot) + function, passed));
+    };
+    code.when(
+        has_interior() ? equal(w.member(f.inside), along_a_row()) : ir::truth(false),
+        [&] { fetch("_fetch_in_a_row"); }, [&] { fetch("_fetch"); });
     if (border.is_constant()) {
         code.unrolled("c", 4, [&](const Expr& c) {
             code.store(pixel[c], select(is_outside, w.member(f.outside), pixel[c]));
@@ -132,18 +153,21 @@ Exprs Sampling::read(int slot, const Expr& w, const Expr& x, const Expr& y, int 
     return ir::each_of(lanes, [&](int lane) { return pixel[w.member(f.channel) + lane]; });
 }
 
-Exprs Sampling::reader_fields(const Site& site, int slot, int channel, bool interior) const {
+Exprs Sampling::reader_fields(const Site& site, int slot, int channel, bool interior,
+                              const Expr& escapes) const {
     const int value = out_.graph.value_at(out_.group.anchor, slot);
     const bool is_window = anchor_.slot(slot).role == Role::window;
-    return {address_of(packed_),
-            is_window ? out_.width : out_.argument(Binding::Kind::width, value),
-            is_window ? out_.height : out_.argument(Binding::Kind::height, value),
-            is_window ? site.x : 0,
-            is_window ? site.y : 0,
-            channel,
-            anchor_.shares_source ? 0 : out_.image,
-            is_window && interior ? 1 : 0,
-            BorderRule(out_, out_.group.anchor).outside()};
+    Exprs fields{address_of(packed_), is_window ? out_.width : out_.argument(Binding::Kind::width, value),
+                 is_window ? out_.height : out_.argument(Binding::Kind::height, value),
+                 is_window ? site.x : 0, is_window ? site.y : 0, channel,
+                 anchor_.shares_source ? 0 : out_.image,
+                 // LLVM does not see that a window's reads are neighbours, since their offsets are clamped.
+                 !interior                      ? 0
+                 : has_interior() && !is_window ? along_a_row()
+                                                : 1,
+                 BorderRule(out_, out_.group.anchor).outside()};
+    if (has_interior()) fields.push_back(escapes);
+    return fields;
 }
 
 }  // namespace cloom::lower

@@ -9,8 +9,11 @@ namespace cloom::lower {
 /// point stages. Those run in functions of their own, which get the kernel's arguments in a structure.
 class Sampling {
 public:
+    /// What of a row the schedule runs in lanes. An interior is the part that needs no border.
+    enum class Lanes { none, whole_row, interior };
+
     /// Defines the structure, so it comes after the last argument that those functions use.
-    explicit Sampling(Writer& out);
+    explicit Sampling(Writer& out, Lanes lanes = Lanes::none);
 
     /// The parameter that points at the structure.
     const Expr& arguments() const { return arguments_; }
@@ -22,23 +25,27 @@ public:
 
     /// Defines `name([texture], arguments, x, y, image, width, height, pixel)`, which computes a pixel inside
     /// the value. It must come after the operators of the stages behind that value.
-    void define_fetch(const std::string& name, int value) const;
+    void define_fetch(const std::string& name, int value, Access access = Access::scattered) const;
 
     /// For a window or a sampler of the anchor.
     Reader reader(int slot) const;
-    /// What the kernel gives that reader at the pixel. A window in the `interior` needs no border.
-    Exprs reader_fields(const Site& site, int slot, int channel, bool interior = false) const;
+    /// What the kernel gives that reader at the pixel. No read in the `interior` needs a border. If `escapes`
+    /// points at an int, any read that does need one sets it.
+    Exprs reader_fields(const Site& site, int slot, int channel, bool interior = false,
+                        const Expr& escapes = 0) const;
     /// A window's radius, along both axes.
     Expr radius(int slot) const;
 
     bool is_sampled(int stage) const;
 
 private:
+    bool has_interior() const { return lanes_ == Lanes::interior; }
     std::vector<int> stages_behind(int value) const;
     Exprs read(int slot, const Expr& w, const Expr& x, const Expr& y, int lanes) const;
 
     Writer& out_;
     const graph::Call& anchor_;
+    Lanes lanes_;
     /// The kernel's arguments that a structure may hold.
     Exprs held_;
     Expr arguments_;

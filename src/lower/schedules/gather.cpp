@@ -65,32 +65,54 @@ public:
           code_(out.code),
           group_(out.group),
           call_(out.graph.call(group_.anchor)),
-          sampling_(out) {}
+          sampling_(out, lanes()) {}
 
     void run() {
-        define_operators(out_, {[&](int, int slot) { return sampling_.reader(slot); }, runs_in_lanes()});
+        define_operators(
+            out_, {[&](int, int slot) { return sampling_.reader(slot); }, lanes() != Sampling::Lanes::none});
         if (checks_property()) declare_extent(out_);
         out_.kernel("gather", [&] {
             place_tile();
             sampling_.pack();
             const Expr x1 = group_.serial ? min(out_.x0 + out_.tile, out_.width) : out_.x0 + 1;
-            const ir::Hint hint{runs_in_lanes() ? ir::Hint::Kind::vectorize : ir::Hint::Kind::none,
-                                out_.limits.tuning.gather_lanes};
             code_.loop("y", {out_.y0, out_.y1, group_.stack}, [&](const Expr& y) {
-                code_.loop("x", {out_.x0, x1, 1, hint}, [&](const Expr& x) { compute_pixel(x, y); });
+                if (splits_rows()) return compute_split_row(x1, y);
+                code_.loop("x", {out_.x0, x1, 1, hint(runs_in_lanes())},
+                           [&](const Expr& x) { compute_pixel(x, y, is_interior(x, y)); });
             });
         });
     }
 
 private:
-    /// LLVM would leave the loop scalar for its scattered loads, although the arithmetic outweighs them.
-    bool runs_in_lanes() const {
-        const bool reads_branch = call_.border() != Border::replicate && call_.border() != Border::constant;
+    bool has_lanes() const {
         const bool has_texture =
             std::ranges::any_of(group_.stages, [&](int stage) { return out_.graph.has_texture(stage); });
         return group_.serial && out_.limits.is_cpu && !group_.checked &&
-               out_.limits.tuning.gather_lanes > 1 && !has_texture && !reads_branch &&
-               !call_.op->has(Role::window);
+               out_.limits.tuning.gather_lanes > 1 && !has_texture;
+    }
+
+    /// A sampler is probed only if its places are plain sums of the position. With tables or other images
+    /// they are not, and in a user's operator `guarded_column` hides that they are.
+    bool splits_rows() const {
+        const opdef::Definition& op = *call_.op;
+        if (!has_lanes() || op.has(Role::window) == op.has(Role::sampler)) return false;
+        return op.has(Role::window) || (op.builtin && !op.has(Role::table) && !op.has(Role::point));
+    }
+
+    /// LLVM would leave the loop scalar for its scattered loads, although the arithmetic outweighs them.
+    bool runs_in_lanes() const {
+        const bool reads_branch = call_.border() != Border::replicate && call_.border() != Border::constant;
+        return has_lanes() && !reads_branch && !call_.op->has(Role::window);
+    }
+
+    Sampling::Lanes lanes() const {
+        using enum Sampling::Lanes;
+        if (splits_rows() || (has_lanes() && call_.op->mentions("ALONG_A_ROW"))) return interior;
+        return runs_in_lanes() ? whole_row : none;
+    }
+
+    ir::Hint hint(bool in_lanes) const {
+        return {in_lanes ? ir::Hint::Kind::vectorize : ir::Hint::Kind::none, out_.limits.tuning.gather_lanes};
     }
 
     bool checks_property() const {
@@ -106,36 +128,79 @@ private:
             Type::i32, {place % out_.width, place / out_.width * out_.rows * stack + out_.item % stack}));
     }
 
-    void compute_pixel(const Expr& x, const Expr& y) {
+    /// The row's interior runs in lanes, with no border, so its loads can be whole vectors.
+    void compute_split_row(const Expr& x1, const Expr& y) {
+        const Expr first = code_.var(Type::i32, "first", out_.x0), end = code_.var(Type::i32, "end", x1);
+        call_.op->has(Role::window) ? narrow_to_radius(first, end, y) : narrow_by_probing(first, end, y);
+        code_.loop("x", {first, end, 1, hint(true)},
+                   [&](const Expr& x) { compute_pixel(x, y, ir::truth(true)); });
+        const Expr skipped = code_.let("skipped", max(end - first, 0));
+        code_.loop("i", {out_.x0, x1 - skipped, 1, {ir::Hint::Kind::vectorize, 1}}, [&](const Expr& i) {
+            compute_pixel(code_.let("x", i + select(i < first, 0, skipped)), y, ir::truth(false));
+        });
+    }
+
+    void narrow_to_radius(const Expr& first, const Expr& end, const Expr& y) {
+        for_windows([&](const Expr& across, const Expr& down) {
+            code_.store(first, max(first, across));
+            code_.store(end, select(y >= down && y + down < out_.height, min(end, out_.width - across), 0));
+        });
+    }
+
+    /// Runs the anchor along the row only to see where its reads leave the image. Nothing uses its results,
+    /// so the compiler keeps just the coordinates.
+    void narrow_by_probing(const Expr& first, const Expr& end, const Expr& y) {
+        const Expr x1 = code_.let("x1", end), middle = code_.let("middle", first + (end - first) / 2);
+        code_.loop("x", {out_.x0, x1, 1, hint(true)}, [&](const Expr& x) {
+            const Expr escapes = code_.var(Type::i32, "escapes", 0);
+            Pixel pixel(out_, x, y);
+            pixel.site.reader = [&](int slot, int c) {
+                return sampling_.reader_fields(pixel.site, slot, c, false, address_of(escapes));
+            };
+            pixel.compute(group_.anchor);
+            code_.store(first, max(first, select(not_equal(escapes, 0) & (x < middle), x + 1, 0)));
+            code_.store(end, min(end, select(not_equal(escapes, 0) & (x >= middle), x, x1)));
+        });
+    }
+
+    void compute_pixel(const Expr& x, const Expr& y, const Expr& is_interior) {
         Pixel pixel(out_, x, y);
         for (const int stage : group_.stages) {
             if (sampling_.is_sampled(stage)) continue;
-            stage == group_.anchor ? compute_anchor(pixel) : pixel.compute(stage);
+            stage == group_.anchor ? compute_anchor(pixel, is_interior) : pixel.compute(stage);
             pixel.store(stage);
         }
+    }
+
+    /// Gives the radius of each.
+    void for_windows(const std::function<void(const Expr& across, const Expr& down)>& visit) const {
+        out_.graph.for_inputs(group_.anchor, [&](int slot, int) {
+            if (call_.slot(slot).role == Role::window)
+                visit(sampling_.radius(slot).lane(0), sampling_.radius(slot).lane(1));
+        });
     }
 
     /// Whether all windows at the pixel lie in the image, so that their reads need no border.
     Expr is_interior(const Expr& x, const Expr& y) const {
         Expr holds = ir::truth(call_.op->has(Role::window));
-        out_.graph.for_inputs(group_.anchor, [&](int slot, int) {
-            if (call_.slot(slot).role != Role::window) return;
-            const Expr across = sampling_.radius(slot).lane(0), down = sampling_.radius(slot).lane(1);
+        for_windows([&](const Expr& across, const Expr& down) {
             holds = holds && x >= across && y >= down && x + across < out_.width && y + down < out_.height;
         });
         return holds;
     }
 
-    void compute_anchor(Pixel& pixel) {
+    void compute_anchor(Pixel& pixel, const Expr& is_interior) {
         Site& site = pixel.site;
         const auto compute = [&](bool interior) {
             site.reader = [&, interior](int slot, int c) {
-                return sampling_.reader_fields(site, slot, c, interior);
+                // Beside a window, a sampler may still read anywhere.
+                const bool is_bounded = call_.slot(slot).role == Role::window || splits_rows();
+                return sampling_.reader_fields(site, slot, c, interior && is_bounded);
             };
             call_stage(out_, group_.anchor, site);
         };
         pixel.prepare(group_.anchor);
-        code_.when(is_interior(site.x, site.y), [&] { compute(true); }, [&] { compute(false); });
+        code_.when(is_interior, [&] { compute(true); }, [&] { compute(false); });
         if (checks_property()) check_property(out_, site);
     }
 

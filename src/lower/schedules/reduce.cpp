@@ -22,6 +22,8 @@ constexpr int fold_length = 256;
 constexpr int most_serial_items = 64;
 /// A GPU's work-item takes tiles of a word of bytes, and enough of them to outweigh its partial result.
 constexpr int fold_tile_width = 4, pixels_per_item = 64;
+/// The positions of a CPU's chunk, and the totals that it keeps side by side for a float.
+constexpr int chunk_length = 256, float_lanes = 16;
 /// Counts in local memory, which each work-group must clear and add to the result.
 constexpr std::uint64_t most_local_counts = 4096;
 
@@ -56,10 +58,13 @@ plan::Launches launches(const plan::Grid& grid) {
 
 /// What a kernel does as it walks over its tiles.
 struct Visitor {
-    /// Gets the anchor's results at each position.
-    std::function<void(const Site& site)> position;
+    /// Gets the anchor's results at each position, and its place in the tile.
+    std::function<void(const Site& site, const Expr& place)> position;
     ir::Builder::Body tile_start = [] {};
     ir::Builder::Body tile_end = [] {};
+    /// If it is set, a CPU goes through a tile in chunks. `position` then only notes each result at its place
+    /// in the chunk, which leaves that loop free to run in lanes, and this takes so many of them.
+    std::function<void(const Expr& count)> chunk_end = {};
 };
 
 /// On a GPU, fetches the tile of each image that a stage reads, in words.
@@ -93,8 +98,15 @@ void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visit
             pixel.compute(stage);
             if (stage != out.group.anchor) pixel.store(stage);
         }
-        visitor.position(pixel.site);
+        visitor.position(pixel.site, i);
     };
+    if (visitor.chunk_end) {
+        return out.code.loop("start", {out.x0, x1, chunk_length}, [&](const Expr& start) {
+            const Expr count = out.code.let("count", min(x1 - start, chunk_length));
+            out.code.loop("i", {0, count}, [&](const Expr& i) { visit(out.code.let("x", start + i), i); });
+            visitor.chunk_end(count);
+        });
+    }
     if (out.group.serial)
         return out.code.loop("x", {out.x0, x1}, [&](const Expr& x) { visit(x, x - out.x0); });
     out.code.unrolled("i", out.tile, [&](const Expr& i) {
@@ -172,9 +184,23 @@ public:
 private:
     Expr partial(const Expr& index) const { return scratch_[out_.image * partials_ + index]; }
 
-    /// A NaN loses every comparison, so extremes ignore it.
+    /// LLVM keeps floats in their order, so one running total would keep the loop scalar.
+    bool has_lanes(const Accumulator& each) const {
+        return out_.group.serial && is_float(each.sample_type) && !each.is_pair();
+    }
+
+    static Expr array_for(const Accumulator& each, std::string_view name, int length) {
+        return variable(each.field->type, fmt::format("{}_{}", each.field->name, name), {length});
+    }
+    static Expr chunk_of(const Accumulator& each) { return array_for(each, "chunk", chunk_length); }
+    static Expr lanes_of(const Accumulator& each) { return array_for(each, "lanes", float_lanes); }
+
     void combine(const Accumulator& each, const Expr& other) {
-        const Expr total = total_.member(each.field);
+        combine(each, total_.member(each.field), other);
+    }
+
+    /// A NaN loses every comparison, so extremes ignore it.
+    void combine(const Accumulator& each, const Expr& total, const Expr& other) {
         if (each.kind != Reduction::sum)
             return code_.store(
                 total, select(each.kind == Reduction::min ? other < total : other > total, other, total));
@@ -188,11 +214,13 @@ private:
         code_.declare({total_, list(identities)});
     }
 
-    void take_samples(const Site& site) {
+    void take_samples(const Site& site, const Expr& place) {
         for (const Accumulator& each : all_) {
             const Expr sample = site.sample(each.value, each.channel), tile_sum = each.tile_sum();
             if (each.sums_tiles()) {
                 code_.store(tile_sum, tile_sum + sample);
+            } else if (has_lanes(each)) {
+                code_.store(chunk_of(each)[place], sample);
             } else {
                 const bool as_words = each.is_pair() && each.sample_type == Type::i64;
                 combine(each, as_words ? reinterpret(each.field->type, sample) : sample);
@@ -200,18 +228,45 @@ private:
         }
     }
 
+    void start_tile() {
+        for (const Accumulator& each : all_) {
+            if (each.sums_tiles()) code_.declare({each.tile_sum(), 0});
+            if (!has_lanes(each)) continue;
+            code_.declare({chunk_of(each)});
+            code_.declare({lanes_of(each), ir::list(Exprs(float_lanes, each.identity()))});
+        }
+    }
+
+    void take_chunk(const Expr& count) {
+        for (const Accumulator& each : all_) {
+            if (!has_lanes(each)) continue;
+            const Expr chunk = chunk_of(each), lanes = lanes_of(each);
+            code_.loop("i", {count, (count + (float_lanes - 1)) & -float_lanes},
+                       [&](const Expr& i) { code_.store(chunk[i], each.identity()); });
+            code_.loop("i", {0, count, float_lanes}, [&](const Expr& i) {
+                code_.loop("lane", {0, float_lanes, 1, {ir::Hint::Kind::vectorize, float_lanes}},
+                           [&](const Expr& lane) { combine(each, lanes[lane], chunk[i + lane]); });
+            });
+        }
+    }
+
+    void end_tile() {
+        for (const Accumulator& each : all_) {
+            if (each.sums_tiles()) combine(each, each.tile_sum());
+            if (has_lanes(each))
+                code_.loop("lane", {0, float_lanes},
+                           [&](const Expr& lane) { combine(each, lanes_of(each)[lane]); });
+        }
+    }
+
     void reduce_tiles() {
-        const auto for_tile_sums = [&](const std::function<void(const Accumulator&)>& visit) {
-            for (const Accumulator& each : all_) {
-                if (each.sums_tiles()) visit(each);
-            }
-        };
+        Visitor visitor{[&](const Site& site, const Expr& place) { take_samples(site, place); },
+                        [&] { start_tile(); }, [&] { end_tile(); }};
+        if (std::ranges::any_of(all_, [&](const Accumulator& each) { return has_lanes(each); }))
+            visitor.chunk_end = [&](const Expr& count) { take_chunk(count); };
         start();
         code_.when(out_.first_row > 0, [&] { code_.store(total_, partial(out_.item)); });
-        walk(out_,
-             {[&](const Site& site) { take_samples(site); },
-              [&] { for_tile_sums([&](const Accumulator& each) { code_.declare({each.tile_sum(), 0}); }); },
-              [&] { for_tile_sums([&](const Accumulator& each) { combine(each, each.tile_sum()); }); }});
+        walk(out_, visitor);
         code_.store(partial(out_.item), total_);
     }
 
@@ -241,51 +296,107 @@ private:
 };
 
 /// Counts go to local memory if they fit, and from there to the result, which starts as zeros.
-void count_bins(Writer& out) {
-    ir::Builder& code = out.code;
-    const int value =
-        out.graph.value_at(out.group.anchor, out.graph.call(out.group.anchor).op->results.front());
-    const int channels = out.channels_of(value);
-    // Half of the local memory at most, so that two work-groups can share a compute unit.
-    const auto capacity = static_cast<int>(std::min(out.limits.local_memory_bytes / 8, most_local_counts));
-    const Expr bins = out.declare(Type::i32, "bins", {Binding::Kind::width, value});
-    const std::string add_count = size_of(out.type_of(value)) == 8 ? "add_long_count" : "add_count";
-    out.use_library("reduce.cl");
-    out.kernel("count", [&] {
-        const Expr counts = code.array(in_space(ir::Space::local, Type::u32), "counts", capacity);
-        const Expr result = code.let("result", statistic_pointer(out, value, Type::u32));
-        const Expr kept = code.let("kept", select(bins <= capacity / channels, bins * channels, 0));
-        const ir::Range shared{work_item_query("get_local_id"), kept, work_item_query("get_local_size")};
-        const auto count = [&](const Expr& bin) {
-            const Expr place = counts[bin];
-            code.when(
-                kept > 0,
-                [&] {
-                    if (out.group.serial) return code.store(place, place + 1);
-                    code.evaluate(ir::call(Type::u32, "atomic_inc", {counts + bin}));
-                },
-                [&] { code.evaluate(ir::call({}, add_count, {result, bin, 1})); });
+class Count {
+public:
+    explicit Count(Writer& out)
+        : out_(out),
+          code_(out.code),
+          value_(out.graph.value_at(out.group.anchor, out.graph.call(out.group.anchor).op->results.front())),
+          channels_(out.channels_of(value_)),
+          bins_(out.declare(Type::i32, "bins", {Binding::Kind::width, value_})) {}
+
+    void run() {
+        out_.use_library("reduce.cl");
+        out_.kernel("count", [&] { count(); });
+    }
+
+private:
+    void count() {
+        // Half of the local memory at most, so that two work-groups can share a compute unit.
+        const auto capacity =
+            static_cast<int>(std::min(out_.limits.local_memory_bytes / 8, most_local_counts));
+        const bool serial = out_.group.serial;
+        counts_ = code_.array(in_space(ir::Space::local, Type::u32), "counts", capacity + (serial ? 1 : 0));
+        result_ = code_.let("result", statistic_pointer(out_, value_, Type::u32));
+        kept_ = code_.let("kept", select(bins_ <= capacity / channels_, bins_ * channels_, 0));
+        // Neighbours often fall into one bin, and on a CPU each count would wait for the last. So they take
+        // turns among several copies of the counts.
+        const Expr copies = serial ? code_.let("copies", select(kept_ <= capacity / 4, 4, 1)) : 1;
+        const Expr own = work_item_query("get_local_id"), sharers = work_item_query("get_local_size");
+        code_.loop("i", {own, kept_ * copies, sharers}, [&](const Expr& i) { code_.store(counts_[i], 0); });
+        code_.barrier();
+        code_.when(out_.item < out_.items,
+                   [&] { serial ? count_in_chunks(copies, capacity) : count_at_once(); });
+        code_.barrier();
+        code_.loop("i", {own, kept_, sharers}, [&](const Expr& i) {
+            if (serial)
+                code_.loop("copy", {1, copies}, [&](const Expr& copy) {
+                    code_.store(counts_[i], counts_[i] + counts_[i + copy * kept_]);
+                });
+            code_.when(counts_[i] > 0, [&] { add_to_result(i, counts_[i]); });
+        });
+    }
+
+    void add_to_result(const Expr& bin, const Expr& count) {
+        const char* function = size_of(out_.type_of(value_)) == 8 ? "add_long_count" : "add_count";
+        code_.evaluate(ir::call({}, function, {result_, bin, count}));
+    }
+
+    void count_at_once() {
+        const auto count_sample = [&](const Expr& bin) {
+            code_.when(
+                kept_ > 0, [&] { code_.evaluate(ir::call(Type::u32, "atomic_inc", {counts_ + bin})); },
+                [&] { add_to_result(bin, 1); });
         };
-        const auto count_samples = [&](const Site& site) {
-            for (int c = 0; c < channels; ++c) {
-                const Expr sample = site.sample(value, c);
-                code.when(sample >= 0 && sample < bins,
-                          [&] { count(code.let(Type::i32, "bin", sample * channels + c)); });
+        walk(out_, {[&](const Site& site, const Expr&) {
+                 for (int c = 0; c < channels_; ++c) {
+                     const Expr sample = site.sample(value_, c);
+                     code_.when(sample >= 0 && sample < bins_,
+                                [&] { count_sample(code_.let(Type::i32, "bin", sample * channels_ + c)); });
+                 }
+             }});
+    }
+
+    /// What lies in no bin goes to a spare count.
+    void count_in_chunks(const Expr& copies, int spare) {
+        const Expr places = code_.array(Type::i32, "places", chunk_length * channels_);
+        const Expr nowhere = code_.let("nowhere", select(kept_ > 0, spare, -1));
+        const auto note = [&](const Site& site, const Expr& i) {
+            for (int c = 0; c < channels_; ++c) {
+                const Expr sample = site.sample(value_, c);
+                code_.store(
+                    places[i * channels_ + c],
+                    select((sample >= 0) & (sample < bins_),
+                           cast(Type::i32, sample) * channels_ + c + (i & (copies - 1)) * kept_, nowhere));
             }
         };
-        code.loop("i", shared, [&](const Expr& i) { code.store(counts[i], 0); });
-        code.barrier();
-        code.when(out.item < out.items, [&] { walk(out, {count_samples}); });
-        code.barrier();
-        code.loop("i", shared, [&](const Expr& i) {
-            code.when(counts[i] > 0, [&] { code.evaluate(ir::call({}, add_count, {result, i, counts[i]})); });
-        });
-    });
-}
+        const auto take = [&](const Expr& count) {
+            const auto for_places = [&](const ir::Builder::LoopBody& body) {
+                code_.loop("i", {0, count * channels_, 1, {ir::Hint::Kind::unroll, 8}},
+                           [&](const Expr& i) { body(places[i]); });
+            };
+            code_.when(
+                kept_ > 0,
+                [&] {
+                    for_places([&](const Expr& place) { code_.store(counts_[place], counts_[place] + 1); });
+                },
+                [&] {
+                    for_places(
+                        [&](const Expr& place) { code_.when(place >= 0, [&] { add_to_result(place, 1); }); });
+                });
+        };
+        walk(out_, {.position = note, .chunk_end = take});
+    }
+
+    Writer& out_;
+    ir::Builder& code_;
+    int value_, channels_;
+    Expr bins_, counts_, result_, kept_;
+};
 
 void lower_reduction(Writer& out) {
     define_operators(out);
-    out.graph.call(out.group.anchor).op->counts() ? count_bins(out) : Fold(out).run();
+    out.graph.call(out.group.anchor).op->counts() ? Count(out).run() : Fold(out).run();
 }
 
 }  // namespace

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "geometry/internal/taps.hpp"
+#include "primitives.hpp"
+
+// Resampling along the rows, and then down the columns. The sums are those of `resample`, in its order.
+namespace cloom::composite {
+
+/// A CPU loads scattered samples one by one, but those of the second pass in whole vectors. That pays if it
+/// saves half of the scattered loads.
+inline bool suits_two_passes(const Image& src, const Taps& down) {
+    return src.device().info().type == "cpu" && 2 * src.shape().height <= std::ssize(down.weights.numbers);
+}
+
+/// `nudge` is added before rounding.
+inline Image in_two_passes(const Image& src, const Taps& across, const Taps& down, double nudge = 0) {
+    const Size size{static_cast<int>(across.first.numbers.size()),
+                    static_cast<int>(down.first.numbers.size())};
+    const Image rows = primitive::resample_across(src, across.first, across.weights, across.count,
+                                                  {size.width, static_cast<int>(src.shape().height)});
+    return primitive::resample_down(rows, down.first, down.weights, down.count, nudge, size, src.type());
+}
+
+}  // namespace cloom::composite
