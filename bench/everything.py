@@ -124,16 +124,15 @@ def report(rows: list[Figures], peer: str) -> None:
     for row in sorted(rows, key=lambda each: each.ratio or each.floor_us / each.ours_us):
         ratio, theirs = (f"{row.ratio:5.2f}", f"{row.theirs_us:6.0f}") if row.ratio else (" " * 5, " " * 6)
         title = row.title.replace("|", "\\|")
-        print(
-            f"| {ratio} | {row.ours_us:6.0f} | {theirs} | {row.ours_us / row.floor_us:5.1f} | {title} | {row.formula} |"
-        )
+        cells = ratio, f"{row.ours_us:6.0f}", theirs, f"{row.ours_us / row.floor_us:5.1f}", title, row.formula
+        print(f"| {' | '.join(cells)} |")
     for kind, is_chain in (("single operators", False), ("chains", True)):
         if ratios := [row.ratio for row in rows if row.ratio and row.is_chain == is_chain]:
-            losses = f"{sum(each < 1 for each in ratios)} lose, {sum(each < 0.6 for each in ratios)} are under 0.6x"
-            print(f"{len(ratios)} rows of {kind}: {statistics.geometric_mean(ratios):.2f}x; {losses}")
-    print(
-        f"The median row takes {statistics.median(row.ours_us / row.floor_us for row in rows):.1f}x its floor\n"
-    )
+            losses, far = (sum(each < level for each in ratios) for level in (1, 0.6))
+            mean = statistics.geometric_mean(ratios)
+            print(f"{len(ratios)} rows of {kind}: {mean:.2f}x; {losses} lose, and {far} are under 0.6x")
+    over_floor = statistics.median(row.ours_us / row.floor_us for row in rows)
+    print(f"The median row takes {over_floor:.1f}x its floor\n")
 
 
 def main() -> None:
@@ -169,7 +168,7 @@ def main() -> None:
         ]
         print(f"{size}, on {device.name}, beside OpenCV {cv2.__version__}")
         print(
-            f"A launch takes {floor.launch_us:.0f} us, and arithmetic runs at {floor.operations_per_us / 1000:.0f} Gop/s\n",
+            f"Launch: {floor.launch_us:.0f} us; arithmetic: {floor.operations_per_us / 1000:.0f} Gop/s\n",
             flush=True,
         )
         rows = [measure(*job, floor, options.pairs) for job in jobs[shard - 1 :: shards]]

@@ -1,4 +1,4 @@
-"""A 1080p H.264 file through `negate` to H.264, against ffmpeg's own filter. Each is timed from start to exit."""
+"""A 1080p H.264 file through `negate` to H.264, against ffmpeg's own filter, from start to exit."""
 
 import subprocess
 import tempfile

@@ -71,14 +71,15 @@ def chain_rows() -> list[Row]:
             42,
         ),
         Row(
-            "m = box_blur(9); mm = m | multiply(m); v = multiply(in) | box_blur(9) | subtract(mm); ve = v | add(0.01); "
-            "a = v | divide(ve); am = a | multiply(m); b = m | subtract(am) | box_blur(9); a | box_blur(9) | multiply(in) | add(b)",
+            "m = box_blur(9); mm = m | multiply(m); v = multiply(in) | box_blur(9) | subtract(mm); "
+            "ve = v | add(0.01); a = v | divide(ve); am = a | multiply(m); "
+            "b = m | subtract(am) | box_blur(9); a | box_blur(9) | multiply(in) | add(b)",
             "G",
             guided_filter,
             30,
         ),
         Row(
-            "page = gray; paper = page | dilate(7) | box_blur(21); page | divide(paper, 255) | threshold(200)",
+            "ink = gray; paper = ink | dilate(7) | box_blur(21); ink | divide(paper, 255) | threshold(200)",
             "c",
             document,
             7,

@@ -18,8 +18,10 @@ STORED = picture((37, 23), 3)
 
 
 def xmp(statement):
-    return f"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-<rdf:Description xmlns:tiff="http://ns.adobe.com/tiff/1.0/" {statement}</rdf:Description></rdf:RDF></x:xmpmeta>"""
+    return f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description xmlns:tiff="http://ns.adobe.com/tiff/1.0/" {statement}</rdf:Description>
+</rdf:RDF></x:xmpmeta>"""
 
 
 def exif_with(orientation):

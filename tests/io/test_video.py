@@ -67,9 +67,8 @@ def start_of_the_beep(name):
 
 def with_sound(words, name, picture_starts=0):
     sound = "-f lavfi -i aevalsrc=0.5*sin(3000*t)*gte(t\\,0.8):d=1.2:s=48000"
-    ffmpeg(
-        f"{sound} -itsoffset {picture_starts} -f lavfi -i testsrc=size=64x48:d={1.2 - picture_starts} -vsync passthrough {words} {name}"
-    )
+    frames = f"-itsoffset {picture_starts} -f lavfi -i testsrc=size=64x48:d={1.2 - picture_starts}"
+    ffmpeg(f"{sound} {frames} -vsync passthrough {words} {name}")
     return name
 
 
@@ -358,7 +357,7 @@ def test_every_kind(source, codec, layout, timing, tags, sound, target):
             / 257
         )
 
-    ours = [frame for frame in cloom.VideoReader(source, native=True)]
+    ours = list(cloom.VideoReader(source, native=True))
     pixels = np.stack([np.asarray(image) for image, _ in ours])
     assert pixels.dtype == (np.uint16 if layout.endswith(("le", "be")) else np.uint8)
     assert np.abs(middles(pixels) * (255 / np.iinfo(pixels.dtype).max) - by_ffmpeg(source)).max() <= 2

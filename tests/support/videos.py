@@ -1,4 +1,4 @@
-"""Makes and reads videos with the ffmpeg and ffprobe programs, which the tests take as independent readers."""
+"""Makes and reads videos with the ffmpeg and ffprobe programs, as independent readers."""
 
 import json
 import shutil
@@ -61,7 +61,7 @@ def times_in(name, kind="v"):
 
 
 def run_both(text, source, target, *, native=False, rate=None, **writing):
-    """Runs a pipeline from the command and from Python, which must agree. Gives what the command has to say."""
+    """Runs a pipeline from the command and from Python, which must agree. Gives its notices."""
     flags = ["--native"] * native + [f"--rate={rate}"] * bool(rate)
     flags += ["--no-audio" if name == "audio" else f"--{name}={value}" for name, value in writing.items()]
     said = command("run", text, source, "-o", target, *flags).stderr

@@ -6,5 +6,8 @@
 /// @param bins
 /// @reduce return by=count bins=bins type=int
 OP int count_in_tiles(T src, Size tile, int across, int bins, Position p) {
-    return (p.y / tile.height * across + p.x / tile.width) * (WHITE + 1) + src;
+    // No CPU divides several integers at once. The quotient of floats is at most 1 too small.
+    const int guess = p.x / (float)tile.width - 0.25f,
+              column = guess + (p.x - guess * tile.width >= tile.width);
+    return (p.y / tile.height * across + column) * (WHITE + 1) + src;
 }

@@ -34,14 +34,19 @@ INLINE T mixed(Sampler4 src, int left, int top, float right, float down, int tap
     UNROLL
     for (int x = 0; x < taps; ++x) total_across += across[x] = weight_at(right - (first + x), taps);
     Real sum = 0;
-    for (int y = 0; y < taps; ++y) {
-        Real row = 0;
+    // A loop that stays would keep a CPU from working on several pixels at once.
+    const int at_once = RUNS_IN_LANES && taps == 2 ? 2 : 1;
+    for (int start = 0; start < taps; start += at_once) {
         UNROLL
-        for (int x = 0; x < taps; ++x)
-            row += across[x] * channel_at(src, left + first + x, top + first + y, c);
-        const float weight = weight_at(down - (first + y), taps);
-        sum += weight * row;
-        total_down += weight;
+        for (int y = start; y < start + at_once; ++y) {
+            Real row = 0;
+            UNROLL
+            for (int x = 0; x < taps; ++x)
+                row += across[x] * channel_at(src, left + first + x, top + first + y, c);
+            const float weight = weight_at(down - (first + y), taps);
+            sum += weight * row;
+            total_down += weight;
+        }
     }
     return narrow(taps == 8 ? sum / (total_across * total_down) : sum);
 }

@@ -117,7 +117,12 @@ void define_table(Writer& out, int stage, int slot) {
             out.code.store(y, nearest_inside(y, height));
         });
         if (!numbers.empty()) return {numbers[y * width + x]};
-        return {stored_entry(out, table.format.type, w.member(t.data) + y * w.member(t.pitch), x)};
+        const Expr row = w.member(t.data) + y * w.member(t.pitch);
+        // A CPU can gather words, but not bytes.
+        if (table.format.type == Type::u8 && out.limits.is_cpu &&
+            out.graph.values[out.graph.value_at(stage, slot)].aligned)
+            return {cast(Type::u8, stored_entry(out, Type::u32, row, x >> 2) >> 8 * (x & 3))};
+        return {stored_entry(out, table.format.type, row, x)};
     };
     define_reader(out, stage, slot, 1, reader);
 

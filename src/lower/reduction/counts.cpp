@@ -1,0 +1,118 @@
+#include "lower/access/memory.hpp"
+#include "lower/reduction/walk.hpp"
+
+#include <algorithm>
+
+namespace cloom::lower::reduce {
+namespace {
+
+/// Counts in local memory, which each work-group must clear and add to the result. A CPU has few work-groups,
+/// and slow atomic additions.
+constexpr std::uint64_t most_local_counts = 4096, most_serial_counts = 16384;
+
+/// Counts go to local memory if they fit, and from there to the result, which starts as zeros.
+class Count {
+public:
+    explicit Count(Writer& out)
+        : out_(out),
+          code_(out.code),
+          value_(out.graph.value_at(out.group.anchor, out.graph.call(out.group.anchor).op->results.front())),
+          channels_(out.channels_of(value_)),
+          bins_(out.declare(Type::i32, "bins", {Binding::Kind::width, value_})) {}
+
+    void run() {
+        out_.use_library("reduce.cl");
+        out_.kernel("count", [&] { count(); });
+    }
+
+private:
+    void count() {
+        // Half of the local memory at most, so that two work-groups can share a compute unit.
+        const auto capacity = static_cast<int>(std::min(
+            out_.limits.local_memory_bytes / 8, out_.group.serial ? most_serial_counts : most_local_counts));
+        const bool serial = out_.group.serial;
+        counts_ = code_.array(in_space(ir::Space::local, Type::u32), "counts", capacity + (serial ? 1 : 0));
+        result_ = code_.let("result", statistic_pointer(out_, value_, Type::u32));
+        kept_ = code_.let("kept", select(bins_ <= capacity / channels_, bins_ * channels_, 0));
+        // Neighbours often fall into one bin, and on a CPU each count would wait for the last. So they take
+        // turns among several copies of the counts.
+        const Expr copies = serial ? code_.let("copies", select(kept_ <= capacity / 4, 4, 1)) : 1;
+        const Expr own = work_item_query("get_local_id"), sharers = work_item_query("get_local_size");
+        code_.loop("i", {own, kept_ * copies, sharers}, [&](const Expr& i) { code_.store(counts_[i], 0); });
+        code_.barrier();
+        code_.when(out_.item < out_.items,
+                   [&] { serial ? count_in_chunks(copies, capacity) : count_at_once(); });
+        code_.barrier();
+        code_.loop("i", {own, kept_, sharers}, [&](const Expr& i) {
+            if (serial)
+                code_.loop("copy", {1, copies}, [&](const Expr& copy) {
+                    code_.store(counts_[i], counts_[i] + counts_[i + copy * kept_]);
+                });
+            code_.when(counts_[i] > 0, [&] { add_to_result(i, counts_[i]); });
+        });
+    }
+
+    void add_to_result(const Expr& bin, const Expr& count) {
+        const char* function = size_of(out_.type_of(value_)) == 8 ? "add_long_count" : "add_count";
+        code_.evaluate(ir::call({}, function, {result_, bin, count}));
+    }
+
+    void count_at_once() {
+        const auto count_sample = [&](const Expr& bin) {
+            code_.when(
+                kept_ > 0, [&] { code_.evaluate(ir::call(Type::u32, "atomic_inc", {counts_ + bin})); },
+                [&] { add_to_result(bin, 1); });
+        };
+        walk(out_, {[&](const Site& site, const Expr&) {
+                 for (int c = 0; c < channels_; ++c) {
+                     const Expr sample = site.sample(value_, c);
+                     code_.when(sample >= 0 && sample < bins_,
+                                [&] { count_sample(code_.let(Type::i32, "bin", sample * channels_ + c)); });
+                 }
+             }});
+    }
+
+    /// What lies in no bin goes to a spare count.
+    void count_in_chunks(const Expr& copies, int spare) {
+        const Expr places = code_.array(Type::i32, "places", chunk_length * channels_);
+        const Expr nowhere = code_.let("nowhere", select(kept_ > 0, spare, -1));
+        const auto note = [&](const Site& site, const Expr& i) {
+            for (int c = 0; c < channels_; ++c) {
+                const Expr sample = site.sample(value_, c);
+                code_.store(
+                    places[i * channels_ + c],
+                    select((sample >= 0) & (sample < bins_),
+                           cast(Type::i32, sample) * channels_ + c + (i & (copies - 1)) * kept_, nowhere));
+            }
+        };
+        const auto take = [&](const Expr& count) {
+            const auto for_places = [&](const ir::Builder::LoopBody& body) {
+                code_.loop("i", {0, count * channels_, 1, {ir::Hint::Kind::unroll, 8}},
+                           [&](const Expr& i) { body(places[i]); });
+            };
+            code_.when(
+                kept_ > 0,
+                [&] {
+                    for_places([&](const Expr& place) { code_.store(counts_[place], counts_[place] + 1); });
+                },
+                [&] {
+                    for_places(
+                        [&](const Expr& place) { code_.when(place >= 0, [&] { add_to_result(place, 1); }); });
+                });
+        };
+        walk(out_, {.position = note, .chunk_end = take});
+    }
+
+    Writer& out_;
+    ir::Builder& code_;
+    int value_, channels_;
+    Expr bins_, counts_, result_, kept_;
+};
+
+}  // namespace
+
+void lower_counts(Writer& out) {
+    Count(out).run();
+}
+
+}  // namespace cloom::lower::reduce

@@ -1,0 +1,76 @@
+#include "lower/reduction/walk.hpp"
+
+#include "lower/access/pixel.hpp"
+
+namespace cloom::lower::reduce {
+namespace {
+
+/// On a GPU, fetches the tile of each image that a stage reads, in words.
+std::vector<std::pair<int, Expr>> fetch_tiles(Writer& out, const Expr& y) {
+    std::vector<std::pair<int, Expr>> tiles;
+    for (const int value : out.group.inputs) {
+        bool is_image = false;
+        for (const int stage : out.group.stages) {
+            out.graph.for_inputs(stage, [&](int slot, int input) {
+                is_image = is_image ||
+                           (input == value && out.graph.call(stage).slot(slot).role == opdef::Role::point);
+            });
+        }
+        if (out.group.serial || !is_image) continue;
+        const Run run(out, value);
+        run.declare();
+        run.fetch(y);
+        tiles.emplace_back(value, out.code.array(out.type_of(value), out.value_name(value) + "_tile",
+                                                 out.group.tile_width * out.channels_of(value)));
+        run.unpack(tiles.back().second);
+    }
+    return tiles;
+}
+
+void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visitor) {
+    const auto tiles = fetch_tiles(out, y);
+    const auto visit = [&](const Expr& x, const Expr& i) {
+        Pixel pixel(out, x, y);
+        for (const auto& [value, samples] : tiles) pixel.take(value, samples + i * out.channels_of(value));
+        for (const int stage : out.group.stages) {
+            pixel.compute(stage);
+            if (stage != out.group.anchor) pixel.store(stage);
+        }
+        visitor.position(pixel.site, i);
+    };
+    if (visitor.chunk_end) {
+        return out.code.loop("start", {out.x0, x1, chunk_length}, [&](const Expr& start) {
+            const Expr count = out.code.let("count", min(x1 - start, chunk_length));
+            out.code.loop("i", {0, count, 1, visitor.hint},
+                          [&](const Expr& i) { visit(out.code.let("x", start + i), i); });
+            visitor.chunk_end(count);
+        });
+    }
+    if (out.group.serial)
+        return out.code.loop("x", {out.x0, x1, 1, visitor.hint},
+                             [&](const Expr& x) { visit(x, x - out.x0); });
+    out.code.unrolled("i", out.tile, [&](const Expr& i) {
+        const Expr x = out.code.let("x", out.x0 + i);
+        out.code.continue_if(x >= x1);
+        visit(x, i);
+    });
+}
+
+}  // namespace
+
+void walk(Writer& out, const Visitor& visitor) {
+    ir::Builder& code = out.code;
+    const Expr tiles = code.let("tiles", cast(Type::u32, out.width - 1) / out.tile + 1);
+    const Expr first = out.group.banded ? (out.item + out.items - out.slice.lane(2)) % out.items : out.item;
+    code.loop("tile", {cast(Type::u32, first), tiles * (out.end_row - out.first_row), out.items},
+              [&](const Expr& tile) {
+                  code.declare({out.x0, tile % tiles * out.tile, true});
+                  const Expr x1 = code.let("x1", min(out.x0 + out.tile, out.width));
+                  const Expr y = code.let(Type::i32, "y", tile / tiles + out.first_row);
+                  visitor.tile_start();
+                  visit_tile(out, x1, y, visitor);
+                  visitor.tile_end();
+              });
+}
+
+}  // namespace cloom::lower::reduce

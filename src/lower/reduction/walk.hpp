@@ -1,0 +1,29 @@
+#pragma once
+
+#include "lower/operators/calls.hpp"
+
+namespace cloom::lower::reduce {
+
+inline constexpr int chunk_length = 256;
+
+/// What a kernel does as it walks over its tiles.
+struct Visitor {
+    /// Gets the anchor's results at each position, and its place in the tile.
+    std::function<void(const Site& site, const Expr& place)> position;
+    ir::Builder::Body tile_start = [] {};
+    ir::Builder::Body tile_end = [] {};
+    /// If it is set, a CPU goes through a tile in chunks. `position` then only notes each result at its place
+    /// in the chunk, which leaves that loop free to run in lanes, and this takes so many of them.
+    std::function<void(const Expr& count)> chunk_end = {};
+    /// For a CPU's loop over positions.
+    ir::Hint hint = {};
+};
+
+/// Computes the group at each position of the work-item's tiles.
+void walk(Writer& out, const Visitor& visitor);
+
+/// The kernels for sums and extremes, and the one for a histogram.
+void lower_totals(Writer& out);
+void lower_counts(Writer& out);
+
+}  // namespace cloom::lower::reduce
