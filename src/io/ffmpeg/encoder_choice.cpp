@@ -111,6 +111,18 @@ private:
     int bits_;
 };
 
+[[noreturn]] void refuse_content(const Muxer& muxer, const Content& content,
+                                 const VideoWriteOptions& options) {
+    const std::string holder =
+        options.codec.empty() ? fmt::format("the format {}", muxer.name()) : "the codec " + options.codec;
+    if (content.channels == 4)
+        refuse("{} cannot hold {}alpha; write .mov or .mkv, or end with cvt_color(rgba2rgb)", holder,
+               content.is_deep ? "u16 with " : "");
+    if (content.is_deep)
+        refuse("{} cannot hold u16; write .mov or .mkv, or end with convert(u8), with a scale", holder);
+    refuse("this FFmpeg has no encoder for {} that takes cloom's frames", holder);
+}
+
 }  // namespace
 
 const AVCodec& video_encoder_named(const std::string& name) {
@@ -151,14 +163,7 @@ EncoderChoice choose_encoder(const Muxer& muxer, const Content& content, const S
         if (!shallow) shallow = choice;
     }
     if (shallow) return *shallow;
-    const std::string holder =
-        options.codec.empty() ? fmt::format("the format {}", muxer.name()) : "the codec " + options.codec;
-    if (content.channels == 4)
-        refuse("{} cannot hold {}alpha; write .mov or .mkv, or end with cvt_color(rgba2rgb)", holder,
-               content.is_deep ? "u16 with " : "");
-    if (content.is_deep)
-        refuse("{} cannot hold u16; write .mov or .mkv, or end with convert(u8), with a scale", holder);
-    refuse("this FFmpeg has no encoder for {} that takes cloom's frames", holder);
+    refuse_content(muxer, content, options);
 }
 
 void set_quality(AVCodecContext& encoder, std::optional<int> quality) {

@@ -48,7 +48,8 @@ public:
         const auto bytes = static_cast<std::int64_t>(std::filesystem::file_size(path_, no_file));
         if (no_file || !file_) return {0, facts.rate};
         const std::int64_t line = is_raw() ? 0 : std::ssize(line_);
-        return {(bytes - std::ssize(facts.y4m_line)) / (line + facts.frames.bytes()), facts.rate};
+        return {(bytes - std::ssize(facts.y4m_line)) / std::max<std::int64_t>(line + facts.frames.bytes(), 1),
+                facts.rate};
     }
 
 private:
