@@ -53,7 +53,7 @@ def packed(y, u, v, format):
     schedule=[None],
 )
 def test_each_format_matrix_and_range_is_within_1_of_its_definition(format, matrix, range):
-    red, blue = {"bt601": (0.299, 0.114), "bt709": (0.2126, 0.0722)}[matrix]
+    red, blue = {"bt601": (0.299, 0.114), "bt709": (0.2126, 0.0722), "bt2020": (0.2627, 0.0593)}[matrix]
     luma = np.array([red, 1 - red - blue, blue])
     spans, zero = ([219, 224, 224], [16, 128, 128]) if range == "limited" else ([255] * 3, [0, 128, 128])
     forward = (

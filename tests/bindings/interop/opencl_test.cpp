@@ -134,7 +134,7 @@ TEST(Buffers, MistakesAreNamed) {
 TEST(Textures, AChainFromOneToAnotherIsOneKernelAndNoCopy) {
     const Image photo = noise_image({37, 23, 4});
     for (const char* text :
-         {"gaussian_blur(3) | laplacian", "resize(20, 31) | negate", "warp_affine([1, 0.5, 0, 0, 1, 0])"}) {
+         {"gaussian_blur(3) | laplacian", "resize(50, 19) | negate", "warp_affine([1, 0.5, 0, 0, 1, 0])"}) {
         const Image expected = Pipeline(text)(photo);
         const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
         const Owned<cl_mem> source = caller().texture(photo, format),
