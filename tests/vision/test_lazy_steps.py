@@ -140,13 +140,21 @@ def test_a_fused_result_is_still_stored_for_whoever_holds_it():
 @pytest.mark.parametrize("reads_each", [True, False])
 def test_keeping_masks_does_not_keep_their_models(reads_each):
     frames = [cloom.Image(noise((37, 23), seed=i // 2)) for i in range(12)]
+
+    def follow():
+        masks, model = [], None
+        for frame in frames:
+            mask, model = cloom.mog2(frame, model)
+            masks.append(mask)
+            cloom.evaluate(*[mask] * reads_each)
+        cloom.evaluate(model)
+        return masks, model
+
+    # New calls push earlier tests' calls out of the cache, and that frees their tables.
+    follow()
     gc.collect()
-    before, masks, model = cloom.counters().buffers_in_use, [], None
-    for frame in frames:
-        mask, model = cloom.mog2(frame, model)
-        masks.append(mask)
-        cloom.evaluate(*[mask] * reads_each)
-    cloom.evaluate(model)
+    before = cloom.counters().buffers_in_use
+    masks, _model = follow()
     assert cloom.counters().buffers_in_use - before == len(masks) + 1
     assert [np.mean(np.asarray(mask) > 0) > 0.5 for mask in masks[:3]] == [True, False, True]
 
