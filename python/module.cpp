@@ -194,6 +194,8 @@ void bind_evaluation(nb::module_& module) {
         },
         Unlocked());
     module.def("counters", &counters, "What the library has done in this process.");
+    module.def("get_optimal_dft_size", &get_optimal_dft_size, nb::arg("vecsize"),
+               "The least size from vecsize on at which dft is fast.");
     module.def("version", &version);
 }
 

@@ -27,9 +27,9 @@ void bind_sign(nb::class_<Image>& images, const std::string& sign) {
 }  // namespace
 
 void bind_protocols(nb::class_<Image>& images) {
-    for (const char* sign :
-         {"add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "pow", "and", "rand",
-          "or",  "ror",  "xor", "rxor", "lt",  "le",   "gt",      "ge",       "eq",  "ne"})
+    for (const char* sign : {"add",  "radd",   "sub",     "rsub", "mul",  "rmul", "truediv", "rtruediv",
+                             "pow",  "matmul", "rmatmul", "and",  "rand", "or",   "ror",     "xor",
+                             "rxor", "lt",     "le",      "gt",   "ge",   "eq",   "ne"})
         bind_sign<nb::handle>(images, sign);
     for (const char* sign : {"neg", "abs", "invert"}) bind_sign<>(images, sign);
     // With this, `array + image` is cloom's sum too.

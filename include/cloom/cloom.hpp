@@ -2,6 +2,7 @@
 
 #include <cloom/device.hpp>
 #include <cloom/error.hpp>
+#include <cloom/fourier.hpp>
 #include <cloom/image.hpp>
 #include <cloom/inspect.hpp>
 #include <cloom/kernel.hpp>

@@ -76,6 +76,10 @@ jlongArray read_counters(JNIEnv* env) {
     return to_java(env, std::vector<jlong>(counts.begin(), counts.end()));
 }
 
+jint optimal_dft_size(JNIEnv*, jint size) {
+    return get_optimal_dft_size(size);
+}
+
 /// A device never closes, so Java knows it by its place in the list.
 jint index_of(const Device& device) {
     const std::vector<Device> all = devices();
@@ -199,6 +203,7 @@ JNIEXPORT jint JNI_OnLoad(JavaVM* vm, void*) {  // NOLINT(readability-identifier
         method<set_temporary_folder>("setTemporaryFolder", "([B)V"),
         method<library_version>("version", "()[B"),
         method<read_counters>("counters", "()[J"),
+        method<optimal_dft_size>("optimalDftSize", "(I)I"),
         method<count_devices>("countDevices", "()I"),
         method<select_device>("selectDevice", "([B)I"),
         method<set_default>("setDefault", "(I)V"),

@@ -1,10 +1,36 @@
 #include "arithmetic/internal/precision.hpp"
 #include "base/fail.hpp"
 #include "base/shape.hpp"
+#include "filter/internal/linear.hpp"
+#include "fourier/internal/correlation.hpp"
+#include "fourier/internal/passes.hpp"
 
 namespace cloom::composite {
 
-/// How well a template matches at each place where it fits, as f32. The time grows with the template's area.
+namespace {
+
+/// On two CPU cores at 1080p, the two methods take equally long at about this area.
+constexpr std::int64_t largest_direct_area = 25;
+
+/// What `window_sums` gives, in a time that hardly depends on the template's size.
+std::array<Image, 3> sums_by_transform(const Image& src, const Image& templ) {
+    const Size ksize = transform_size("templ", templ);
+    // The transform's rounding errors grow with the template's length, which is far less around its mean.
+    const Image centre = cloom::convert(cloom::mean(templ), templ.type());
+    // A NaN would spread along a whole strip. It reaches just its own windows through their sums.
+    const Image centred =
+        correlate_by_transform(primitive::finite_part(src), cloom::subtract(templ, centre, Type::f32));
+    const bool is_whole = src.type() == Type::u8 && ksize.width * ksize.height <= 1 << 16;
+    const Image wide = cloom::convert(src, is_whole ? Type::u16 : fine_type(src));
+    const Filtering from_corner{.border = Border::replicate, .border_value = 0, .anchor = 0};
+    return primitive::fitting_sums(centred, box_sum(wide, ksize, from_corner),
+                                   box_sum(primitive::square(wide), ksize, from_corner), centre, ksize);
+}
+
+}  // namespace
+
+/// How well a template matches at each place where it fits, as f32. A template of over 25 pixels is matched
+/// through a Fourier transform. A NaN in the image affects only the places that cover it.
 /// @opencv matchTemplate
 /// @bound always relative=1e-3  OpenCV correlates through a Fourier transform in f32.
 /// @types T = u8 f16 f32
@@ -16,7 +42,12 @@ OP Image match_template(const Image& src, const Image& templ, MatchMethod method
         shape.height > src.shape().height)
         refuse_argument("templ", "templ must fit an image of {}, but is {}", describe(src.shape()),
                         describe(shape));
-    const auto [products, sums, squares] = primitive::window_sums(src, templ, shape.channels);
+    if (shape.batch != 1 && shape.batch != src.shape().batch)
+        refuse_argument("templ", "templ must be a batch of {}, but is a batch of {}", src.shape().batch,
+                        shape.batch);
+    const auto [products, sums, squares] = shape.width * shape.height > largest_direct_area
+                                               ? sums_by_transform(src, templ)
+                                               : primitive::window_sums(src, templ, shape.channels);
     const Image real = cloom::convert(templ, fine_type(src));
     return primitive::match_score(products, sums, squares, cloom::sum(templ),
                                   cloom::sum(cloom::multiply(real, real)),

@@ -17,6 +17,7 @@ from ._core import (
     UsageError,
     counters,
     devices,
+    get_optimal_dft_size,
     set_default_device,
 )
 from ._images import Photo, evaluate, explain, file_info, load, load_photo, profile, save
@@ -51,6 +52,7 @@ __all__ = [
     "evaluate",
     "explain",
     "file_info",
+    "get_optimal_dft_size",
     "load",
     "load_photo",
     "operators",

@@ -34,6 +34,7 @@ def _divide_into(image: Image, other: Any) -> Any:
 _OWN: dict[str, Callable[..., Any]] = {
     "rsub": _subtract_from,
     "rtruediv": _divide_into,
+    "rmatmul": lambda image, other: builtin("matmul")(other, image),
     "neg": lambda image: builtin("multiply")(image, -1),
     "abs": lambda image: builtin("absdiff")(image, 0),
 }
@@ -43,6 +44,7 @@ _BUILT_IN = {
     "mul": "multiply",
     "truediv": "divide",
     "pow": "pow",
+    "matmul": "matmul",
     "and": "bitwise_and",
     "or": "bitwise_or",
     "xor": "bitwise_xor",

@@ -12,6 +12,8 @@ struct DeviceLimits {
     bool is_cpu = false;
     int compute_units = 1;
     std::size_t work_group_size = 256;
+    /// The width of a CPU's vector registers.
+    int vector_bytes = 16;
     std::size_t argument_bytes = 1024;
     std::uint64_t local_memory_bytes = 32768;
     std::uint64_t largest_allocation = std::uint64_t{1} << 30U;

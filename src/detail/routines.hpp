@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/device_limits.hpp"
 #include "cloom/image.hpp"
 #include "graph/routine.hpp"
 
@@ -46,6 +47,18 @@ inline Grid work_groups(Length across, Length down, int size, Length taps = 1) {
     return grid;
 }
 
+/// The launch of a kernel that goes through tiles with `FOR_OWN_TILES`, and the argument for its `WORKSPACE`.
+struct Workspace {
+    Grid grid;
+    graph::LaunchArgument memory;
+};
+
+/// What a composite may choose its kernels by. `is_cpu` says whether the device takes a CPU's schedules.
+CLOOM_API DeviceLimits limits_for(const Image& image);
+
+/// Throws if an array of this format would need bands on the device of `like`.
+CLOOM_API void need_one_buffer(const graph::Format& format, const Image& like);
+
 /// Declares a node of whole kernels: its arrays, its launches, and then its results.
 /// src/lower/schedules/routine.cl has the macros that the kernels are written in. Each launch runs once for
 /// each image of the batch, and an input of one image serves them all.
@@ -56,10 +69,16 @@ public:
     WholeKernel(const Image& like, std::vector<std::string_view> sources, std::string_view defines = "");
 
     std::int64_t batch() const { return routine_.batch; }
+    /// A node of one image sees all the rows of a batch as those of one array.
     void set_batch(std::int64_t images) { routine_.batch = images; }
+    /// Lets its fused arrays be larger than one buffer.
+    void allow_bands(graph::RowBlocks blocks) { routine_.row_blocks = blocks; }
+    /// Adds more macros, written as for the constructor.
+    void define(std::string_view defines);
 
     Array input(const Image& image);
     Array blank(Type type, Size size, int channels = 1);
+    Array blank(const graph::Format& format);
     Array zeros(Type type, Size size, int channels = 1);
     /// An array of one axis for each image, as a reduction gives.
     Array statistic(Type type, std::int64_t count, bool starts_as_zeros = false);
@@ -69,6 +88,10 @@ public:
     Array fused_input(std::string name, const Image& image);
     /// The same for the first result, with `STORE` and the point steps after it.
     Array fused_result(std::string name, Type type, Size size, int channels = 1);
+    Array fused_result(std::string name, const graph::Format& format);
+    /// So many bytes for each of the work-groups that share the tiles: in local memory if that holds them,
+    /// and else in a buffer. `taps` is what one work-item reads for a tile. A node has one workspace.
+    Workspace workspace(std::int64_t tiles, int group_size, std::size_t bytes, double taps);
     /// Scratch memory with as many rows as a list has room for.
     Array scratch(Type type, std::int64_t columns, Length rows);
     /// A counted list. `room` is a first guess: a list that outgrows it is computed again.
@@ -93,6 +116,7 @@ public:
 private:
     Array add(graph::Array array);
     graph::LaunchArgument pass(const Image& image) { return pass(input(image)); }
+    static graph::LaunchArgument pass(const graph::LaunchArgument& argument) { return argument; }
     static graph::LaunchArgument pass(Array array);
     static graph::LaunchArgument pass(LocalBytes bytes);
     static graph::LaunchArgument pass(int number);

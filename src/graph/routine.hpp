@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 
 // A routine is a step that the compiler does not look into: whole kernels, or a function on the host. It
@@ -101,9 +102,18 @@ using HostResults = std::vector<std::vector<std::byte>>;
 /// It gets the inputs for one image of the batch.
 using HostFunction = std::function<HostResults(std::span<const ConstView> inputs)>;
 
+/// The rows that a routine works on together. The fused result's rows from `i * step` up to `(i + 1) * step`
+/// depend only on `span` rows of the fused inputs, from `i * step` on.
+struct RowBlocks {
+    int step = 1;
+    int span = 1;
+};
+
 struct Routine {
     std::vector<Array> arrays;
     std::int64_t batch = 1;
+    /// Set if its fused arrays may lie in bands.
+    std::optional<RowBlocks> row_blocks;
 
     /// OpenCL C that lasts as long as the process, and the `#define` lines that go before it.
     std::vector<std::string_view> sources;

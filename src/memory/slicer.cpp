@@ -51,6 +51,16 @@ bool Slicer::fits(std::int64_t image, Rows slice, bool may_copy) const {
     });
 }
 
+void Slicer::for_each_slice(const Visit& visit) const {
+    const Shape& domain = work_.graph.call(group_.leader()).domain;
+    for (std::int64_t image = 0; image < domain.batch; ++image) {
+        for (Rows slice; slice.last < domain.height;) {
+            slice = slice_from(image, slice.last);
+            visit(image, slice, hold(image, slice));
+        }
+    }
+}
+
 Rows Slicer::slice_from(std::int64_t image, std::int64_t first) const {
     // Only the rows around a seam are copied.
     constexpr std::int64_t rows_at_a_seam = 64;

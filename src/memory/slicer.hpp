@@ -21,13 +21,15 @@ public:
     /// The group's outputs must have their storage.
     Slicer(const plan::Group& group, const Work& work, runtime::Context& context);
 
-    /// The slice of an image that starts at the row `first`. Throws, with the step's name, if there is none.
-    plan::Rows slice_from(std::int64_t image, std::int64_t first) const;
+    using Visit = std::function<void(std::int64_t image, plan::Rows slice, std::map<int, Held> held)>;
 
-    /// Queues whatever copies it takes.
-    std::map<int, Held> hold(std::int64_t image, plan::Rows slice) const;
+    /// Goes through the slices of each image, and queues the copies that one takes before it is visited.
+    /// Throws, with the step's name, if not even one row can be a slice.
+    void for_each_slice(const Visit& visit) const;
 
 private:
+    plan::Rows slice_from(std::int64_t image, std::int64_t first) const;
+    std::map<int, Held> hold(std::int64_t image, plan::Rows slice) const;
     const Storage& storage(int value) const { return work_.results[value]->storage; }
     std::int64_t height(int value) const { return work_.graph.values[value].format.shape.height; }
     plan::Rows rows_of(int value, plan::Rows slice) const;

@@ -194,7 +194,13 @@ private:
             file_.refuse(first().head.name, "an operator may have {} arguments", most_arguments);
         std::vector<std::pair<Slot, std::string_view>> unpassed;
         for (const Declaration& argument : first().arguments) {
-            if (op_.composite && (argument.name == "border" || argument.name == "border_value")) continue;
+            if (op_.composite && argument.name == "border") continue;
+            // What a later release has added follows the border, so that older calls keep their meaning.
+            if (op_.composite && argument.name == "border_value") {
+                add_type_parameters_before(nullptr);
+                add_border();
+                continue;
+            }
             const Entry* entry = entry_for(argument.name);
             Slot slot = read_slot(file_, op_, argument, entry).slot;
             if (slot.role == Role::position || slot.role == Role::result) {
@@ -202,10 +208,11 @@ private:
                 continue;
             }
             if (entry != nullptr && entry->key == "param") add_type_parameters_before(entry);
+            slot.keyword_only = op_.border >= 0;
             add(std::move(slot), argument.name);
         }
         add_type_parameters_before(nullptr);
-        add_border();
+        if (op_.border < 0) add_border();
         op_.argument_count = op_.slots.size();
         if (first().head.type != "void") add_returned();
         for (auto& [slot, place] : unpassed) add(std::move(slot), place);

@@ -45,7 +45,7 @@ void check_whole(const Definition& op, const Outline& outline) {
     check_results(op, place);
     const bool follows_an_image = op.has(Role::point) || op.has(Role::window);
     if (follows_an_image && !op.size.empty()) file.refuse(place, "with @size, read images through a Sampler");
-    if (!follows_an_image && !op.has(Role::sampler) && op.size.empty()) {
+    if (!op.composite && !follows_an_image && !op.has(Role::sampler) && op.size.empty()) {
         file.refuse(place, "{} reads no image, so it needs a line such as '/// @size [width, height]'",
                     op.name);
     }

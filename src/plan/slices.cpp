@@ -1,5 +1,7 @@
 #include "plan/slices.hpp"
 
+#include "graph/routine.hpp"
+
 #include <algorithm>
 
 namespace cloom::plan {
@@ -16,6 +18,10 @@ Rows hull(Rows a, Rows b) {
 }
 
 Rows sampled_rows(const graph::Call& anchor, std::int64_t height, Rows slice) {
+    if (anchor.routine) {
+        const auto [step, span] = anchor.routine->row_blocks.value();
+        return {slice.first / step * step, (slice.last - 1) / step * step + span};
+    }
     int radius = 0;
     for (int slot = 0; slot < anchor.slot_count(); ++slot) {
         if (anchor.slot(slot).role != Role::sampler) continue;

@@ -46,7 +46,7 @@ std::vector<KernelReport> launches_of(const graph::Routine& routine, KernelRepor
     for (const graph::KernelLaunch& launch : routine.launches) {
         KernelReport& report = reports.emplace_back(whole);
         if (!routine.built) report.name += ": " + launch.entry;
-        report.schedule = "whole kernel " + launch.entry;
+        report.schedule = "whole kernel " + launch.entry + whole.schedule;
         report.bytes = 0;
         for (const graph::LaunchArgument& argument : launch.arguments) {
             if (argument.kind == graph::LaunchArgument::Kind::array)
@@ -87,6 +87,7 @@ std::vector<KernelReport> reports_on(const PlannedKernel& kernel, const Work& wo
         report.schedule = fmt::format("host step {}; downloads {}; uploads {}", routine->host_name,
                                       transfers_of(*routine, true), transfers_of(*routine, false));
     } else {
+        if (group.banded) report.schedule = ", in bands";
         return launches_of(*routine, std::move(report));
     }
     return {report};

@@ -61,7 +61,7 @@ def check_filter(name, result, expected, image, weights):
     check(name, result, expected, gain, arithmetic="whole" if is_whole else "f32")
 
 
-@meets("filter_2d")
+@meets("filter_2d", method="direct")
 @cover(
     kernel=list(KERNELS), type_and_target=TYPES, channels=CHANNELS, border=BORDERS, anchor=[(-1, -1), (0, 1)]
 )

@@ -23,6 +23,9 @@ public final class Cloom {
 
     public static String version() { return Native.text(Native.version()); }
 
+    /** The least size from {@code vecsize} on at which {@code dft} is fast. */
+    public static int getOptimalDftSize(int vecsize) { return Native.optimalDftSize(vecsize); }
+
     /** Computes images of one device together, so that they share kernels, and waits for them. */
     public static void evaluate(Image... images) { Native.evaluate(images); }
 }

@@ -32,6 +32,7 @@ final class Native {
     static native void setTemporaryFolder(byte[] path);
     static native byte[] version();
     static native long[] counters();
+    static native int optimalDftSize(int size);
     static native int countDevices();
     static native int selectDevice(byte[] selector);
     static native void setDefault(int device);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/operators/tables.hpp"
 #include "graph/arguments.hpp"
 #include "primitives.hpp"
 
@@ -9,6 +10,13 @@ namespace cloom::composite {
 inline Shape table_shape(const ImageOrNumbers& table) {
     const auto* image = std::get_if<Image>(&table.value);
     return image != nullptr ? image->shape() : graph::shape_of(std::get<List>(table.value));
+}
+
+/// A table as an image with the type and the device of another.
+inline Image table_as_image(const ImageOrNumbers& table, const Image& like) {
+    const auto* image = std::get_if<Image>(&table.value);
+    return image != nullptr ? cloom::convert(*image, like.type())
+                            : exec::table_on(like.device(), std::get<List>(table.value), like.type());
 }
 
 }  // namespace cloom::composite

@@ -35,6 +35,12 @@ struct Recipe {
     std::vector<Source> results;
     std::size_t table_bytes = 0;
     std::optional<detail::GridChange> grid_change;
+    std::optional<bool> is_for_serial_schedules;
+
+    bool is_current() const {
+        return !is_for_serial_schedules ||
+               *is_for_serial_schedules == plan::prefers_serial(steps.front().context->limits());
+    }
 };
 
 /// One call by the user. Its nodes go by its name, in reports.
@@ -163,7 +169,7 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     std::unique_lock lock(mutex);
     const std::shared_ptr<const Recipe> known = recipes->find(key);
     lock.unlock();
-    if (known) {
+    if (known && known->is_current()) {
         for (const Recipe::Step& step : known->steps) expansion.take(step);
         return expansion.finish(expansion.find(known->results), known->grid_change);
     }
@@ -193,6 +199,10 @@ std::vector<Image> expand_within(const std::function<std::vector<Image>()>& expa
 
 void forget_expansion() {
     if (is_expanding()) Expansion::current->is_repeatable = false;
+}
+
+void note_schedules(bool are_serial) {
+    Expansion::current->recipe.is_for_serial_schedules = are_serial;
 }
 
 std::vector<Image> add_node(graph::Call call, const std::vector<Image>& inputs, const Device& device) {

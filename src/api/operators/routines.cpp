@@ -28,7 +28,9 @@ Image in_own_memory(const Image& image) {
 std::vector<Image> add_routine(graph::Routine routine, const std::vector<Image>& inputs,
                                std::span<const int> results, const Device& device) {
     const runtime::Context& context = runtime::Context::of(device);
-    for (const graph::Array& array : routine.arrays) exec::need_one_buffer(array.format, context.limits());
+    for (const graph::Array& array : routine.arrays) {
+        if (!array.fuses || !routine.row_blocks) exec::need_one_buffer(array.format, context.limits());
+    }
     return exec::add_node(graph::call_of(std::move(routine), results), inputs, device);
 }
 
@@ -43,6 +45,17 @@ bool is_computed(const Image& image) {
     return !exec::Engine::of(*Handles::node(image).context).is_pending(image);
 }
 
+DeviceLimits limits_for(const Image& image) {
+    DeviceLimits limits = Handles::node(image).context->limits();
+    limits.is_cpu = plan::prefers_serial(limits);
+    exec::note_schedules(limits.is_cpu);
+    return limits;
+}
+
+void need_one_buffer(const graph::Format& format, const Image& like) {
+    exec::need_one_buffer(format, Handles::node(like).context->limits());
+}
+
 graph::Format list_format(Type type, std::int64_t columns, std::int64_t batch) {
     return {type, {columns, 0, 1, batch}, true};
 }
@@ -51,9 +64,13 @@ WholeKernel::WholeKernel(const Image& like, std::vector<std::string_view> source
     : device_(like.device()), batch_axis_(format_of(like).shape.kept_axes & Shape::batch_axis) {
     routine_.batch = format_of(like).shape.batch;
     routine_.sources = std::move(sources);
-    for (std::string& define : split(defines, ' ')) {
-        define.at(define.find('=')) = ' ';
-        routine_.defines += fmt::format("#define {}\n", define);
+    define(defines);
+}
+
+void WholeKernel::define(std::string_view defines) {
+    for (std::string& macro : split(defines, ' ')) {
+        macro.at(macro.find('=')) = ' ';
+        routine_.defines += fmt::format("#define {}\n", macro);
     }
 }
 
@@ -71,7 +88,11 @@ Array WholeKernel::input(const Image& image) {
 }
 
 Array WholeKernel::blank(Type type, Size size, int channels) {
-    return add({.format = {type, {size.width, size.height, channels, batch()}}});
+    return blank({type, {size.width, size.height, channels, batch()}});
+}
+
+Array WholeKernel::blank(const graph::Format& format) {
+    return add({.format = format});
 }
 
 Array WholeKernel::zeros(Type type, Size size, int channels) {
@@ -96,9 +117,33 @@ Array WholeKernel::fused_input(std::string name, const Image& image) {
 }
 
 Array WholeKernel::fused_result(std::string name, Type type, Size size, int channels) {
-    return add({.format = {type, {size.width, size.height, channels, batch()}},
-                .fuses = true,
-                .name = std::move(name)});
+    return fused_result(std::move(name), {type, {size.width, size.height, channels, batch()}});
+}
+
+Array WholeKernel::fused_result(std::string name, const graph::Format& format) {
+    return add({.format = format, .fuses = true, .name = std::move(name)});
+}
+
+Workspace WholeKernel::workspace(std::int64_t tiles, int group_size, std::size_t bytes, double taps) {
+    // Some drivers keep a little local memory for themselves.
+    constexpr std::uint64_t reserved_bytes = 256;
+    // Long work is queued some rows of the grid at a time.
+    constexpr std::int64_t most_across = 256;
+    constexpr std::uint64_t most_scratch_bytes = 1U << 28U;
+    const DeviceLimits& limits = runtime::Context::of(device_).limits();
+    const bool is_local = bytes + reserved_bytes <= limits.local_memory_bytes;
+    define(is_local ? "WORKSPACE_IS_LOCAL=1" : "WORKSPACE_IS_LOCAL=0");
+    if (is_local) {
+        const std::int64_t down = divide_up(tiles, most_across);
+        return {work_groups(divide_up(tiles, down), down, group_size, taps), pass(LocalBytes{bytes})};
+    }
+    const std::size_t pitch = round_up<std::size_t>(bytes, 128);
+    const auto room =
+        static_cast<std::int64_t>(std::min(most_scratch_bytes, limits.largest_allocation) / pitch);
+    const std::int64_t groups =
+        std::clamp<std::int64_t>(room / batch(), 1, std::min<std::int64_t>(tiles, 4 * limits.compute_units));
+    return {work_groups(groups, 1, group_size, taps * static_cast<double>(divide_up(tiles, groups))),
+            pass(blank({Type::u8, {static_cast<std::int64_t>(pitch), groups, 1, batch()}}))};
 }
 
 Array WholeKernel::scratch(Type type, std::int64_t columns, Length rows) {

@@ -66,7 +66,32 @@ INLINE int index_in(Extent extent, int x, int y, int count, int size) {
 // `pixel`. `name` must be the one that it was declared with. A kernel stores each pixel exactly once.
 #define FUSED(name) const KernelArguments *name##_arguments, int name##_index
 #define LOAD(name, x, y, pixel) load_##name(name##_arguments, name##_index, x, y, pixel)
-#define STORE(name, x, y, pixel) store_##name(name##_arguments, name##_index, x, y, pixel)
+#define PASS_FUSED(name) name##_arguments, name##_index
+// In bands, the kernel runs once for each slice of the result's rows, and may skip the rows that are not due.
+#ifdef BANDED
+#define IS_DUE(name, first, end) ((first) < name##_arguments->slice.y && (end) > name##_arguments->slice.x)
+#else
+#define IS_DUE(name, first, end) true
+#endif
+#define STORE(name, x, y, pixel) \
+    (IS_DUE(name, y, (y) + 1) ? store_##name(name##_arguments, name##_index, x, y, pixel) : (void)0)
+
+// A workspace is memory that a work-group has to itself while it works on a tile. `SYNC` lets each of its
+// work-items see what the others have written there.
+#if WORKSPACE_IS_LOCAL
+#define SHARED local
+#define WORKSPACE(name) local uchar* name
+#define OWN_WORKSPACE(name) name
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
+#define FOR_OWN_TILES(tile, count) \
+    for (int tile = get_global_id(1) * get_num_groups(0) + get_group_id(0); tile < (count); tile = (count))
+#else
+#define SHARED global
+#define WORKSPACE(name) OUT(uchar, name)
+#define OWN_WORKSPACE(name) SPAN(name, 0, get_group_id(0), 1)
+#define SYNC barrier(CLK_GLOBAL_MEM_FENCE)
+#define FOR_OWN_TILES(tile, count) for (int tile = get_group_id(0); tile < (count); tile += get_num_groups(0))
+#endif
 
 // A kernel that fills a list writes the rows that it has room for, and counts them all. If they are too many,
 // everything runs again with more room, so later kernels need only stay within the rows that there are.

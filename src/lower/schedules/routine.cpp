@@ -15,9 +15,14 @@ namespace {
 
 using Passed = graph::LaunchArgument::Kind;
 
-/// Whole kernels find their arrays in one buffer each, and do not take turns with other APIs.
-std::string_view memory_obstacle(const plan::Fusion& fusion, int stage) {
-    if (fusion.group.banded) return "a whole kernel cannot run in bands";
+bool takes_bands(const graph::Graph& graph, int anchor) {
+    return graph.call(anchor).routine->row_blocks.has_value();
+}
+
+/// Most whole kernels find their arrays in one buffer each, and none takes turns with other APIs.
+std::string_view memory_obstacle(const plan::Fusion& fusion, int anchor, int stage) {
+    if (fusion.group.banded && !takes_bands(fusion.graph, anchor))
+        return "a whole kernel cannot run in bands";
     bool is_own = true;
     const auto check = [&](int, int value) {
         is_own = is_own && fusion.graph.values[value].holder == graph::Holder::own;
@@ -40,14 +45,15 @@ std::string_view obstacle_after(const plan::Fusion& fusion) {
     if (!reads_only_fused) return "it writes its results itself";
     if (!fusion.has_only_points) return "only point operators fuse into a whole kernel";
     for (const int stage : fusion.group.stages) {
-        if (const std::string_view reason = memory_obstacle(fusion, stage); !reason.empty()) return reason;
+        if (const std::string_view reason = memory_obstacle(fusion, fusion.stage, stage); !reason.empty())
+            return reason;
     }
     return {};
 }
 
 std::string_view obstacle_before(const plan::Fusion& fusion) {
     if (!fusion.is_point) return "only point operators fuse into a whole kernel";
-    const std::string_view reason = memory_obstacle(fusion, fusion.stage);
+    const std::string_view reason = memory_obstacle(fusion, fusion.group.anchor, fusion.stage);
     return reason.empty() ? sampling_obstacle(fusion) : reason;
 }
 
@@ -67,6 +73,7 @@ public:
         }
         // The library's macros come after the operators, which may use the same names.
         if (out_.group.checked) code_.define(ir::Macro{"CHECKED", Expr(1)});
+        if (out_.group.banded) code_.define(ir::Macro{"BANDED", Expr(1)});
         code_.define(ir::Library{routine_.defines});
         out_.use_library("routine.cl");
         for (const std::string_view source : routine_.sources) code_.define(ir::Library{source});
@@ -204,8 +211,11 @@ extern const plan::Schedule routine{
                   const plan::Options&) { return call.routine != nullptr; },
     .obstacle_after = lower::routine::obstacle_after,
     .obstacle_before = lower::routine::obstacle_before,
-    .choose_tile = [](plan::Group& group, const graph::Graph&,
-                      const DeviceLimits&) { group.serial = group.banded = false; },
+    .choose_tile =
+        [](plan::Group& group, const graph::Graph& graph, const DeviceLimits&) {
+            group.serial = false;
+            group.banded = group.banded && lower::routine::takes_bands(graph, group.anchor);
+        },
     .lower = [](lower::Writer& out) { lower::routine::Lowering(out).run(); }};
 
 }  // namespace cloom::schedules

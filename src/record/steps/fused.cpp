@@ -76,23 +76,19 @@ private:
     /// Which rows a slice finds in which buffer is known only as it runs, so slices are recorded anew each
     /// time.
     void queue_slices(Run& run) {
-        const Slicer slicer(group_, run.work, run.context);
-        const Shape& shape = domain(run);
         LaunchFacts facts{.partials = planned_.list[0].items};
-        for (std::int64_t image = 0; image < shape.batch; ++image) {
-            for (facts.slice = {}; facts.slice.last < shape.height;) {
-                facts.slice = slicer.slice_from(image, facts.slice.last);
-                facts.held = slicer.hold(image, facts.slice);
-                find_buffers(buffers_, group_, run.work, &facts.held);
-                facts.launch =
-                    plan::plan_launches(group_, run.work.graph, run.context.limits(), facts.slice.count())
-                        .list[0];
-                run.queue(recorded(run, facts, image, image + 1), buffers_);
-            }
-        }
+        const auto queue = [&](std::int64_t image, plan::Rows slice, std::map<int, Held> held) {
+            facts.slice = slice;
+            facts.held = std::move(held);
+            find_buffers(buffers_, group_, run.work, &facts.held);
+            facts.launch =
+                plan::plan_launches(group_, run.work.graph, run.context.limits(), slice.count()).list[0];
+            run.queue(recorded(run, facts, image, image + 1), buffers_);
+        };
+        Slicer(group_, run.work, run.context).for_each_slice(queue);
         for (std::size_t i = 1; i < planned_.count; ++i) {
             facts.launch = planned_.list.at(i);
-            run.queue(recorded(run, facts, 0, shape.batch), buffers_);
+            run.queue(recorded(run, facts, 0, domain(run).batch), buffers_);
         }
     }
 

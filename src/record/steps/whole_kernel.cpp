@@ -27,7 +27,8 @@ public:
         const graph::Routine& routine = *run.work.graph.call(group_.anchor).routine;
         try {
             place_arrays(placements_, group_, run);
-            if (!std::ranges::equal(placements_, layouts_, {}, &Placement::layout)) record(routine, run);
+            if (!group_.banded && !std::ranges::equal(placements_, layouts_, {}, &Placement::layout))
+                record(routine, run, {}, {0, routine.batch});
             buffers_.resize(places_.count + placements_.size());
             find_buffers(buffers_, group_, run.work);
             buffers_[places_.scratch] = run.counts.buffer();
@@ -46,6 +47,12 @@ public:
 
 private:
     using Passed = graph::LaunchArgument::Kind;
+
+    /// Some of the batch.
+    struct Images {
+        std::int64_t first;
+        std::int64_t end;
+    };
 
     std::span<cl_mem> array_buffers() { return std::span(buffers_).subspan(places_.count); }
 
@@ -77,13 +84,27 @@ private:
         }
         // A kernel that uses no list still takes a buffer for their counts.
         if (buffers_[places_.scratch] == nullptr) buffers_[places_.scratch] = buffers_[group_.inputs.size()];
+        group_.banded ? queue_slices(routine, run, fault) : queue_launches(routine, run, fault);
+        for (const auto& [texture, is_input] : textures) {
+            if (!is_input) texture.store();
+        }
+    }
+
+    void queue_launches(const graph::Routine& routine, Run& run, const runtime::Buffer* fault) const {
         for (std::size_t i = 0; i < launches_.size(); ++i) {
             run.queue(launches_[i], buffers_, i);
             if (fault != nullptr) check_fault(routine, routine.launches[i], read_fault(run.context, *fault));
         }
-        for (const auto& [texture, is_input] : textures) {
-            if (!is_input) texture.store();
-        }
+    }
+
+    void queue_slices(const graph::Routine& routine, Run& run, const runtime::Buffer* fault) {
+        const auto queue_slice = [&](std::int64_t image, plan::Rows slice, std::map<int, Held> held) {
+            const LaunchFacts facts{.launch = {.items = 1}, .slice = slice, .held = std::move(held)};
+            record(routine, run, facts, {image, image + 1});
+            find_buffers(buffers_, group_, run.work, &facts.held);
+            queue_launches(routine, run, fault);
+        };
+        Slicer(group_, run.work, run.context).for_each_slice(queue_slice);
     }
 
     void check_fault(const graph::Routine& routine, const graph::KernelLaunch& launch,
@@ -98,7 +119,7 @@ private:
             shape.width * shape.channels);
     }
 
-    void record(const graph::Routine& routine, const Run& run) {
+    void record(const graph::Routine& routine, const Run& run, const LaunchFacts& facts, Images images) {
         layouts_.clear();
         launches_.clear();
         const std::vector<const graph::KernelLaunch*> entries = routine.entries();
@@ -116,11 +137,11 @@ private:
             }
             recorded.add_buffer(places_.scratch);
             if (routine.fuses_any()) {
-                bind_arguments(recorded, kernel_, run.work, {});
+                bind_arguments(recorded, kernel_, run.work, facts);
             } else if (group_.checked) {
                 recorded.add_buffer(places_.fault);
             }
-            cover_grid(recorded, launch, kernel, routine.batch, run.context);
+            cover_grid(recorded, launch, kernel, images, run.context);
         }
         for (const Placement& placement : placements_) layouts_.push_back(placement.layout);
     }
@@ -135,7 +156,9 @@ private:
         if (routine.built) return;
         const Layout& layout = placements_[argument.subject].layout;
         const std::int64_t image_rows = array.format.shape.batch > 1 ? layout.rows : 0;
-        recorded.add_ints(layout.pitch, layout.rows, image_rows * static_cast<std::int64_t>(layout.pitch),
+        const std::int64_t rows =
+            layout.rows * (routine.batch == 1 && !array.format.is_counted ? array.format.shape.batch : 1);
+        recorded.add_ints(layout.pitch, rows, image_rows * static_cast<std::int64_t>(layout.pitch),
                           layout.counter);
         if (group_.checked)
             recorded.add_ints(View{nullptr, array.format.type, array.format.shape}.row_bytes());
@@ -149,8 +172,7 @@ private:
     }
 
     void cover_grid(RecordedLaunch& recorded, const graph::KernelLaunch& launch,
-                    const runtime::Kernel& kernel, std::int64_t batch,
-                    const runtime::Context& context) const {
+                    const runtime::Kernel& kernel, Images images, const runtime::Context& context) const {
         const graph::Grid& grid = launch.grid;
         const auto count = [&](const graph::Length& length) {
             return static_cast<std::size_t>(std::ceil(resolve(length, placements_)));
@@ -169,14 +191,14 @@ private:
         const std::size_t across = is_one_row ? most : std::min(most, usual_group_width);
         const RecordedLaunch::Sizes group{across, most / across, 1};
         const RecordedLaunch::Sizes last{asked > 0 ? columns * across : round_up(columns, across),
-                                         round_up(rows, group[1]), static_cast<std::size_t>(batch)};
+                                         round_up(rows, group[1]), static_cast<std::size_t>(images.end)};
         const double piece_rows =
             taps_per_unit * context.limits().compute_units /
             (std::max(resolve(grid.taps, placements_), 1.0) * static_cast<double>(last[0]));
         const auto within = [](double number, std::size_t limit) {
             return static_cast<std::size_t>(std::clamp(number, 1.0, static_cast<double>(limit)));
         };
-        recorded.cover(3, {}, last, group,
+        recorded.cover(3, {0, 0, static_cast<std::size_t>(images.first)}, last, group,
                        {last[0], round_up(within(piece_rows, last[1]), group[1]),
                         within(piece_rows / static_cast<double>(last[1]), last[2])});
     }

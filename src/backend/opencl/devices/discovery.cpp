@@ -74,19 +74,21 @@ DeviceInfo read_info(cl_platform_id platform, cl_device_id device) {
 
 DeviceLimits read_limits(cl_device_id device, const DeviceInfo& info) {
     constexpr cl_device_info compute_capability_major = 0x4000;
-    return {.is_cpu = info.type == "cpu" && !quirks_of(info).cuts_loops_short,
-            .compute_units = std::max(info.compute_units, 1),
-            .work_group_size = std::min(info.largest_work_group, info.largest_work_group_sides.at(0)),
-            .argument_bytes = ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
-            .local_memory_bytes = info.local_memory_bytes,
-            .largest_allocation = info.largest_allocation_bytes,
-            .has_f64 = info.has_extension("cl_khr_fp64"),
-            .has_i64 =
-                ask_text(device, CL_DEVICE_PROFILE) == "FULL_PROFILE" || info.has_extension("cles_khr_int64"),
-            .nvidia_generation = info.has_extension("cl_nv_device_attribute_query")
-                                     ? ask<int>(device, compute_capability_major)
-                                     : 0,
-            .keeps_programs_small = quirks_of(info).fails_on_large_programs};
+    return {
+        .is_cpu = info.type == "cpu" && !quirks_of(info).cuts_loops_short,
+        .compute_units = std::max(info.compute_units, 1),
+        .work_group_size = std::min(info.largest_work_group, info.largest_work_group_sides.at(0)),
+        .vector_bytes = info.type == "cpu" ? 4 * ask<int>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) : 16,
+        .argument_bytes = ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
+        .local_memory_bytes = info.local_memory_bytes,
+        .largest_allocation = info.largest_allocation_bytes,
+        .has_f64 = info.has_extension("cl_khr_fp64"),
+        .has_i64 =
+            ask_text(device, CL_DEVICE_PROFILE) == "FULL_PROFILE" || info.has_extension("cles_khr_int64"),
+        .nvidia_generation = info.has_extension("cl_nv_device_attribute_query")
+                                 ? ask<int>(device, compute_capability_major)
+                                 : 0,
+        .keeps_programs_small = quirks_of(info).fails_on_large_programs};
 }
 
 std::optional<Skipped> obstacle(cl_device_id device, const DeviceInfo& info) {

@@ -1,0 +1,102 @@
+// A matrix product on a CPU. One work-item packs DEPTH steps of a block's operands into panels, and
+// multiplies each pair of panels in ROWS by 2 vector registers. Bytes are multiplied as floats, whose sums
+// over DEPTH steps are exact.
+
+#define PANEL_WIDTH (2 * LANES)
+// The entries of an operand's row that are loaded at a time.
+#define RUN 256
+typedef VECTOR_OF(Sum, LANES) Sums;
+
+// The left panels hold a row after a row, and the right ones a step of the depth after another.
+INLINE SHARED Lanes* packed_at(SHARED Lanes* panels, bool is_left, int outer, int k) {
+    return panels + (is_left ? (outer * DEPTH + k) / (uint)LANES
+                             : (outer / (uint)PANEL_WIDTH * DEPTH + k) * 2 + outer / (uint)LANES % 2);
+}
+
+// Packs `count` rows or columns from `first` on. Those up to `padded` become 0, so that no stale NaN slows
+// them.
+INLINE void pack(FUSED(left), FUSED(right), bool is_left, Product product, int first, int count, int padded,
+                 int first_depth, int depth, SHARED Lanes* panels) {
+    const bool is_across = IS_DEPTH_ACROSS(is_left), transposes = is_across != is_left;
+    const int2 corner = (int2)(first_depth, first), size = (int2)(depth, count),
+               whole = (int2)(depth, padded);
+    const int2 origin = is_across ? corner : corner.yx, filled = is_across ? size : size.yx,
+               end = is_across ? whole : whole.yx;
+    const int together = transposes ? LANES : 1;
+    Lanes runs[LANES][RUN / LANES];
+    for (int y = 0; y < end.y; y += together) {
+        for (int x = 0; x < end.x; x += RUN) {
+            const int vectors = (min(RUN, end.x - x) - 1) / LANES + 1;
+            for (int row = 0; row < together; ++row) {
+                const int entries = y + row < filled.y ? max(min(RUN, filled.x - x), 0) : 0;
+                for (int v = entries / LANES; v < vectors; ++v) runs[row][v] = 0;
+                IN_LANES(LANES)
+                for (int i = 0; i < entries; ++i) {
+                    ((Scalar*)runs[row])[i] = stored_entry(PASS_FUSED(left), PASS_FUSED(right), is_left,
+                                                           product, origin.x + x + i, origin.y + y + row);
+                }
+            }
+            for (int v = 0; v < vectors; ++v) {
+                Lanes square[LANES];
+                UNROLL_FULLY
+                for (int i = 0; i < together; ++i) square[i] = runs[i][v];
+                if (transposes) transpose_square(square);
+                UNROLL_FULLY
+                for (int i = 0; i < together; ++i) {
+                    const int along = x + v * LANES + i;
+                    *packed_at(panels, is_left, is_across ? y : along, is_across ? along : y) = square[i];
+                }
+            }
+        }
+    }
+}
+
+INLINE void multiply_panels(SHARED const Scalar* left, SHARED const Lanes* right, int depth, bool is_first,
+                            SHARED Sums* sums, int vectors_in_a_row) {
+    Lanes totals[ROWS][2];
+    UNROLL_FULLY
+    for (int i = 0; i < 2 * ROWS; ++i) totals[i / 2][i % 2] = 0;
+    for (int k = 0; k < depth; ++k) {
+        UNROLL_FULLY
+        for (int i = 0; i < 2 * ROWS; ++i)
+            totals[i / 2][i % 2] =
+                multiply_add(left[i / 2 * DEPTH + k], right[2 * k + i % 2], totals[i / 2][i % 2]);
+    }
+    UNROLL_FULLY
+    for (int i = 0; i < 2 * ROWS; ++i) {
+        SHARED Sums* const sum = sums + i / 2 * vectors_in_a_row + i % 2;
+        const Sums total = TO_SUMS(totals[i / 2][i % 2]);
+        *sum = is_first ? total : *sum + total;
+    }
+}
+
+// `side` is a block's columns and rows, which are multiples of PANEL_WIDTH and of ROWS.
+KERNEL void multiply(FUSED(left), FUSED(right), WORKSPACE(workspace), int2 size, int depth, IN(int4, starts),
+                     int2 side, int part_depth, int blocks, TARGET) {
+    SHARED Sums* const sums = (SHARED Sums*)OWN_WORKSPACE(workspace);
+    SHARED Lanes* const right_panels = (SHARED Lanes*)(sums + side.y * side.x / LANES);
+    SHARED Lanes* const left_panels = right_panels + DEPTH * side.x / LANES;
+    FOR_OWN_TILES(index, blocks) {
+        const Block block = block_of(index, size, depth, PASS(starts), side, part_depth);
+        const int rows = min(side.y, size.y - block.row), columns = min(side.x, size.x - block.column);
+        for (int k = block.first_depth; k < block.end_depth; k += DEPTH) {
+            const int steps = min(DEPTH, block.end_depth - k);
+            pack(PASS_FUSED(left), PASS_FUSED(right), false, block.product, block.column, columns,
+                 (columns + PANEL_WIDTH - 1) / PANEL_WIDTH * PANEL_WIDTH, k, steps, right_panels);
+            pack(PASS_FUSED(left), PASS_FUSED(right), true, block.product, block.row, rows,
+                 (rows + ROWS - 1) / ROWS * ROWS, k, steps, left_panels);
+            for (int i = 0; i < rows; i += ROWS) {
+                for (int j = 0; j < columns; j += PANEL_WIDTH) {
+                    multiply_panels((SHARED Scalar*)packed_at(left_panels, true, i, 0),
+                                    packed_at(right_panels, false, j, 0), steps, k == block.first_depth,
+                                    sums + (i * side.x + j) / LANES, side.x / LANES);
+                }
+            }
+        }
+        for (int i = 0; i < rows; ++i) {
+            IN_LANES(LANES)
+            for (int j = 0; j < columns; ++j)
+                FINISH_ENTRY(block, block.row + i, block.column + j, ((SHARED Sum*)sums)[i * side.x + j]);
+        }
+    }
+}

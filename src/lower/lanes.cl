@@ -1,0 +1,44 @@
+// For whole kernels that keep numbers of the type `Scalar` side by side in `LANES` lanes: 1 on a GPU, and a
+// vector register's worth on a CPU.
+
+#define PASTE(a, b) a##b
+#define VECTOR_OF(type, lanes) PASTE(type, lanes)
+#if LANES == 1
+typedef Scalar Lanes;
+#else
+typedef VECTOR_OF(Scalar, LANES) Lanes;
+#endif
+
+// A plain "unroll" would unroll in part, before inlining shows the count.
+#ifdef __clang__
+#define UNROLL_FULLY _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL_FULLY _Pragma("unroll")
+#endif
+
+// a * b + c. Where a processor has no instruction for it, `fma` would be a slow function.
+INLINE Lanes multiply_add(Lanes a, Lanes b, Lanes c) {
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
+#pragma OPENCL FP_CONTRACT ON
+    return a * b + c;
+#else
+    return fma(a, b, c);
+#endif
+}
+
+#if LANES > 1
+// Each round parts the even lanes from the odd ones.
+INLINE void transpose_square(Lanes* square) {
+    UNROLL_FULLY
+    for (int round = 1; round < LANES; round *= 2) {
+        Lanes parted[LANES];
+        UNROLL_FULLY
+        for (int i = 0; i < LANES / 2; ++i) {
+            parted[i] = (Lanes)(square[2 * i].even, square[2 * i + 1].even);
+            parted[i + LANES / 2] = (Lanes)(square[2 * i].odd, square[2 * i + 1].odd);
+        }
+        UNROLL_FULLY
+        for (int i = 0; i < LANES; ++i) square[i] = parted[i];
+    }
+}
+#endif
