@@ -9,17 +9,18 @@ namespace cloom::composite {
 
 namespace {
 
-/// On two CPU cores at 1080p, the two methods take equally long at about this area.
-constexpr std::int64_t largest_direct_area = 25;
+/// A template up to this area is summed directly, which takes one kernel in place of a dozen.
+constexpr std::int64_t largest_direct_area = 16;
 
 /// What `window_sums` gives, in a time that hardly depends on the template's size.
-std::array<Image, 3> sums_by_transform(const Image& src, const Image& templ) {
+std::array<Image, 3> sums_by_transform(const Image& src, const Image& templ, const Image& own_sums) {
     const Size ksize = transform_size("templ", templ);
     // The transform's rounding errors grow with the template's length, which is far less around its mean.
-    const Image centre = cloom::convert(cloom::mean(templ), templ.type());
+    const Image centre = primitive::mean_level(own_sums, templ.shape().channels, ksize.width * ksize.height,
+                                               templ.type() == Type::u8);
     // A NaN would spread along a whole strip. It reaches just its own windows through their sums.
     const Image centred =
-        correlate_by_transform(primitive::finite_part(src), cloom::subtract(templ, centre, Type::f32));
+        correlate_by_transform(primitive::finite_part(src), primitive::less_level(templ, centre));
     const bool is_whole = src.type() == Type::u8 && ksize.width * ksize.height <= 1 << 16;
     const Image wide = cloom::convert(src, is_whole ? Type::u16 : fine_type(src));
     const Filtering from_corner{.border = Border::replicate, .border_value = 0, .anchor = 0};
@@ -29,8 +30,8 @@ std::array<Image, 3> sums_by_transform(const Image& src, const Image& templ) {
 
 }  // namespace
 
-/// How well a template matches at each place where it fits, as f32. A template of over 25 pixels is matched
-/// through a Fourier transform. A NaN in the image affects only the places that cover it.
+/// How well a template matches at each place where it fits, as f32. A template of over 16 pixels is matched
+/// through a Fourier transform. A NaN in the image makes the places that cover it NaN, and no others.
 /// @opencv matchTemplate
 /// @bound always relative=1e-3  OpenCV correlates through a Fourier transform in f32.
 /// @types T = u8 f16 f32
@@ -45,13 +46,14 @@ OP Image match_template(const Image& src, const Image& templ, MatchMethod method
     if (shape.batch != 1 && shape.batch != src.shape().batch)
         refuse_argument("templ", "templ must be a batch of {}, but is a batch of {}", src.shape().batch,
                         shape.batch);
+    const Image own_sums = cloom::sum(templ);
     const auto [products, sums, squares] = shape.width * shape.height > largest_direct_area
-                                               ? sums_by_transform(src, templ)
+                                               ? sums_by_transform(src, templ, own_sums)
                                                : primitive::window_sums(src, templ, shape.channels);
     const Image real = cloom::convert(templ, fine_type(src));
-    return primitive::match_score(products, sums, squares, cloom::sum(templ),
-                                  cloom::sum(cloom::multiply(real, real)),
-                                  static_cast<double>(shape.width * shape.height), static_cast<int>(method));
+    return primitive::match_score(products, sums, squares, own_sums, cloom::sum(cloom::multiply(real, real)),
+                                  static_cast<double>(shape.width * shape.height), static_cast<int>(method),
+                                  shape.channels);
 }
 
 }  // namespace cloom::composite

@@ -18,9 +18,10 @@ OP Image dft(const Image& src, bool rows, bool scale, DftOutput output) {
                             "only a real image has a half or a packed spectrum, but src has 2 channels");
         return complex_transform(src, false, {rows, scale});
     }
-    const Size size = transform_size("src", src);
-    const Image spectrum = real_spectrum(src, size, {rows, scale}, output == DftOutput::complex);
-    return output == DftOutput::packed ? primitive::pack_spectrum(spectrum, size, rows) : spectrum;
+    const SpectrumLayout layout = output == DftOutput::complex ? SpectrumLayout::full
+                                  : output == DftOutput::half  ? SpectrumLayout::plain
+                                                               : SpectrumLayout::packed;
+    return real_spectrum(src, transform_size("src", src), {rows, scale, layout});
 }
 
 }  // namespace cloom::composite

@@ -23,8 +23,7 @@ OP Image idft(const Image& src, bool rows, bool scale, IdftOutput output, std::o
     if (!width && !is_packed && output == IdftOutput::complex)
         return complex_transform(src, true, {rows, scale});
     const Image real = from_real_spectrum(
-        is_packed ? primitive::unpack_spectrum(src, {size.width / 2 + 1, size.height}, rows) : src, size,
-        size, {rows, scale});
+        src, size, size, {rows, scale, is_packed ? SpectrumLayout::packed : SpectrumLayout::plain});
     return output == IdftOutput::real ? real : primitive::shuffle(real, 0, -1, 0, 0, 2);
 }
 

@@ -1,6 +1,6 @@
 #include "base/fail.hpp"
 #include "base/shape.hpp"
-#include "fourier/internal/passes.hpp"
+#include "primitives.hpp"
 
 namespace cloom::composite {
 
@@ -16,13 +16,8 @@ OP Image mul_spectrums(const Image& src, const Image& other, bool conj, bool row
         refuse_argument("other", "other must be {}, as src is, but is {}", describe(src.shape()),
                         describe(other.shape()));
     const double sign = conj ? -1 : 1;
-    if (src.shape().channels == 2) return primitive::complex_product(src, other, sign);
-    const Size size = transform_size("src", src);
-    const auto unpacked = [&](const Image& packed) {
-        return primitive::unpack_spectrum(packed, {size.width / 2 + 1, size.height}, rows);
-    };
-    return primitive::pack_spectrum(primitive::complex_product(unpacked(src), unpacked(other), sign), size,
-                                    rows);
+    return src.shape().channels == 2 ? primitive::complex_product(src, other, sign)
+                                     : primitive::packed_product(src, other, sign, rows);
 }
 
 }  // namespace cloom::composite

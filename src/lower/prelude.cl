@@ -146,6 +146,13 @@ INLINE uint word_at(const global uchar* data, int row, int x, int bytes) {
     return *(const global Word*)(data + (int)(row + (uint)x * bytes - back)) >> 8 * back;
 }
 
+// OpenCL's own `prefetch` does nothing on PoCL. The address need not be valid.
+INLINE void prefetch_line(const global uchar* address) {
+#if defined(__x86_64__) || defined(__aarch64__)
+    __builtin_prefetch((const void*)(size_t)address);
+#endif
+}
+
 INLINE ushort half_bits(float v) {
     ushort bits;
     vstore_half_rte(v, 0, (half*)&bits);

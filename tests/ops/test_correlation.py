@@ -69,8 +69,7 @@ def test_a_nan_affects_only_the_places_that_cover_it(method):
     template, spoilt = image[:8, :9].copy(), image.copy()
     spoilt[30, 40] = np.nan
     clean, result = (np.array(cloom.match_template(each, template, method)) for each in (image, spoilt))
-    direct = np.asarray(cloom.match_template(spoilt, template[:2, :2].copy(), method))
-    assert_same(result[23:31, 32:41], np.full((8, 9), direct[30, 40]))
+    assert np.isnan(result[23:31, 32:41]).all()
     result[23:31, 32:41] = clean[23:31, 32:41]
     assert np.allclose(result, clean, atol=1e-3)
 

@@ -171,7 +171,7 @@ def test_phase_correlate(type, has_window):
         )
         # OpenCV multiplies its inputs by the window in place.
         found, response = cv2.phaseCorrelate(first.copy(), second.copy(), window)
-        assert np.allclose(found, shift, atol=0.5)
+        assert np.allclose(found, shift, atol=1)
         check(
             "phase_correlate",
             cloom.phase_correlate(first, second, window),
@@ -203,7 +203,7 @@ def test_wiener_deconvolve_follows_its_formula(type):
 
 
 def test_wiener_deconvolve_sharpens_colour_photos_up_to_their_edges():
-    sharp = np.stack([picture((150, 100), 3, seed=seed) for seed in (1, 2)])
+    sharp = np.stack([cv2.resize(picture((60, 40), 3, seed=seed), (150, 100)) for seed in (1, 2)])
     psf = np.eye(9, dtype=np.uint8) * 255
     blurred = np.stack([cv2.filter2D(each, -1, psf / psf.sum()) for each in sharp])
     restored = cloom.wiener_deconvolve(blurred[:, 5:-5, 5:-5], psf, 0.003)

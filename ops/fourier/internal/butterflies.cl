@@ -149,24 +149,42 @@ INLINE void run_stage(SHARED Complex* points, int count, int shift, int radix, S
     }
 }
 
-// In frequency, it takes the points in order and leaves them with their digits reversed. In time, it takes
-// them that way and leaves them in order. Both are forward transforms.
-INLINE void run_stages(SHARED Complex* points, int count, int shift, global const Stage* stages,
-                       int stage_count, global const Factor* factors, bool in_time) {
-    for (int i = 0; i < stage_count; ++i) {
-        const Stage stage = stages[in_time ? stage_count - 1 - i : i];
+INLINE void run_any_stage(SHARED Complex* points, int count, int shift, Stage stage,
+                          global const Factor* factors, bool in_time) {
 #define RUN_IF(number) \
     if (stage.radix == number) run_stage(points, count, shift, number, stage, factors, in_time)
-        RUN_IF(8);
-        RUN_IF(4);
-        RUN_IF(2);
-        RUN_IF(3);
-        RUN_IF(5);
+    RUN_IF(8);
+    RUN_IF(4);
+    RUN_IF(2);
+    RUN_IF(3);
+    RUN_IF(5);
 #if HAS_RARE_RADICES
-        RUN_IF(7);
-        RUN_IF(11);
-        RUN_IF(13);
+    RUN_IF(7);
+    RUN_IF(11);
+    RUN_IF(13);
 #endif
-        SYNC;
+    SYNC;
+}
+
+// The longest block of a stage that stays in a CPU's first cache.
+INLINE int cached_block(int count, global const Stage* stages) {
+    while (IS_SERIAL && count > 16384 / sizeof(Complex)) count = stages++->stride;
+    return count;
+}
+
+// In frequency, it takes the points in order and leaves them with their digits reversed. In time, it takes
+// them that way and leaves them in order. Both are forward transforms. A CPU goes depth first: it takes a
+// block through all its stages before it turns to the next.
+INLINE void run_stages(SHARED Complex* points, int count, int shift, global const Stage* stages,
+                       int stage_count, global const Factor* factors, bool in_time) {
+    const int cached = cached_block(count, stages);
+    for (int done = 0; done < count; done += cached) {
+        for (int i = 0; i < stage_count; ++i) {
+            const Stage stage = stages[in_time ? stage_count - 1 - i : i];
+            const int block = max(stage.radix * stage.stride, cached),
+                      start = in_time ? done + cached - block : done;
+            if (!IS_SERIAL || start % block == 0)
+                run_any_stage(points + start, block, shift, stage, factors, in_time);
+        }
     }
 }

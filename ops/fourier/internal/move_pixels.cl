@@ -15,8 +15,12 @@ INLINE int2 place_in_image(Tile tile, int2 pixel) {
 INLINE void load_tile(FUSED(src), Tile tile) {
     FOR_SHARE(i, tile.in_count << tile.shift) {
         const int2 pixel = pixel_of(tile, i, tile.in_count), place = place_in_image(tile, pixel);
-        Scalar samples[IN_CHANNELS] = {0};
-        if (pixel.x < tile.lines) LOAD(src, place.x, place.y, samples);
+        Scalar samples[2] = {0, 0};
+        if (pixel.x < tile.lines && is_edge(IN_LAYOUT, tile, place.x)) {
+            load_edge(PASS_FUSED(src), tile, place.x, place.y, samples);
+        } else if (pixel.x < tile.lines) {
+            load_inner(PASS_FUSED(src), place.x, place.y, samples);
+        }
         UNROLL
         for (int c = 0; c < IN_CHANNELS; ++c)
             put_sample(tile, pixel.x, IN_CHANNELS * pixel.y + c, samples[c]);
@@ -27,15 +31,15 @@ INLINE void store_tile(FUSED(dst), Tile tile) {
     FOR_SHARE(i, tile.out_count << tile.shift) {
         const int2 pixel = pixel_of(tile, i, tile.out_count), place = place_in_image(tile, pixel);
         if (pixel.x >= tile.lines) continue;
-        Scalar samples[OUT_CHANNELS];
+        Scalar samples[2];
         UNROLL
         for (int c = 0; c < OUT_CHANNELS; ++c)
             samples[c] = take_sample(tile, pixel.x, OUT_CHANNELS * pixel.y + c);
-#if MIRRORS
-        if (place.x > 0 && place.x < END_OF_MIRRORED(tile))
-            store_mirrored(PASS_FUSED(dst), tile, place.x, place.y, samples[0], samples[1]);
-#endif
-        STORE(dst, place.x, place.y, samples);
+        if (is_edge(OUT_LAYOUT, tile, place.x)) {
+            store_edge(PASS_FUSED(dst), tile, place.x, place.y, samples);
+        } else {
+            store_inner(PASS_FUSED(dst), tile, place.x, place.y, samples);
+        }
     }
 }
 

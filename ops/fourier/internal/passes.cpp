@@ -77,22 +77,28 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
     const LineTiling tiling = limits.is_cpu
                                   ? tiling_on_a_cpu(lines, line_bytes, type)
                                   : tiling_on_a_gpu(lines, plan.padded(), line_bytes, pass.along, limits);
+    const SpectrumLayout stored = pass.is_inverse ? SpectrumLayout::plain : pass.layout;
     const auto source = core::kernel_source;
     detail::WholeKernel node(
         src,
-        {source("lanes.cl"), source("butterflies.cl"), source("tile.cl"),
+        {source("lanes.cl"), source("butterflies.cl"), source("tile.cl"), source("spectrum_layouts.cl"),
          source(tiling.lanes > 1 ? "move_vectors.cl" : "move_pixels.cl"), source("transform.cl")},
-        fmt::format("Scalar={} LANES={} IS_SERIAL={:d} ALONG_ROWS={:d} IN_FORM={} OUT_FORM={} MIRRORS={:d} "
+        fmt::format("Scalar={} LANES={} IS_SERIAL={:d} ALONG_ROWS={:d} IN_FORM={} OUT_FORM={} IN_LAYOUT={} "
+                    "OUT_LAYOUT={} "
                     "USES_CHIRP={:d} HAS_RARE_RADICES={:d} CORRELATES={:d}",
                     type == Type::f64 ? "double" : "float", tiling.lanes, limits.is_cpu, is_along_rows,
-                    static_cast<int>(pass.from), static_cast<int>(pass.to), pass.full_width > 0,
-                    plan.uses_chirp(), plan.has_rare_radices(), response != nullptr));
+                    static_cast<int>(pass.from), static_cast<int>(pass.to),
+                    static_cast<int>(pass.is_inverse ? pass.layout : SpectrumLayout::plain),
+                    static_cast<int>(stored), plan.uses_chirp(), plan.has_rare_radices(),
+                    response != nullptr));
     if (is_along_rows) node.allow_bands({});
     if (response != nullptr) node.allow_bands({step, pass.length});
     Shape shape = src.shape();
-    shape.width = pass.full_width > 0 ? pass.full_width : is_along_rows ? pass.kept : lines;
+    shape.width = stored != SpectrumLayout::plain ? pass.real_width : is_along_rows ? pass.kept : lines;
     shape.height = is_along_rows ? lines : pass.kept;
-    shape.channels = pass.to == LineForm::complex ? 2 : 1;
+    shape.channels = pass.to == LineForm::complex && stored != SpectrumLayout::packed ? 2 : 1;
+    // As (n, 2), the spectrum of one line would be read back from a file as an image of one channel.
+    if (shape.channels == 2) shape.kept_axes |= Shape::row_axis | Shape::column_axis;
     const int blocks = divide_up(pass.kept, step);
     const detail::Workspace workspace =
         node.workspace(std::int64_t{blocks} * divide_up(lines, tiling.lines()), tiling.group_size,
@@ -104,7 +110,7 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
     node.launch("transform", workspace.grid, from, result, workspace.memory,
                 Image(plan.integers(), src.device()), factors, response != nullptr ? *response : factors,
                 Size(lines, pass.length), Size(is_along_rows ? size.width : size.height, pass.kept),
-                tiling.shift, blocks, step, pass.full_width);
+                tiling.shift, blocks, step, pass.real_width);
     return node.finish(result);
 }
 

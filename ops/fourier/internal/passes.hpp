@@ -13,6 +13,10 @@ enum class Along { rows, columns };
 /// real.
 enum class LineForm { complex, real, shuffled, cosines };
 
+/// How the half spectrum of a real image lies in memory: as it is, with its mirror image, or as OpenCV packs
+/// it.
+enum class SpectrumLayout { plain, full, packed };
+
 struct FftPass {
     Along along;
     LineForm from;
@@ -25,9 +29,10 @@ struct FftPass {
     double scale = 1;
     /// The lines to transform; all if it is 0.
     int lines = 0;
-    /// If it is not 0, the result is a full spectrum of this width, whose right half is the left one
-    /// mirrored.
-    int full_width = 0;
+    /// That of the result, or of the input for an inverse. Any but the plain one needs the real image's
+    /// width.
+    SpectrumLayout layout = SpectrumLayout::plain;
+    int real_width = 0;
     /// Leaves the frequencies in the order that `correlate_columns` takes.
     bool is_scrambled = false;
 };

@@ -19,8 +19,8 @@ typedef struct {
     global const int* places;
     // These multiply the samples in even and in odd slots.
     Factor in_scales, out_scales;
-    // A full spectrum's width and height, if the half that is not computed is stored as the mirror image.
-    int2 mirror;
+    // The size of the real image, if its spectrum has a layout other than the plain one.
+    int2 spectrum;
 } Tile;
 
 INLINE int slot_of(int form, Tile tile, int sample) {
@@ -47,13 +47,3 @@ INLINE Lanes take_sample(Tile tile, int line, int sample) {
     return *slot_at(tile, line, tile.places[slot >> 1], slot & 1) *
            (slot & 1 ? tile.out_scales.y : tile.out_scales.x);
 }
-
-// The frequency (x, y) of a real image is the conjugate of (-x, -y).
-INLINE void store_mirrored(FUSED(dst), Tile tile, int x, int y, Scalar re, Scalar im) {
-    Scalar pixel[2] = {re, -im};
-    const int row = ALONG_ROWS || y == 0 ? y : tile.mirror.y - y;
-    STORE(dst, tile.mirror.x - x, row, pixel);
-}
-
-// The columns from 1 up to this one have a mirror image apart from themselves.
-#define END_OF_MIRRORED(tile) ((tile.mirror.x + 1) / 2)

@@ -63,7 +63,7 @@ INLINE void after_stages(Tile tile, Plan plan, global const Factor* factors) {
 // image.
 KERNEL void transform(FUSED(src), FUSED(dst), WORKSPACE(workspace), IN(int, integers), IN(Factor, factors),
                       IN(Factor, response), int2 shape, int2 counts, int shift, int blocks, int step,
-                      int full_width) {
+                      int real_width) {
     const Plan plan = *(global const Plan*)integers;
     global const Stage* const stages = (global const Stage*)(integers + sizeof(Plan) / sizeof(int));
     Tile tile;
@@ -74,7 +74,7 @@ KERNEL void transform(FUSED(src), FUSED(dst), WORKSPACE(workspace), IN(int, inte
     tile.places = (global const int*)(stages + plan.stage_count);
     tile.in_scales = factors[0];
     tile.out_scales = factors[1];
-    tile.mirror = (int2)(full_width, shape.y);
+    tile.spectrum = (int2)(real_width, shape.y);
     const int per_tile = LANES << tile.shift, tiles_across = (shape.x - 1) / per_tile + 1;
     FOR_OWN_TILES(index, tiles_across * blocks) {
         tile.first_line = index % tiles_across * per_tile;

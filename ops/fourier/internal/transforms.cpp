@@ -13,29 +13,26 @@ double transform_scale(Size size, FftOptions options) {
 
 }  // namespace
 
-Image real_spectrum(const Image& src, Size size, FftOptions options, bool is_full) {
+Image real_spectrum(const Image& src, Size size, FftOptions options) {
     FftPass rows{Along::rows, LineForm::real, LineForm::complex, size.width, size.width / 2 + 1};
     FftPass columns{Along::columns, LineForm::complex, LineForm::complex, size.height, size.height};
     const bool has_columns = goes_down_columns(size, options);
-    (has_columns ? columns : rows).full_width = is_full ? size.width : 0;
+    (has_columns ? columns : rows).layout = options.layout;
+    rows.real_width = columns.real_width = size.width;
     rows.scale = transform_scale(size, options);
     const Image by_rows = transform_lines(src, rows);
     return has_columns ? transform_lines(by_rows, columns) : by_rows;
 }
 
 Image from_real_spectrum(const Image& spectrum, Size size, Size kept, FftOptions options) {
-    const FftPass columns{
-        Along::columns,    LineForm::complex, LineForm::complex, size.height, kept.height, true, 1,
-        size.width / 2 + 1};
-    const FftPass rows{Along::rows,
-                       LineForm::complex,
-                       LineForm::real,
-                       size.width,
-                       kept.width,
-                       true,
-                       transform_scale(size, options)};
-    return transform_lines(goes_down_columns(size, options) ? transform_lines(spectrum, columns) : spectrum,
-                           rows);
+    FftPass columns{Along::columns, LineForm::complex, LineForm::complex, size.height, kept.height, true};
+    FftPass rows{Along::rows, LineForm::complex, LineForm::real, size.width, kept.width, true};
+    const bool has_columns = goes_down_columns(size, options);
+    (has_columns ? columns : rows).layout = options.layout;
+    rows.real_width = columns.real_width = size.width;
+    columns.lines = size.width / 2 + 1;
+    rows.scale = transform_scale(size, options);
+    return transform_lines(has_columns ? transform_lines(spectrum, columns) : spectrum, rows);
 }
 
 Image complex_transform(const Image& src, bool is_inverse, FftOptions options) {

@@ -5,6 +5,7 @@
 #define PANEL_WIDTH (2 * LANES)
 // The entries of an operand's row that are loaded at a time.
 #define RUN 256
+#define ROWS_AHEAD 4
 typedef VECTOR_OF(Sum, LANES) Sums;
 
 // The left panels hold a row after a row, and the right ones a step of the depth after another.
@@ -30,6 +31,11 @@ INLINE void pack(FUSED(left), FUSED(right), bool is_left, Product product, int f
             for (int row = 0; row < together; ++row) {
                 const int entries = y + row < filled.y ? max(min(RUN, filled.x - x), 0) : 0;
                 for (int v = entries / LANES; v < vectors; ++v) runs[row][v] = 0;
+                for (int i = 0; i < entries; i += 64 / sizeof(Scalar)) {
+                    const int2 ahead = origin + (int2)(x + i, y + row + ROWS_AHEAD);
+                    if (is_left) PREFETCH(left, ahead.x, product.starts.x + ahead.y);
+                    if (!is_left) PREFETCH(right, ahead.x, product.starts.y + ahead.y);
+                }
                 IN_LANES(LANES)
                 for (int i = 0; i < entries; ++i) {
                     ((Scalar*)runs[row])[i] = stored_entry(PASS_FUSED(left), PASS_FUSED(right), is_left,

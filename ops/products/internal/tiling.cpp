@@ -23,14 +23,33 @@ int even_share(int length, int most, int step) {
     return round_up(divide_up(length, divide_up(length, most)), step);
 }
 
+int lanes_of(Type sum, const DeviceLimits& limits) {
+    return std::clamp(limits.vector_bytes, 16, 64) / static_cast<int>(size_of(sum));
+}
+
+ProductTiling in_one_row(const ProductSize& size, Type sum, const DeviceLimits& limits) {
+    constexpr int widest_block = 2048, narrowest_block = 256, longest_part = 1 << 15;
+    const int lanes = lanes_of(sum, limits);
+    const int share =
+        std::clamp(divide_up(size.columns, limits.compute_units), narrowest_block, widest_block);
+    const Size side{even_share(size.columns, share, lanes), 1};
+    const int part_depth = std::min(part_depth_for(size, side, limits.compute_units), longest_part);
+    return {"one_row.cl",
+            fmt::format("Scalar={} LANES={} WIDEST_BLOCK={}", opdef::c_name(sum), lanes, widest_block),
+            side,
+            1,
+            size_of(sum) * static_cast<std::size_t>(part_depth),
+            part_depth};
+}
+
 ProductTiling in_panels(const ProductSize& size, Type sum, const DeviceLimits& limits) {
     // A left panel stays in the first cache, and a block's panels and sums in the second.
     constexpr int depth = 128, most_rows = 288, widest_bytes = 1536, narrowest_block = 64;
     const auto bytes = static_cast<int>(size_of(sum));
-    const int lanes = std::clamp(limits.vector_bytes, 16, 64) / bytes;
+    const int lanes = lanes_of(sum, limits);
     // AVX-512 has 32 registers, and the others at least 16. Three hold the operands.
     const int most_panel_rows = limits.vector_bytes >= 64 ? 12 : 6;
-    const int rows = size.rows == 1 ? 1 : size.rows <= 4 ? 4 : most_panel_rows;
+    const int rows = size.rows <= 4 ? 4 : most_panel_rows;
     Size side{even_share(size.columns, widest_bytes / bytes, 2 * lanes),
               even_share(size.rows, most_rows, rows)};
     // Smaller blocks share the work among the cores, and let them finish together.
@@ -102,7 +121,8 @@ std::int64_t count_blocks(const ProductSize& size, Size side) {
 
 ProductTiling choose_product_tiling(const ProductSize& size, Type sum, const DeviceLimits& limits,
                                     bool is_integrated) {
-    return limits.is_cpu ? in_panels(size, sum, limits) : in_tiles(size, sum, limits, is_integrated);
+    if (!limits.is_cpu) return in_tiles(size, sum, limits, is_integrated);
+    return size.rows == 1 ? in_one_row(size, sum, limits) : in_panels(size, sum, limits);
 }
 
 }  // namespace cloom::composite

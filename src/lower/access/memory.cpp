@@ -93,6 +93,12 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
     return ir::each_of(channels, [&](int c) { return load_sample(line, x * channels + c); });
 }
 
+void prefetch_pixel(Writer& out, int value, const Expr& x, const Expr& y) {
+    const Expr address =
+        data_of(out, value) + row_offset(out, value, y) + x * pixel_bytes(out.graph.values[value].format);
+    out.code.evaluate(ir::call({}, "prefetch_line", {address}));
+}
+
 void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exprs& samples) {
     if (out.graph.values[value].is_texture()) return write_texel(out, value, x, y, samples);
     const bool is_planar = out.graph.call(out.graph.values[value].stage).planar;

@@ -36,6 +36,9 @@ enum class Access { in_a_row, scattered, gathered };
 /// The samples of one pixel.
 Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access access);
 
+/// Asks a CPU's cache for a pixel, which may lie outside the image.
+void prefetch_pixel(Writer& out, int value, const Expr& x, const Expr& y);
+
 /// Stores one pixel, in planes if the stage that gives it says so.
 void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exprs& samples);
 

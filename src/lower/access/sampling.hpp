@@ -37,10 +37,11 @@ public:
     Expr radius(int slot) const;
 
     bool is_sampled(int stage) const;
+    /// The sampled stages that a pixel of the value needs, in order.
+    std::vector<int> stages_behind(int value) const;
 
 private:
     bool has_interior() const { return lanes_ == Lanes::interior; }
-    std::vector<int> stages_behind(int value) const;
     Exprs read(int slot, const Expr& w, const Expr& x, const Expr& y, int lanes) const;
 
     Writer& out_;

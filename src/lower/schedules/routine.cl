@@ -66,6 +66,8 @@ INLINE int index_in(Extent extent, int x, int y, int count, int size) {
 // `pixel`. `name` must be the one that it was declared with. A kernel stores each pixel exactly once.
 #define FUSED(name) const KernelArguments *name##_arguments, int name##_index
 #define LOAD(name, x, y, pixel) load_##name(name##_arguments, name##_index, x, y, pixel)
+// Asks a CPU's cache for the memory that `LOAD` or `STORE` will use for a pixel, which may lie outside.
+#define PREFETCH(name, x, y) prefetch_##name(name##_arguments, x, y)
 #define PASS_FUSED(name) name##_arguments, name##_index
 // In bands, the kernel runs once for each slice of the result's rows, and may skip the rows that are not due.
 #ifdef BANDED

@@ -9,6 +9,7 @@
 #include "plan/schedule.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace cloom::lower::routine {
 namespace {
@@ -69,7 +70,9 @@ public:
     void run() {
         define_operators(out_, {.with_anchor = false});
         for (const graph::Array& array : routine_.arrays) {
-            if (array.fuses) array.is_input ? define_load(array) : define_store(array);
+            if (!array.fuses) continue;
+            array.is_input ? define_load(array) : define_store(array);
+            define_prefetch(array);
         }
         // The library's macros come after the operators, which may use the same names.
         if (out_.group.checked) code_.define(ir::Macro{"CHECKED", Expr(1)});
@@ -136,6 +139,39 @@ private:
                 pixel.compute(stage);
                 pixel.store(stage);
             }
+        });
+    }
+
+    /// The values in memory that a pixel of the array is computed from, or that are computed from it.
+    std::set<int> memory_behind(const graph::Array& array) const {
+        const int own = out_.graph.value_at(anchor_, array.slot);
+        std::vector<int> stages = sampling_.stages_behind(own);
+        if (!array.is_input)
+            std::ranges::copy_if(out_.group.stages, std::back_inserter(stages),
+                                 [&](int stage) { return stage != anchor_ && !sampling_.is_sampled(stage); });
+        std::set<int> values{own};
+        for (const int stage : stages) {
+            const auto add = [&](int slot, int value) {
+                if (out_.graph.call(stage).slot(slot).role != opdef::Role::table) values.insert(value);
+            };
+            out_.graph.for_inputs(stage, add);
+            out_.graph.for_results(stage, add);
+        }
+        std::erase_if(values, [&](int value) {
+            return !out_.is_output(value) && std::ranges::count(out_.group.inputs, value) == 0;
+        });
+        return values;
+    }
+
+    void define_prefetch(const graph::Array& array) {
+        const Expr height =
+            array.is_input ? out_.argument(Binding::Kind::height, out_.graph.value_at(anchor_, array.slot))
+                           : out_.height;
+        code_.function({{}, "prefetch_" + array.name, {sampling_.arguments(), x_, y_}}, [&] {
+            sampling_.unpack();
+            code_.let(out_.image->name, own_image());
+            code_.let(out_.height->name, sampling_.arguments().member(height));
+            for (const int value : memory_behind(array)) prefetch_pixel(out_, value, x_, y_);
         });
     }
 
