@@ -65,9 +65,12 @@ Launches plan_launches(const Group& group, const Graph& graph, const DeviceLimit
     const Shape& domain = call.domain;
     const std::int64_t height = slice_rows > 0 ? slice_rows : domain.height;
     const auto tiles = divide_up<std::int64_t>(group.columns_of(domain), group.tile_width);
+    // A debug switch can put a GPU's schedule on PoCL, which keeps the variables of a whole group on one
+    // stack.
+    const std::size_t largest_group =
+        limits.is_cpu ? std::min<std::size_t>(32, limits.work_group_size) : limits.work_group_size;
     const std::size_t group_size =
-        group.serial ? 1
-                     : std::min(static_cast<std::size_t>(limits.tuning.group_size), limits.work_group_size);
+        group.serial ? 1 : std::min(static_cast<std::size_t>(limits.tuning.group_size), largest_group);
     Launches launches =
         group.schedule->launches({group, graph, limits, call, height, tiles,
                                   tiles * height * (slice_rows > 0 ? 1 : domain.batch), group_size});
