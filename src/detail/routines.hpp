@@ -73,6 +73,9 @@ public:
     void set_batch(std::int64_t images) { routine_.batch = images; }
     /// Lets its fused arrays be larger than one buffer.
     void allow_bands(graph::RowBlocks blocks) { routine_.row_blocks = blocks; }
+    /// Says that the kernels load each pixel about once, which lets padding and cropping fuse into `LOAD`
+    /// too.
+    void loads_once() { routine_.loads_once = true; }
     /// Adds more macros, written as for the constructor.
     void define(std::string_view defines);
 

@@ -114,6 +114,8 @@ struct Routine {
     std::int64_t batch = 1;
     /// Set if its fused arrays may lie in bands.
     std::optional<RowBlocks> row_blocks;
+    /// Its kernels load each pixel about once, so a step that moves pixels costs no more inside them.
+    bool loads_once = false;
 
     /// OpenCL C that lasts as long as the process, and the `#define` lines that go before it.
     std::vector<std::string_view> sources;

@@ -135,6 +135,29 @@ def test_a_magnitude_rides_on_the_stores_of_a_full_spectrum(schedule):
     assert rms_error(result, abs(np.fft.fft2(np.float64(image)))) < 1e-6
 
 
+@cover(border=["constant", "reflect"])
+def test_a_conversion_a_window_and_padding_ride_on_the_loads(border):
+    images, window = picture((57, 82)).reshape(2, 41, 57, 1), signal((2, 41, 57, 1))
+
+    def spectra():
+        padded = cloom.copy_make_border(
+            cloom.multiply(cloom.convert(images, "f32"), window), 1, 3, 2, 1, border
+        )
+        return cloom.dft(cloom.add(padded, 1), output="half")
+
+    fused, apart = spectra(), spectra()
+    assert [kernel.steps for kernel in cloom.explain(fused)] == [
+        ["convert", "multiply", "copy_make_border", "add", "dft"],
+        ["dft"],
+    ]
+    cloom.evaluate(apart, fuse=False)
+    assert_same(fused, np.asarray(apart))
+    padded = np.pad(
+        np.float64(images * window)[..., 0], ((0, 0), (1, 3), (2, 1)), border.replace("reflect", "symmetric")
+    )
+    assert rms_error(fused, np.fft.rfft2(padded + 1)) < 1e-6
+
+
 def test_a_new_size_causes_no_build():
     cloom.evaluate(cloom.dft(signal((45, 60))))
     built = cloom.counters().programs_built

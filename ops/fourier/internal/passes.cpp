@@ -91,6 +91,7 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
                     static_cast<int>(pass.is_inverse ? pass.layout : SpectrumLayout::plain),
                     static_cast<int>(stored), plan.uses_chirp(), plan.has_rare_radices(),
                     response != nullptr));
+    node.loads_once();
     if (is_along_rows) node.allow_bands({});
     if (response != nullptr) node.allow_bands({step, pass.length});
     Shape shape = src.shape();

@@ -28,13 +28,12 @@ Expr along_a_row() {
 
 Sampling::Sampling(Writer& out, Lanes lanes)
     : out_(out),
-      anchor_(out.graph.call(out.group.anchor)),
       lanes_(lanes),
       arguments_(variable(read_only(pointer_to(ir::named("KernelArguments"))), "arguments")),
       packed_(variable(pointee(arguments_->type), "arguments")) {
     const int anchor = out.group.anchor;
     out.graph.for_inputs(anchor, [&](int slot, int) {
-        if (anchor_.slot(slot).role == Role::window)
+        if (out.graph.call(anchor).slot(slot).role == Role::window)
             out.declare(radius(slot)->type, radius(slot)->name, {Binding::Kind::radius, anchor, slot});
     });
     std::ranges::copy_if(out.arguments(), std::back_inserter(held_),
@@ -67,7 +66,10 @@ std::vector<int> Sampling::stages_behind(int value) const {
     for (auto stage = out_.group.stages.rbegin(); stage != out_.group.stages.rend(); ++stage) {
         if (!needed.contains(*stage) || !is_sampled(*stage)) continue;
         stages.insert(stages.begin(), *stage);
-        out_.graph.for_inputs(*stage, [&](int, int input) { needed.insert(out_.graph.values[input].stage); });
+        out_.graph.for_inputs(*stage, [&](int slot, int input) {
+            if (out_.graph.call(*stage).slot(slot).role != Role::sampler)
+                needed.insert(out_.graph.values[input].stage);
+        });
     }
     return stages;
 }
@@ -81,16 +83,21 @@ void Sampling::define_fetch(const std::string& name, int value, Access access) c
     out_.code.function({{}, name, parameters}, [&] {
         unpack();
         Pixel pixel(out_, x, y);
-        for (const int stage : stages_behind(value)) pixel.compute(stage);
+        for (const int stage : stages_behind(value)) {
+            pixel.site.reader = [&](int slot, int channel) {
+                return reader_fields(pixel.site, stage, slot, channel);
+            };
+            pixel.compute(stage);
+        }
         const Expr samples = pixel.load(value, access);
         for (int c = 0; c < out_.channels_of(value); ++c) out_.code.store(target[c], samples[c]);
     });
 }
 
-Reader Sampling::reader(int slot) const {
-    const SamplerFields f(anchor_.operands[slot].type);
-    const std::string name = out_.slot_name(out_.group.anchor, slot);
-    const int value = out_.graph.value_at(out_.group.anchor, slot);
+Reader Sampling::reader(int stage, int slot) const {
+    const SamplerFields f(out_.graph.call(stage).operands[slot].type);
+    const std::string name = out_.slot_name(stage, slot);
+    const int value = out_.graph.value_at(stage, slot);
     Exprs fields{arguments_, f.width, f.height, f.x, f.y, f.channel, f.image, f.inside, f.outside};
     define_fetch(name + "_fetch", value, lanes_ == Lanes::whole_row ? Access::gathered : Access::scattered);
     if (has_interior()) {
@@ -98,20 +105,20 @@ Reader Sampling::reader(int slot) const {
         fields.push_back(f.escapes);
     }
     return {fields,
-            [this, slot](const Expr& w, const Expr& x, const Expr& y, int lanes) {
-                return read(slot, w, x, y, lanes);
+            [this, stage, slot](const Expr& w, const Expr& x, const Expr& y, int lanes) {
+                return read(stage, slot, w, x, y, lanes);
             },
             !out_.sampled_texture().empty()};
 }
 
-Exprs Sampling::read(int slot, const Expr& w, const Expr& x, const Expr& y, int lanes) const {
+Exprs Sampling::read(int stage, int slot, const Expr& w, const Expr& x, const Expr& y, int lanes) const {
     ir::Builder& code = out_.code;
-    const Type type = anchor_.operands[slot].type;
+    const Type type = out_.graph.call(stage).operands[slot].type;
     const SamplerFields f(type);
-    const BorderRule border(out_, out_.group.anchor);
+    const BorderRule border(out_, stage);
     const Expr arguments = w.member(arguments_), width = w.member(f.width), height = w.member(f.height);
     const Expr is_beyond = lies_outside(x, width) | lies_outside(y, height);
-    if (anchor_.slot(slot).role == Role::window) {
+    if (out_.graph.call(stage).slot(slot).role == Role::window) {
         const Expr reach = code.let("radius", arguments.member(radius(slot)));
         const auto is_past = [&](const Expr& offset, int axis) {
             return ir::call(Type::u32, "abs", {offset}) > reach.lane(axis);
@@ -140,7 +147,7 @@ Exprs Sampling::read(int slot, const Expr& w, const Expr& x, const Expr& y, int 
     Exprs passed{arguments, x, y, w.member(f.image), width, height, pixel};
     if (!out_.sampled_texture().empty()) passed.insert(passed.begin(), texture_parameter());
     const auto fetch = [&](const char* function) {
-        code.evaluate(ir::call({}, out_.slot_name(out_.group.anchor, slot) + function, passed));
+        code.evaluate(ir::call({}, out_.slot_name(stage, slot) + function, passed));
     };
     code.when(
         has_interior() ? equal(w.member(f.inside), along_a_row()) : ir::truth(false),
@@ -153,19 +160,21 @@ Exprs Sampling::read(int slot, const Expr& w, const Expr& x, const Expr& y, int 
     return ir::each_of(lanes, [&](int lane) { return pixel[w.member(f.channel) + lane]; });
 }
 
-Exprs Sampling::reader_fields(const Site& site, int slot, int channel, bool interior,
+Exprs Sampling::reader_fields(const Site& site, int stage, int slot, int channel, bool interior,
                               const Expr& escapes) const {
-    const int value = out_.graph.value_at(out_.group.anchor, slot);
-    const bool is_window = anchor_.slot(slot).role == Role::window;
-    Exprs fields{address_of(packed_), is_window ? out_.width : out_.argument(Binding::Kind::width, value),
+    const int value = out_.graph.value_at(stage, slot);
+    const bool is_window = out_.graph.call(stage).slot(slot).role == Role::window;
+    // A sampled stage runs in a function that has the structure's address already.
+    Exprs fields{is_sampled(stage) ? arguments_ : address_of(packed_),
+                 is_window ? out_.width : out_.argument(Binding::Kind::width, value),
                  is_window ? out_.height : out_.argument(Binding::Kind::height, value),
                  is_window ? site.x : 0, is_window ? site.y : 0, channel,
-                 anchor_.shares_source ? 0 : out_.image,
+                 out_.graph.call(stage).shares_source ? 0 : out_.image,
                  // LLVM does not see that a window's reads are neighbours, since their offsets are clamped.
                  !interior                      ? 0
                  : has_interior() && !is_window ? along_a_row()
                                                 : 1,
-                 BorderRule(out_, out_.group.anchor).outside()};
+                 BorderRule(out_, stage).outside()};
     if (has_interior()) fields.push_back(escapes);
     return fields;
 }

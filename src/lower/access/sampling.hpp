@@ -27,25 +27,24 @@ public:
     /// the value. It must come after the operators of the stages behind that value.
     void define_fetch(const std::string& name, int value, Access access = Access::scattered) const;
 
-    /// For a window or a sampler of the anchor.
-    Reader reader(int slot) const;
+    /// For a window or a sampler of the anchor, or a sampler of a sampled stage.
+    Reader reader(int stage, int slot) const;
     /// What the kernel gives that reader at the pixel. No read in the `interior` needs a border. If `escapes`
     /// points at an int, any read that does need one sets it.
-    Exprs reader_fields(const Site& site, int slot, int channel, bool interior = false,
+    Exprs reader_fields(const Site& site, int stage, int slot, int channel, bool interior = false,
                         const Expr& escapes = 0) const;
     /// A window's radius, along both axes.
     Expr radius(int slot) const;
 
     bool is_sampled(int stage) const;
-    /// The sampled stages that a pixel of the value needs, in order.
+    /// The sampled stages that run at a pixel of the value, in order.
     std::vector<int> stages_behind(int value) const;
 
 private:
     bool has_interior() const { return lanes_ == Lanes::interior; }
-    Exprs read(int slot, const Expr& w, const Expr& x, const Expr& y, int lanes) const;
+    Exprs read(int stage, int slot, const Expr& w, const Expr& x, const Expr& y, int lanes) const;
 
     Writer& out_;
-    const graph::Call& anchor_;
     Lanes lanes_;
     /// The kernel's arguments that a structure may hold.
     Exprs held_;

@@ -68,8 +68,8 @@ public:
           sampling_(out, lanes()) {}
 
     void run() {
-        define_operators(
-            out_, {[&](int, int slot) { return sampling_.reader(slot); }, lanes() != Sampling::Lanes::none});
+        define_operators(out_, {[&](int stage, int slot) { return sampling_.reader(stage, slot); },
+                                lanes() != Sampling::Lanes::none});
         if (checks_property()) declare_extent(out_);
         out_.kernel("gather", [&] {
             place_tile();
@@ -155,7 +155,8 @@ private:
             const Expr escapes = code_.var(Type::i32, "escapes", 0);
             Pixel pixel(out_, x, y);
             pixel.site.reader = [&](int slot, int c) {
-                return sampling_.reader_fields(pixel.site, slot, c, false, address_of(escapes));
+                return sampling_.reader_fields(pixel.site, out_.group.anchor, slot, c, false,
+                                               address_of(escapes));
             };
             pixel.compute(group_.anchor);
             code_.store(first, max(first, select(not_equal(escapes, 0) & (x < middle), x + 1, 0)));
@@ -195,7 +196,7 @@ private:
             site.reader = [&, interior](int slot, int c) {
                 // Beside a window, a sampler may still read anywhere.
                 const bool is_bounded = call_.slot(slot).role == Role::window || splits_rows();
-                return sampling_.reader_fields(site, slot, c, interior && is_bounded);
+                return sampling_.reader_fields(site, out_.group.anchor, slot, c, interior && is_bounded);
             };
             call_stage(out_, group_.anchor, site);
         };

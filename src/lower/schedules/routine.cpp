@@ -52,10 +52,29 @@ std::string_view obstacle_after(const plan::Fusion& fusion) {
     return {};
 }
 
+/// Whether the stage only moves the pixels of one image about, as padding and cropping do. One that weighs
+/// them has a radius, a table or real numbers.
+bool moves_pixels(const graph::Call& call) {
+    using opdef::Role;
+    const auto is_plain = [&](const opdef::Slot& slot) {
+        if (slot.role == Role::sampler) return slot.before.empty();
+        return slot.keyword_only || slot.role == Role::size || slot.role == Role::position ||
+               slot.role == Role::result;
+    };
+    return !call.routine && !call.op->scans() && !call.shares_source && call.repeats == 1 &&
+           std::ranges::count(call.op->slots, Role::sampler, &opdef::Slot::role) == 1 &&
+           std::ranges::all_of(call.op->slots, is_plain);
+}
+
 std::string_view obstacle_before(const plan::Fusion& fusion) {
-    if (!fusion.is_point) return "only point operators fuse into a whole kernel";
+    const graph::Routine& routine = *fusion.graph.call(fusion.group.anchor).routine;
+    plan::Fusion as_a_point = fusion;
+    as_a_point.is_point =
+        fusion.is_point || (routine.loads_once && fusion.is_sampled && !fusion.group.banded &&
+                            moves_pixels(fusion.graph.call(fusion.stage)));
+    if (!as_a_point.is_point) return "only point operators fuse into a whole kernel";
     const std::string_view reason = memory_obstacle(fusion, fusion.group.anchor, fusion.stage);
-    return reason.empty() ? sampling_obstacle(fusion) : reason;
+    return reason.empty() ? sampling_obstacle(as_a_point) : reason;
 }
 
 class Lowering {
@@ -68,7 +87,9 @@ public:
           sampling_(out) {}
 
     void run() {
-        define_operators(out_, {.with_anchor = false});
+        define_operators(out_,
+                         {.reader_for = [&](int stage, int slot) { return sampling_.reader(stage, slot); },
+                          .with_anchor = false});
         for (const graph::Array& array : routine_.arrays) {
             if (!array.fuses) continue;
             array.is_input ? define_load(array) : define_store(array);

@@ -115,7 +115,7 @@ public:
                                                   : DataType(Type::u32)) {}
 
     void run() {
-        define_operators(out_, {[&](int, int slot) { return sampling_.reader(slot); }});
+        define_operators(out_, {[&](int stage, int slot) { return sampling_.reader(stage, slot); }});
         if (out_.group.banded && goes_down(call_))
             carried_ = out_.declare(global_pointer(total_type_), "carried", {Binding::Kind::scratch});
         out_.kernel("scan", [&] {
@@ -156,7 +156,9 @@ private:
 
     /// Calls the anchor's function, and gives what it returns.
     ForChannel compute_term(Pixel& pixel) {
-        pixel.site.reader = [&](int slot, int c) { return sampling_.reader_fields(pixel.site, slot, c); };
+        pixel.site.reader = [&](int slot, int c) {
+            return sampling_.reader_fields(pixel.site, out_.group.anchor, slot, c);
+        };
         pixel.compute(out_.group.anchor);
         return [&](int c) { return cast(total_type_, pixel.site.sample(result_, c)); };
     }
