@@ -18,6 +18,7 @@ from catalogue.neighbours import drawing_rows, geometry_rows, layout_rows, windo
 from catalogue.points import point_rows, statistics_rows
 from catalogue.recorder import Recorder
 from catalogue.row import LAYOUTS, NAMED_INPUTS, Inputs, Row
+from catalogue.transforms import transform_rows
 from opencv_rows import Mat, UMat
 from rows import Pixels, Scene
 from suite import CORES, copy_of, need_opencv_on
@@ -78,6 +79,7 @@ def rows_for(width: int, height: int) -> tuple[list[Row], list[Row]]:
         *geometry_rows(width, height),
         *layout_rows(),
         *drawing_rows(),
+        *transform_rows(width, height),
     ]
     return singles, chain_rows()
 

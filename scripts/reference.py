@@ -14,6 +14,8 @@ SUBJECTS = {
     "filter": "Filters",
     "geometry": "Geometry",
     "analysis": "Analysis",
+    "fourier": "Fourier transforms",
+    "products": "Matrix products",
     "camera": "Camera frames",
     "tensor": "Tensors",
     "features": "Vision: features",

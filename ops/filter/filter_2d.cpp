@@ -7,8 +7,7 @@ namespace cloom::composite {
 
 /// Correlates the image with a kernel: the weighted sum of each window.
 /// @opencv filter2D
-/// @bound arithmetic=f32 within=1 relative=2e-6  That is with weights that are not whole, from floats, or with sums past 2^24.
-/// @bound method=dft within=1 relative=2e-6  The share is of the largest sum that the kernel could give.
+/// @bound arithmetic=f32 within=1 relative=2e-6  That is with weights that are not whole, from floats, with sums past 2^24, or with method=dft.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src border=reflect101
@@ -16,7 +15,7 @@ namespace cloom::composite {
 /// @param anchor default=-1 range=-1..4094  The window's column and row that lie on the pixel; -1 is the centre.
 /// @param delta default=0  Added to each sum.
 /// @param type default=auto binds=U  The result's type; the input's unless you say.
-/// @param method default=direct values=direct,dft  dft goes through a Fourier transform, which is faster for kernels of over about 11x11. Its sums are not exact, and a NaN spoils a whole strip of rows.
+/// @param method default=direct values=direct,dft  dft goes through a Fourier transform, which is faster for large kernels. A NaN then spoils whole rows, up to about four times the kernel's height away, or 32 for a short kernel.
 OP Image filter_2d(const Image& src, const ImageOrNumbers& kernel, Size anchor, double delta, Type type,
                    Border border, double border_value, FilterMethod method) {
     Filtering how{.border = border, .border_value = narrow_to(src.type(), border_value), .anchor = anchor};

@@ -8,9 +8,11 @@ namespace cloom::composite {
 /// @param rows default=false  Shifts only along the rows, for the result of dft(rows=true).
 OP Image fft_shift(const Image& src, bool inverse, bool rows) {
     const Size size = extent_of(src);
-    const int sign = inverse ? 1 : -1, down = rows ? 0 : sign * (size.height / 2);
-    detail::declare_grid_change(detail::GridChange::shift_by(down));
-    return rectangle_of(src, {sign * (size.width / 2), down}, size, Border::wrap);
+    const auto first = [&](int length) { return inverse ? length / 2 : (length - length / 2) % length; };
+    const Size origin{first(size.width), rows ? 0 : first(size.height)};
+    detail::declare_grid_change(
+        {.fields = rows ? detail::GridChange::Fields::kept : detail::GridChange::Fields::mixed});
+    return primitive::roll(src, origin);
 }
 
 }  // namespace cloom::composite

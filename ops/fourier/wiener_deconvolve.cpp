@@ -7,8 +7,8 @@
 
 namespace cloom::composite {
 
-/// Undoes a known blur. Each frequency is multiplied by conj(H) / (|H|^2 + nsr), where H is the spectrum of
-/// the blur.
+/// Undoes a known blur, and keeps alpha. Each frequency is multiplied by conj(H) / (|H|^2 + nsr), where H is
+/// the spectrum of the blur.
 /// @bound always within=1 relative=1e-4  The reference is NumPy in f64, with an nsr of 0.001 or more.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @table psf  The point spread function: what the blur makes of one bright pixel at its centre. It is scaled to a sum of 1.
@@ -34,14 +34,15 @@ OP Image wiener_deconvolve(const Image& src, const ImageOrNumbers& psf, double n
         primitive::centre_on_origin(weights, cloom::sum(weights), size, static_cast<int>(src.shape().batch)),
         size);
     std::optional<Image> result;
-    for (const Image& channel : cloom::split(whole)) {
+    for (int c = 0; c < std::min(src.shape().channels, 3); ++c) {
+        const Image channel = cloom::extract_channel(whole, c);
         const Image sharp =
             from_real_spectrum(primitive::wiener_gain(real_spectrum(channel, size), blur, nsr), size, given,
                                {.is_scaled = true});
         const Image narrowed = cloom::convert(sharp, src.type());
         result = result ? cloom::merge(*result, narrowed) : narrowed;
     }
-    return *result;
+    return src.shape().channels == 4 ? cloom::merge(*result, cloom::extract_channel(src, 3)) : *result;
 }
 
 }  // namespace cloom::composite

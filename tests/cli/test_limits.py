@@ -94,6 +94,7 @@ ATTEMPTS = {
     "bytes of a `.npy` header": (lambda n: cloom.load(npy_with_a_header_of(n)), "header may have"),
     "entries": (lambda n: cloom.load(file(f"LUT_3D_SIZE {n}\n".encode())), "must be 2 to"),
     "pixels along the side of a box": (lambda n: cloom.to_tensor(PIXEL, 8, [0, 0, n, 1]), "with sides of"),
+    "pixels along the side of an image": (lambda n: cloom.dft(cloom.convert(image(n), "f32")), "a side"),
     "pixels for `canny`": (lambda n: cloom.canny(with_pixels(n), 1, 2), "may have"),
     "pixels for a [vision]": (lambda n: cloom.fast(with_pixels(n)), "at most"),
     "pixels along the side of a picture": (lambda n: cloom.fast(image(n, 8)), "a side"),

@@ -24,21 +24,14 @@ def test_filter_2d_by_transform(type, channels, border):
         image, weights = picture(size, channels, type), signal(ksize, "f64") / ksize[0]
         result = cloom.filter_2d(image, weights.tolist(), method="dft", **outside(border))
         expected = narrow(correlate(image, weights, border), image.dtype)
-        check(
-            "filter_2d",
-            result,
-            expected,
-            scale=float(image.max()) * abs(weights).sum(),
-            arithmetic="f32",
-            method="dft",
-        )
+        check("filter_2d", result, expected, scale=float(image.max()) * abs(weights).sum(), arithmetic="f32")
 
 
 def test_filter_2d_by_transform_takes_an_anchor_a_delta_and_a_kernel_on_the_device():
     image, weights = picture((60, 50), 1, "f32"), signal((6, 9))
     expected = cv2.filter2D(image, -1, weights, anchor=(8, 1), delta=3)
     result = cloom.filter_2d(image, cloom.Image(weights), (8, 1), 3, method="dft")
-    check("filter_2d", result, expected, scale=abs(weights).sum(), arithmetic="f32", method="dft")
+    check("filter_2d", result, expected, scale=abs(weights).sum(), arithmetic="f32")
 
 
 def test_dask_refuses_a_filter_by_transform():

@@ -1,5 +1,7 @@
 """Fourier and cosine transforms, against NumPy in double precision and against OpenCV."""
 
+import re
+
 import cv2
 import numpy as np
 import pytest
@@ -139,6 +141,38 @@ def test_fft_shift(type, channels):
         check("fft_shift", cloom.fft_shift(image, rows=True), np.fft.fftshift(image, 1))
 
 
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (
+            lambda: cloom.dft(np.zeros((4, 6), np.uint8)),
+            "src must be one of f32, f64, but is u8; use convert first",
+        ),
+        (lambda: cloom.dft(signal((4, 6, 3))), "src must have 1 or 2 channels, but has 3"),
+        (
+            lambda: cloom.dft(signal((4, 6, 2)), output="half"),
+            "only a real image has a half or a packed spectrum",
+        ),
+        (lambda: cloom.dft(signal((4, 6, 7))), "it works on images, but got a tensor of shape (4, 6, 7)"),
+        (
+            lambda: cloom.idft(signal((4, 6, 2)), width=12),
+            "half a spectrum of width 12 has 7 columns, but src has 6",
+        ),
+        (lambda: cloom.idft(signal((4, 6)), width=10), "width is for half a spectrum, which has 2 channels"),
+        (
+            lambda: cloom.mul_spectrums(signal((4, 6)), signal((4, 6, 2))),
+            "other must be 6x4, 1 channel, as src is",
+        ),
+        (lambda: cloom.phase_correlate(signal((4, 6)), signal((6, 4))), "but is 4x6, 1 channel"),
+        (lambda: cloom.wiener_deconvolve(signal((4, 6)), [[1, -1]]), "psf must not sum to 0"),
+        (lambda: cloom.wiener_deconvolve(signal((2, 6)), PSF), "psf must fit an image of 6x2, but is 4x3"),
+    ],
+)
+def test_a_refusal_names_its_cause(call, message):
+    with pytest.raises(cloom.UsageError, match=re.escape(message)):
+        call()
+
+
 def test_get_optimal_dft_size():
     sizes = [*range(1, 3000), 1 << 24, (1 << 24) - 1, 10_000_001]
     assert [cloom.get_optimal_dft_size(n) for n in sizes] == [cv2.getOptimalDFTSize(n) for n in sizes]
@@ -203,12 +237,14 @@ def test_wiener_deconvolve_follows_its_formula(type):
 
 
 def test_wiener_deconvolve_sharpens_colour_photos_up_to_their_edges():
-    sharp = np.stack([cv2.resize(picture((60, 40), 3, seed=seed), (150, 100)) for seed in (1, 2)])
+    sharp = np.stack([cv2.resize(picture((60, 40), 4, seed=seed), (150, 100)) for seed in (1, 2)])
     psf = np.eye(9, dtype=np.uint8) * 255
     blurred = np.stack([cv2.filter2D(each, -1, psf / psf.sum()) for each in sharp])
     restored = cloom.wiener_deconvolve(blurred[:, 5:-5, 5:-5], psf, 0.003)
+    assert np.array_equal(np.asarray(restored)[..., 3], blurred[:, 5:-5, 5:-5, 3])
     before, after = (
-        np.abs(np.float64(each) - sharp[:, 5:-5, 5:-5]) for each in (blurred[:, 5:-5, 5:-5], restored)
+        np.abs(np.float64(each) - sharp[:, 5:-5, 5:-5])[..., :3]
+        for each in (blurred[:, 5:-5, 5:-5], restored)
     )
     assert after.mean() < 0.5 * before.mean()
     assert after[:, :8].mean() < before[:, :8].mean()

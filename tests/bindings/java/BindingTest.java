@@ -102,6 +102,11 @@ public class BindingTest {
         holds(new Pipeline("lift | negate", lift).apply(row(1, 250)), 253, 4);
         holds(Operator.builtin("filter_2d").apply(row(1, 2, 4), new double[][] {{0, 1, 1}}), 3, 6, 6);
         assertEquals(2.5f, Operator.builtin("convert").apply(row(5), Type.F32, 0.5).toBuffer().getFloat(), 0);
+        Image line = Operator.builtin("convert").apply(row(3, 4), Type.F32);
+        assertEquals(7f, Operator.builtin("dft").apply(line).toBuffer().getFloat(), 0);
+        Image square = Operator.builtin("gemm").apply(line, line, Operator.named("transpose_b", true));
+        assertEquals(25f, square.toBuffer().getFloat(), 0);
+        assertEquals(1024, Cloom.getOptimalDftSize(1009));
         assertEquals(2, Operator.builtin("min_max").applyAll(row(5)).size());
 
         Pipeline trail = new Pipeline("dark = negate; in | add(previous)");
