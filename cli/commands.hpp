@@ -18,6 +18,7 @@ struct Options {
     std::string device;
     std::string operator_name;
     std::string trace_file;
+    std::string labels_file;
     /// Of the files in a folder, or of the frames on a pipe.
     std::string format;
     /// What a raw stream cannot say for itself, or what overrules a video's own words.

@@ -1,6 +1,7 @@
 #include "base/fail.hpp"
 #include "base/shape.hpp"
 #include "json.hpp"
+#include "model_info.hpp"
 #include "video.hpp"
 
 namespace cloom::cli {
@@ -68,11 +69,11 @@ void describe_files(const Options& options) {
     std::size_t failures = 0;
     for (const std::string& file : options.operands) {
         try {
-            const FileInfo info = info_of(file, options);
             if (options.json)
-                files.push_back(json_of(file, info));
+                files.push_back(names_model(file) ? model_as_json(file)
+                                                  : json_of(file, info_of(file, options)));
             else
-                print_info(file, info);
+                names_model(file) ? print_model(file) : print_info(file, info_of(file, options));
         } catch (const UsageError&) {
             throw;
         } catch (const Error& error) {

@@ -55,6 +55,7 @@ Job prepare_job(const Options& options) {
             options.jsonl  ? Job::Printing::json_lines
             : options.json ? Job::Printing::json
                            : Job::Printing::text};
+    if (!options.labels_file.empty()) job.labels.emplace(options.labels_file);
     select_device(options);
     for (const auto& [name, file] : files) job.inputs.emplace(name, load(file, options.loading));
     return job;

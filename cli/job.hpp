@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands.hpp"
+#include "labels.hpp"
 
 #include <cloom/cloom.hpp>
 
@@ -15,6 +16,7 @@ struct Job {
     std::map<std::string, Image> inputs;
     EvaluateOptions evaluation;
     enum class Printing { text, json, json_lines } printing = Printing::text;
+    std::optional<Labels> labels = {};
 
     std::map<std::string, Image> inputs_with(const Image& main) const;
 };

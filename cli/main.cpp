@@ -6,6 +6,7 @@
 #include "process/self.hpp"
 
 #include <cloom/cloom.hpp>
+#include <cloom/nn.hpp>
 #include <cloom/vision.hpp>
 
 #include <fmt/format.h>
@@ -134,11 +135,17 @@ void describe(CLI::App& app, Options& options) {
     run->add_flag("--jsonl", options.jsonl,
                   "Print a JSON object with the file and its result, a line for each")
         ->excludes("--output", "--json");
+    run->add_option("--labels", options.labels_file,
+                    "Print the names on its lines in place of a network's class indices")
+        ->type_name("FILE")
+        ->excludes("--output");
 
     CLI::App* info =
         add_command(app, "info", "Describe pictures and videos, and what cloom does when it reads them",
                     cloom::cli::describe_files, options);
-    info->add_option("files", options.operands, "Pictures, arrays or videos")->type_name("FILE")->required();
+    info->add_option("files", options.operands, "Pictures, arrays, videos or ONNX models")
+        ->type_name("FILE")
+        ->required();
     add_reading(info, options);
     add_json(info, options);
 
@@ -224,6 +231,7 @@ int run_command(int argc, char** argv) {
     cloom::cli::own_program = argv[0];
     if (argc == 4 && argv[1] == cloom::cli::child_command) cloom::cli::answer_parent(argv[2], argv[3]);
     cloom::add_vision_operators();
+    cloom::add_nn_operators();
     Options options;
     CLI::App app("Fused image and array pipelines on any OpenCL device.", "cloom");
     // On Windows, CLI11 would take a path such as /photos for an option.

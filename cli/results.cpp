@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "detail/routines.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "json.hpp"
@@ -88,7 +89,8 @@ std::string statistics_in(const Pipeline::Results& results, const Job& job, cons
     if (job.printing != Job::Printing::text) {
         evaluate(results.outputs, job.evaluation);
         std::vector<std::string> arrays;
-        for (const Image& image : results.outputs) arrays.push_back(to_json_text(image));
+        for (const Image& image : results.outputs)
+            arrays.push_back(to_json_text(image, job.labels ? &*job.labels : nullptr));
         const std::string result =
             arrays.size() == 1 ? arrays[0] : fmt::format("[{}]", fmt::join(arrays, ","));
         if (job.printing == Job::Printing::json) return result + '\n';
@@ -100,10 +102,14 @@ std::string statistics_in(const Pipeline::Results& results, const Job& job, cons
     constexpr std::int64_t longest_printed = 65536;
     for (const Image& image : results.outputs) {
         const Shape& shape = image.shape();
-        if ((shape.kept_axes & Shape::row_axis) != 0 || shape.width > longest_printed)
+        // One row of wide numbers is no picture, but scores or indices.
+        const bool is_one_row = shape.height == 1 && shape.channels == 1 && size_of(image.type()) >= 4 &&
+                                !detail::format_of(image).is_counted;
+        if (((shape.kept_axes & Shape::row_axis) != 0 && !is_one_row) || shape.width > longest_printed)
             refuse("the result is an image; say where it goes with -o FILE, or print a list with --json");
     }
     evaluate(results.outputs, job.evaluation);
+    if (job.labels) return job.labels->to_text(results.outputs);
     std::string text;
     for (const Image& image : results.outputs) text += to_text(HostImage(image));
     return text;

@@ -1,6 +1,8 @@
 #include "samples.hpp"
 
-#include <cloom/ops.hpp>
+#include "base/samples.hpp"
+#include "base/text.hpp"
+#include "json.hpp"
 
 #include <fmt/format.h>
 
@@ -31,22 +33,28 @@ std::string with_samples(const HostImage& image, const Use& use) {
         case Type::f64: return as(double{0});
         case Type::f16: break;
     }
-    if (image.bytes.empty()) return as(float{0});
-    return use(
-        convert(Image(ConstView{image.bytes.data(), image.type, image.shape}), Type::f32).to_vector<float>());
+    std::vector<float> samples;
+    for (std::int64_t i = 0; i < image.shape.samples(); ++i)
+        samples.push_back(static_cast<float>(image.at(i)));
+    return use(samples);
 }
 
 template <class T>
-void append_array(std::string& text, std::span<const std::int64_t> dims, const T*& next) {
+void append_array(std::string& text, std::span<const std::int64_t> dims, const T*& next,
+                  const Labels* labels) {
     if (dims.empty()) {
         const T sample = *next++;
-        text += std::isfinite(static_cast<double>(sample)) ? fmt::to_string(+sample) : "null";
+        if (labels != nullptr) {
+            text += trim(to_text(Json(labels->name_of(static_cast<std::int64_t>(sample)))));
+        } else {
+            text += std::isfinite(static_cast<double>(sample)) ? fmt::to_string(+sample) : "null";
+        }
         return;
     }
     text += '[';
     for (std::int64_t i = 0; i < dims.front(); ++i) {
         if (i > 0) text += ',';
-        append_array(text, dims.subspan(1), next);
+        append_array(text, dims.subspan(1), next, labels);
     }
     text += ']';
 }
@@ -60,6 +68,10 @@ HostImage::HostImage(const Image& image)
     image.read(view());
 }
 
+double HostImage::at(std::int64_t index) const {
+    return load_sample(type, &bytes[static_cast<std::size_t>(index) * size_of(type)]);
+}
+
 std::string to_text(const HostImage& image) {
     const auto line =
         static_cast<std::size_t>(image.shape.channels > 1 ? image.shape.channels : image.shape.width);
@@ -71,11 +83,11 @@ std::string to_text(const HostImage& image) {
     });
 }
 
-std::string to_json_text(const Image& image) {
+std::string to_json_text(const Image& image, const Labels* labels) {
     return with_samples(HostImage(image), [&](const auto& samples) {
         std::string text;
         const auto* next = samples.data();
-        append_array(text, image.shape().dims(), next);
+        append_array(text, image.shape().dims(), next, Labels::names(image) ? labels : nullptr);
         return text;
     });
 }

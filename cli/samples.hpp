@@ -1,5 +1,7 @@
 #pragma once
 
+#include "labels.hpp"
+
 #include <cloom/image.hpp>
 
 #include <string>
@@ -11,6 +13,7 @@ struct HostImage {
     explicit HostImage(const Image& image);
 
     View view() { return {bytes.data(), type, shape}; }
+    double at(std::int64_t index) const;
 
     Type type;
     Shape shape;
@@ -21,7 +24,8 @@ struct HostImage {
 /// channels.
 std::string to_text(const HostImage& image);
 
-/// The samples as nested arrays, in the shape that NumPy shows. What is not finite is null.
-std::string to_json_text(const Image& image);
+/// The samples as nested arrays, in the shape that NumPy shows. What is not finite is null. With `labels`,
+/// indices become names.
+std::string to_json_text(const Image& image, const Labels* labels = nullptr);
 
 }  // namespace cloom::cli

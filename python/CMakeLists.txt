@@ -7,7 +7,7 @@ find_package(nanobind CONFIG REQUIRED)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/cloom)
 cloom_sources(sources *.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(_core PRIVATE cloom::io cloom::vision)
+target_link_libraries(_core PRIVATE cloom::io cloom::vision cloom::nn)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 
 cloom_sources(files cloom/*.py cloom/py.typed)

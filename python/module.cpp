@@ -3,9 +3,11 @@
 #include "device_choice.hpp"
 #include "files.hpp"
 #include "kernels.hpp"
+#include "networks.hpp"
 #include "protocols.hpp"
 
 #include <cloom/cloom.hpp>
+#include <cloom/nn.hpp>
 #include <cloom/vision.hpp>
 
 #include <nanobind/operators.h>
@@ -207,6 +209,7 @@ NB_MODULE(_core, module) {
     // A global image may well be alive at exit.
     nb::set_leak_warnings(false);
     cloom::add_vision_operators();
+    cloom::add_nn_operators();
     const nb::exception<cloom::Error> error(module, "Error", PyExc_RuntimeError);
     const nb::exception<cloom::UsageError> usage_error(module, "UsageError",
                                                        nb::make_tuple(error, nb::handle(PyExc_ValueError)));
@@ -216,4 +219,5 @@ NB_MODULE(_core, module) {
     cloom::python::bind_operators(module);
     cloom::python::bind_evaluation(module);
     cloom::python::bind_kernels(module);
+    cloom::python::bind_networks(module);
 }

@@ -18,6 +18,7 @@ SUBJECTS = {
     "products": "Matrix products",
     "camera": "Camera frames",
     "tensor": "Tensors",
+    "operators": "Networks",
     "features": "Vision: features",
     "shapes": "Vision: shapes",
     "motion": "Vision: motion",

@@ -14,7 +14,7 @@ android {
             targets += "cloom_jni"
             arguments += listOf(
                 "-DCMAKE_BUILD_TYPE=MinSizeRel", "-DANDROID_SUPPORT_FLEXIBLE_PAGE_SIZES=ON", "-DCLOOM_JAVA=ON",
-                "-DCLOOM_IO=OFF", "-DCLOOM_VISION=OFF", "-DCLOOM_INSTALL=OFF", "-DCLOOM_HEADERS=$root/build-headers",
+                "-DCLOOM_IO=OFF", "-DCLOOM_VISION=OFF", "-DCLOOM_NN=OFF", "-DCLOOM_INSTALL=OFF", "-DCLOOM_HEADERS=$root/build-headers",
             )
         }
     }

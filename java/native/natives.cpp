@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#ifdef CLOOM_NN
+#include <cloom/nn.hpp>
+#endif
 #ifdef CLOOM_VISION
 #include <cloom/vision.hpp>
 #endif
@@ -194,6 +197,9 @@ JNINativeMethod method(const char* name, const char* signature) {
 }  // namespace cloom::java
 
 JNIEXPORT jint JNI_OnLoad(JavaVM* vm, void*) {  // NOLINT(readability-identifier-naming)
+#ifdef CLOOM_NN
+    cloom::add_nn_operators();
+#endif
 #ifdef CLOOM_VISION
     cloom::add_vision_operators();
 #endif

@@ -22,6 +22,7 @@ from ._core import (
 )
 from ._images import Photo, evaluate, explain, file_info, load, load_photo, profile, save
 from ._kernel import InOut, Kernel, Local, Output
+from ._network import Network
 from ._operator import Operator, operators
 from ._pipeline import Pipeline
 from ._video import Frame, VideoReader, VideoWriter
@@ -40,6 +41,7 @@ __all__ = [
     "KernelReport",
     "Local",
     "Metadata",
+    "Network",
     "Operator",
     "Output",
     "Photo",

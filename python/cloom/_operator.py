@@ -105,7 +105,7 @@ class Operator:
         return results[0] if self._has_one_result else tuple(results)
 
     def _value(self, name: str, value: Any, device: Device | None) -> Any:
-        kind = self._kinds.get(name)
+        kind = self._kinds.get(name, "image")
         if value is None or isinstance(value, str | Image):
             return value
         if kind == "choice" and isinstance(value, type | numpy.dtype):

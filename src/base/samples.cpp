@@ -108,6 +108,32 @@ double narrow_to(Type type, double value) {
     return std::abs(rounded) > highest_of(type) ? std::copysign(HUGE_VAL, value) : rounded;
 }
 
+double load_sample(Type type, const void* source) {
+    const auto as = [source]<class T>(T sample) {
+        std::memcpy(&sample, source, sizeof sample);
+        return static_cast<double>(sample);
+    };
+    switch (type) {
+        case Type::boolean:
+        case Type::u8: return as(std::uint8_t{});
+        case Type::i8: return as(std::int8_t{});
+        case Type::u16: return as(std::uint16_t{});
+        case Type::i16: return as(std::int16_t{});
+        case Type::u32: return as(std::uint32_t{});
+        case Type::i32: return as(std::int32_t{});
+        case Type::f32: return as(float{});
+        case Type::i64: return as(std::int64_t{});
+        case Type::f64: return as(double{});
+        case Type::f16: break;
+    }
+    const auto bits = static_cast<int>(as(std::uint16_t{}));
+    const int exponent = bits / 1024 % 32, fraction = bits % 1024;
+    const double size = exponent == 31
+                            ? (fraction == 0 ? HUGE_VAL : NAN)
+                            : std::ldexp(fraction + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+    return bits >= 0x8000 ? -size : size;
+}
+
 void store_sample(Type type, double value, void* target) {
     value = narrow_to(type, value);
     switch (type) {

@@ -34,6 +34,9 @@ inline bool outgrows_f32(Type type) {
 /// Rounds to even and saturates, as `narrow` does on the device.
 double narrow_to(Type type, double value);
 
+/// Reads one sample.
+double load_sample(Type type, const void* source);
+
 /// Writes `narrow_to(type, value)` as one sample.
 void store_sample(Type type, double value, void* target);
 

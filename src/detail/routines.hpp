@@ -59,6 +59,9 @@ CLOOM_API DeviceLimits limits_for(const Image& image);
 /// Throws if an array of this format would need bands on the device of `like`.
 CLOOM_API void need_one_buffer(const graph::Format& format, const Image& like);
 
+/// One of the core's files of fixed OpenCL C, such as "patches.cl".
+CLOOM_API std::string_view core_source(std::string_view name);
+
 /// Declares a node of whole kernels: its arrays, its launches, and then its results.
 /// src/lower/schedules/routine.cl has the macros that the kernels are written in. Each launch runs once for
 /// each image of the batch, and an input of one image serves them all.

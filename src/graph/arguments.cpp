@@ -81,6 +81,11 @@ int slot_called(const opdef::Definition& op, std::string_view name) {
 
 }  // namespace
 
+bool names_further_input(const opdef::Definition& op, std::string_view name) {
+    return op.takes_further_inputs && !name.empty() &&
+           std::ranges::count(op.slots, name, &opdef::Slot::name) == 0;
+}
+
 std::vector<int> match_arguments(const opdef::Definition& op, std::span<const std::string_view> names,
                                  int piped) {
     std::vector<int> in_order;

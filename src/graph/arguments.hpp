@@ -23,4 +23,7 @@ Operand read_argument(const opdef::Slot& slot, const Given& given);
 /// The shape of the array that a list spells.
 Shape shape_of(const List& list);
 
+/// Whether an image that is passed by this name goes to a composite's `further_inputs`.
+bool names_further_input(const opdef::Definition& op, std::string_view name);
+
 }  // namespace cloom::graph

@@ -396,6 +396,7 @@ Definition parse(std::string_view file, std::string_view source, Written written
     definition.builtin = builtin;
     definition.composite = builtin && file.ends_with(".cpp");
     definition.takes_lists = definition.composite && !file.starts_with("ops/");
+    definition.takes_further_inputs = definition.composite && definition.mentions("further_inputs");
     Builder(definition).run();
     return definition;
 }

@@ -177,6 +177,8 @@ struct Definition {
     /// A composite of a library beside the core. It takes lists, empty ones too, and never a part of a
     /// picture.
     bool takes_lists = false;
+    /// A composite that takes images by any name that is not one of its parameters.
+    bool takes_further_inputs = false;
     bool builtin = false;
     bool internal = false;
     /// A composite whose number of results depends on its input.

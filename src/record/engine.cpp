@@ -46,6 +46,11 @@ bool Engine::is_pending(const Image& image) {
     return Handles::node(image).pending;
 }
 
+std::size_t Engine::weight_of(const Image& image) {
+    const std::scoped_lock lock(mutex_);
+    return Handles::node(image).pending ? Handles::node(image).weight : 0;
+}
+
 void Engine::release(Result& result) {
     const std::scoped_lock lock(mutex_);
     result.storage = {};

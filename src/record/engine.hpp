@@ -25,6 +25,8 @@ public:
     void inspect(std::span<const Image> images, const std::function<void(const Work&)>& look);
 
     bool is_pending(const Image& image);
+    /// The node's `weight` while it is pending, and else 0.
+    std::size_t weight_of(const Image& image);
 
     /// Frees a result that no image stands for any more.
     void release(Result& result);

@@ -52,7 +52,7 @@ struct Node {
     /// The user's call that made it, and that operator's name. A composite makes several nodes in one call.
     std::uint64_t step = 0;
     std::string step_name;
-    /// At least the number of pending nodes behind it, itself included.
+    /// At least the number of pending nodes behind it, itself included. A network counts as one.
     std::size_t weight = 0;
 
     /// Its first value in the graph that is being collected; -1 if it is not in it.

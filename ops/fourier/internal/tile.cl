@@ -32,18 +32,27 @@ INLINE int slot_of(int form, Tile tile, int sample) {
     return 2 * sample <= tile.length ? 2 * sample : 2 * (tile.length - sample) + 1;
 }
 
-INLINE SHARED Lanes* slot_at(Tile tile, int line, int point, int part) {
-    return (SHARED Lanes*)(tile.points + (point << tile.shift) + line) + part;
+INLINE SHARED Complex* point_of(Tile tile, int line, int point) {
+    return tile.points + (point << tile.shift) + line;
 }
+
+// Mesa's compiler goes wrong if a structure is indexed as an array of its members.
+#if LANES == 1
+#define PUT_PART(point, part, value) ((part) ? ((point)->im = (value)) : ((point)->re = (value)))
+#define PART(point, part) ((part) ? (point)->im : (point)->re)
+#else
+#define PUT_PART(point, part, value) (PART(point, part) = (value))
+#define PART(point, part) ((SHARED Lanes*)(point))[part]
+#endif
 
 INLINE void put_sample(Tile tile, int line, int sample, Lanes value) {
     const int slot = slot_of(IN_FORM, tile, sample);
-    *slot_at(tile, line, slot >> 1, slot & 1) =
-        IN_FORM == FORM_COMPLEX && slot & 1 ? value * tile.in_scales.y : value;
+    const Lanes scaled = IN_FORM == FORM_COMPLEX && slot & 1 ? value * tile.in_scales.y : value;
+    PUT_PART(point_of(tile, line, slot >> 1), slot & 1, scaled);
 }
 
 INLINE Lanes take_sample(Tile tile, int line, int sample) {
     const int slot = slot_of(OUT_FORM, tile, sample);
-    return *slot_at(tile, line, tile.places[slot >> 1], slot & 1) *
+    return PART(point_of(tile, line, tile.places[slot >> 1]), slot & 1) *
            (slot & 1 ? tile.out_scales.y : tile.out_scales.x);
 }

@@ -7,7 +7,7 @@
 
 #include <numeric>
 
-namespace cloom::composite {
+namespace cloom::detail {
 
 std::string describe_dims(const Dims& dims) {
     return fmt::format("({}{})", fmt::join(dims, ", "), dims.size() == 1 ? "," : "");
@@ -20,7 +20,7 @@ std::optional<Dims> broadcast_dims(const Dims& first, const Dims& second) {
         std::int64_t& length = all[all.size() - back];
         const std::int64_t other = shorter[shorter.size() - back];
         if (length != other && length != 1 && other != 1) return std::nullopt;
-        length = std::max(length, other);
+        if (length == 1) length = other;
     }
     return all;
 }
@@ -28,6 +28,23 @@ std::optional<Dims> broadcast_dims(const Dims& first, const Dims& second) {
 std::int64_t count_of(const Dims& dims) {
     return std::reduce(dims.begin(), dims.end(), std::int64_t{1}, std::multiplies());
 }
+
+Image reshaped(const Image& image, const Shape& shape) {
+    const Shape& given = image.shape();
+    constexpr std::array bits_of_size{"", "uchar", "ushort", "", "uint", "", "", "", "uint2"};
+    WholeKernel node(image, {core::kernel_source("reshape.cl")},
+                     fmt::format("Bits={}", bits_of_size.at(size_of(image.type()))));
+    node.set_batch(1);
+    const Array result = node.blank({image.type(), shape});
+    const Size size{static_cast<int>(shape.width * shape.channels),
+                    static_cast<int>(shape.height * shape.batch)};
+    node.launch("reshape", size, image, static_cast<int>(given.width * given.channels), size, result);
+    return node.finish(result);
+}
+
+}  // namespace cloom::detail
+
+namespace cloom::composite {
 
 std::vector<std::int64_t> broadcast_indices(const Dims& own, const Dims& all) {
     std::vector<std::int64_t> indices(static_cast<std::size_t>(count_of(all)));
@@ -51,19 +68,6 @@ Image in_rows(const Image& image) {
     const Shape &given = image.shape(), rows = shape_in_rows(given.dims());
     return given.width == rows.width && given.channels == 1 && given.batch == 1 ? image
                                                                                 : reshaped(image, rows);
-}
-
-Image reshaped(const Image& image, const Shape& shape) {
-    const Shape& given = image.shape();
-    constexpr std::array bits_of_size{"", "uchar", "ushort", "", "uint", "", "", "", "uint2"};
-    detail::WholeKernel node(image, {core::kernel_source("reshape.cl")},
-                             fmt::format("Bits={}", bits_of_size.at(size_of(image.type()))));
-    node.set_batch(1);
-    const detail::Array result = node.blank({image.type(), shape});
-    const Size size{static_cast<int>(shape.width * shape.channels),
-                    static_cast<int>(shape.height * shape.batch)};
-    node.launch("reshape", size, image, static_cast<int>(given.width * given.channels), size, result);
-    return node.finish(result);
 }
 
 }  // namespace cloom::composite

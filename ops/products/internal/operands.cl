@@ -6,8 +6,15 @@ typedef struct {
     // The rows, the columns and the depth of each product.
     int m, n, k;
     // The first row of this product's matrix in the left operand, the right one, the addend and the result.
+    // For a convolution, the first and the last are the first columns of the group's channels.
     int4 starts;
+#if CONVOLVES
+    Patches patches;
+#endif
 } Product;
+
+// The table of starts begins with the patches of a convolution.
+#define STARTS_OF(matrix) AT(starts, (matrix) + CONVOLVES * (int)(sizeof(Patches) / sizeof(int4)), 0)
 
 // The part of one product that a work-group computes.
 typedef struct {
@@ -34,7 +41,10 @@ INLINE Block block_of(int index, int2 size, int depth, IN(int4, starts), int2 si
     block.product.m = size.y;
     block.product.n = size.x;
     block.product.k = depth;
-    block.product.starts = AT(starts, part / parts, 0);
+    block.product.starts = STARTS_OF(part / parts);
+#if CONVOLVES
+    block.product.patches = *(global const Patches*)starts;
+#endif
     block.row = index % blocks.y * side.y;
     block.column = index / blocks.y % blocks.x * side.x;
     block.first_depth = part % parts * part_depth;
@@ -49,7 +59,15 @@ INLINE Block block_of(int index, int2 size, int depth, IN(int4, starts), int2 si
 INLINE Scalar stored_entry(FUSED(left), FUSED(right), bool is_left, Product product, int x, int y) {
     Entry entry;
     if (is_left) {
+#if CONVOLVES
+        const Patches patches = product.patches;
+        const int tap = (uint)x / patches.input.w;
+        const int row = tapped_row(patches, place_in(patches.output, y), place_in(patches.window, tap));
+        if (row < 0) return 0;
+        LOAD(left, product.starts.x + x - tap * patches.input.w, row, &entry);
+#else
         LOAD(left, x, product.starts.x + y, &entry);
+#endif
     } else {
         LOAD(right, x, product.starts.y + y, &entry);
     }
@@ -58,14 +76,14 @@ INLINE Scalar stored_entry(FUSED(left), FUSED(right), bool is_left, Product prod
 
 // A product with few columns is computed as its transpose.
 INLINE void store_entry(RESULT, Product product, int i, int j, Sum sum) {
-    const int x = IS_TRANSPOSED ? i : j, y = IS_TRANSPOSED ? j : i;
+    const int x = CONVOLVES ? product.starts.w + j : IS_TRANSPOSED ? i : j, y = IS_TRANSPOSED ? j : i;
     sum *= AT(weights, 0, 0);
 #if HAS_ADDEND
     Sum term;
     LOAD(addend, x * addend_steps.x, product.starts.z + y * addend_steps.y, &term);
     sum += AT(weights, 1, 0) * term;
 #endif
-    STORE(result, x, product.starts.w + y, &sum);
+    STORE(result, x, CONVOLVES ? y : product.starts.w + y, &sum);
 }
 
 #if SPLITS_DEPTH
@@ -80,7 +98,7 @@ INLINE void store_entry(RESULT, Product product, int i, int j, Sum sum) {
 KERNEL void add_parts(IN(Sum, partial_sums), int2 size, int matrices, int parts, IN(int4, starts), RESULT) {
     PLACE(size.x, size.y * matrices);
     const int matrix = y / size.y, i = y % size.y;
-    const Product product = {size.y, size.x, 0, AT(starts, matrix, 0)};
+    const Product product = {size.y, size.x, 0, STARTS_OF(matrix)};
     Sum sum = 0;
     for (int part = 0; part < parts; ++part) sum += AT(partial_sums, x, (matrix * parts + part) * size.y + i);
     store_entry(PASS_RESULT, product, i, x, sum);

@@ -14,6 +14,42 @@ INLINE SHARED Lanes* packed_at(SHARED Lanes* panels, bool is_left, int outer, in
                              : (outer / (uint)PANEL_WIDTH * DEPTH + k) * 2 + outer / (uint)LANES % 2);
 }
 
+// Loads a run of a stored row. A convolution's is a run of channels from each of some taps.
+INLINE void load_entries(FUSED(left), FUSED(right), bool is_left, Product product, int2 first, int count,
+                         Scalar* entries) {
+#if CONVOLVES
+    const Patches patches = product.patches;
+    const int channels = patches.input.w;
+    const int4 place = place_in(patches.output, first.y);
+    int4 tap = place_in(patches.window, (uint)first.x / channels);
+    for (int channel = (uint)first.x % channels; is_left && count > 0;
+         channel = 0, tap = next_tap(patches.window, tap)) {
+        const int row = tapped_row(patches, place, tap), run = min(channels - channel, count);
+        if (row < 0) {
+            for (int i = 0; i < run; ++i) entries[i] = 0;
+        } else {
+            IN_LANES(LANES)
+            for (int i = 0; i < run; ++i) {
+                Entry entry;
+                LOAD(left, product.starts.x + channel + i, row, &entry);
+                entries[i] = entry;
+            }
+        }
+        entries += run;
+        count -= run;
+    }
+    if (is_left) return;
+#endif
+    for (int i = 0; i < count; i += 64 / sizeof(Scalar)) {
+        if (is_left) PREFETCH(left, first.x + i, product.starts.x + first.y + ROWS_AHEAD);
+        if (!is_left) PREFETCH(right, first.x + i, product.starts.y + first.y + ROWS_AHEAD);
+    }
+    IN_LANES(LANES)
+    for (int i = 0; i < count; ++i)
+        entries[i] =
+            stored_entry(PASS_FUSED(left), PASS_FUSED(right), is_left, product, first.x + i, first.y);
+}
+
 // Packs `count` rows or columns from `first` on. Those up to `padded` become 0, so that no stale NaN slows
 // them.
 INLINE void pack(FUSED(left), FUSED(right), bool is_left, Product product, int first, int count, int padded,
@@ -31,16 +67,9 @@ INLINE void pack(FUSED(left), FUSED(right), bool is_left, Product product, int f
             for (int row = 0; row < together; ++row) {
                 const int entries = y + row < filled.y ? max(min(RUN, filled.x - x), 0) : 0;
                 for (int v = entries / LANES; v < vectors; ++v) runs[row][v] = 0;
-                for (int i = 0; i < entries; i += 64 / sizeof(Scalar)) {
-                    const int2 ahead = origin + (int2)(x + i, y + row + ROWS_AHEAD);
-                    if (is_left) PREFETCH(left, ahead.x, product.starts.x + ahead.y);
-                    if (!is_left) PREFETCH(right, ahead.x, product.starts.y + ahead.y);
-                }
-                IN_LANES(LANES)
-                for (int i = 0; i < entries; ++i) {
-                    ((Scalar*)runs[row])[i] = stored_entry(PASS_FUSED(left), PASS_FUSED(right), is_left,
-                                                           product, origin.x + x + i, origin.y + y + row);
-                }
+                if (entries > 0)
+                    load_entries(PASS_FUSED(left), PASS_FUSED(right), is_left, product,
+                                 origin + (int2)(x, y + row), entries, (Scalar*)runs[row]);
             }
             for (int v = 0; v < vectors; ++v) {
                 Lanes square[LANES];

@@ -2,6 +2,7 @@
 #include "api/operators/builtins.hpp"
 #include "api/operators/numbers.hpp"
 #include "api/operators/recipe.hpp"
+#include "api/operators/surroundings.hpp"
 #include "api/operators/tables.hpp"
 #include "base/fail.hpp"
 #include "base/shape.hpp"
@@ -110,6 +111,22 @@ std::vector<Image> bind_and_record(const std::shared_ptr<const opdef::Definition
     return record(graph::bind(op, given, has_f64), values, device);
 }
 
+std::vector<Image> bind_with_further_inputs(const std::shared_ptr<const opdef::Definition>& op,
+                                            const std::vector<Argument>& arguments) {
+    std::vector<Argument> own;
+    std::map<std::string, Image> further;
+    for (const Argument& argument : arguments) {
+        const auto* image = std::get_if<Image>(&argument.value);
+        if (image == nullptr || !graph::names_further_input(*op, argument.name)) {
+            own.push_back(argument);
+        } else if (!further.emplace(argument.name, *image).second) {
+            refuse_argument(argument.name, "{} is given twice", argument.name);
+        }
+    }
+    const exec::FurtherInputs current(further);
+    return bind_and_record(op, own);
+}
+
 }  // namespace
 
 graph::Given exec::to_given(const Value& value) {
@@ -121,7 +138,10 @@ graph::Given exec::to_given(const Value& value) {
 }
 
 std::vector<Image> Operator::apply(const std::vector<Argument>& arguments) const {
-    const auto expand = [&] { return bind_and_record(definition_, arguments); };
+    const auto expand = [&] {
+        return definition_->takes_further_inputs ? bind_with_further_inputs(definition_, arguments)
+                                                 : bind_and_record(definition_, arguments);
+    };
     // What a composite calls goes by the composite's name, in messages too.
     if (exec::is_expanding()) return exec::expand_within(expand);
     try {

@@ -1,6 +1,7 @@
 #include "api/operators/recipe.hpp"
 
 #include "base/lru.hpp"
+#include "detail/calls.hpp"
 #include "record/engine.hpp"
 
 #include <algorithm>
@@ -15,10 +16,15 @@ constexpr std::size_t most_bytes = std::size_t{1} << 20U;
 /// A composite's own chain is cut only when it is far longer than a user's may be.
 constexpr std::size_t most_pending_in_a_call = 4 * Engine::most_pending;
 
+/// Walking a pending chain takes a frame of the stack for each node.
+constexpr std::size_t most_pending_in_a_long_call = 2048;
+
 std::uint64_t new_id() {
     static std::atomic<std::uint64_t> last_id = 0;
     return ++last_id;
 }
+
+}  // namespace
 
 struct Recipe {
     /// A table of the recipe's own, or an index into the images passed, then those that its steps gave.
@@ -28,10 +34,14 @@ struct Recipe {
         std::shared_ptr<const graph::Call> call;
         std::vector<Source> inputs;
         runtime::Context* context;
+        /// Which of the call's `parts` it belongs to.
+        std::size_t part = 0;
         std::uint64_t call_id = new_id();
     };
 
     std::vector<Step> steps;
+    /// The names of the parts after the first, for a call that reports several steps.
+    std::vector<std::string> parts;
     std::vector<Source> results;
     std::size_t table_bytes = 0;
     std::optional<detail::GridChange> grid_change;
@@ -43,18 +53,19 @@ struct Recipe {
     }
 };
 
+namespace {
+
 /// One call by the user. Its nodes go by its name, in reports.
 class Expansion {
 public:
-    Expansion(const opdef::Definition& op, const std::vector<Argument>& arguments) : name_(op.name) {
-        images_.reserve(8);
-        for (const Argument& argument : arguments) {
-            if (const auto* image = std::get_if<Image>(&argument.value)) images_.push_back(*image);
-        }
-        images_passed_ = images_.size();
-        current = this;
-    }
-    ~Expansion() { current = nullptr; }
+    /// A call that `is_long` counts as one step among those that are pending.
+    Expansion(std::string_view name, std::vector<Image> passed, bool is_long = false)
+        : name_(name),
+          is_long_(is_long),
+          images_(std::move(passed)),
+          images_passed_(images_.size()),
+          outer_(std::exchange(current, this)) {}
+    ~Expansion() { current = outer_; }
     Expansion(const Expansion&) = delete;
     Expansion& operator=(const Expansion&) = delete;
 
@@ -85,14 +96,25 @@ public:
         return images;
     }
 
-    std::span<const Image> take(const Recipe::Step& step) {
-        const auto node = pending_node(*step.context, step.call, find(step.inputs), id_, name_);
+    std::span<const Image> take(const Recipe& from, const Recipe::Step& step) {
+        constexpr unsigned bits_for_parts = 24;
+        const auto node =
+            pending_node(*step.context, step.call, find(step.inputs), (id_ << bits_for_parts) + step.part,
+                         step.part == 0 ? name_ : from.parts[step.part - 1]);
         node->call_id = step.call_id;
         hand_out(node, images_);
-        const std::size_t behind = Engine::of(*step.context).admit(images_.back());
-        if (behind > most_pending_in_a_call) evaluate({images_.back()}, {.wait = false});
+        const std::size_t behind = is_long_ ? 0 : Engine::of(*step.context).admit(images_.back());
+        if (is_long_) node->weight = weight_of_inputs() + 1;
+        if (behind > most_pending_in_a_call ||
+            (is_long_ && images_.size() % most_pending_in_a_long_call == 0))
+            evaluate({images_.back()}, {.wait = false});
         is_overdue_ = is_overdue_ || behind > Engine::most_pending;
         return std::span(images_).last(node->results.size());
+    }
+
+    std::vector<Image> replay(const Recipe& known) {
+        for (const Recipe::Step& step : known.steps) take(known, step);
+        return find(known.results);
     }
 
     /// A long chain is cut between the user's calls, so that a loop's pieces are alike and share their
@@ -110,6 +132,13 @@ public:
     bool is_repeatable = true;
 
 private:
+    std::size_t weight_of_inputs() const {
+        std::size_t weight = 0;
+        for (const Image& input : std::span(images_).first(images_passed_))
+            weight += Engine::of(*Handles::node(input).context).weight_of(input);
+        return weight;
+    }
+
     void inherit_grid(const Image& image, const std::optional<detail::GridChange>& declared) const {
         if (images_passed_ == 0) return;
         const Result& first = Handles::result(images_.front());
@@ -123,11 +152,13 @@ private:
             result.grid_change = change;
     }
 
-    const std::string& name_;
+    std::string_view name_;
+    bool is_long_;
     std::uint64_t id_ = new_id();
     bool is_overdue_ = false;
     std::vector<Image> images_;
-    std::size_t images_passed_ = 0;
+    std::size_t images_passed_;
+    Expansion* outer_;
 };
 
 void append_value(std::string& key, const Value& value, const Expansion& expansion) {
@@ -158,7 +189,12 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     static std::mutex mutex;
 
     runtime::check_process();
-    Expansion expansion(op, arguments);
+    std::vector<Image> passed;
+    passed.reserve(8);
+    for (const Argument& argument : arguments) {
+        if (const auto* image = std::get_if<Image>(&argument.value)) passed.push_back(*image);
+    }
+    Expansion expansion(op.name, std::move(passed));
     std::string key;
     key.reserve(256);
     append_bytes(key, op.id);
@@ -169,10 +205,7 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     std::unique_lock lock(mutex);
     const std::shared_ptr<const Recipe> known = recipes->find(key);
     lock.unlock();
-    if (known && known->is_current()) {
-        for (const Recipe::Step& step : known->steps) expansion.take(step);
-        return expansion.finish(expansion.find(known->results), known->grid_change);
-    }
+    if (known && known->is_current()) return expansion.finish(expansion.replay(*known), known->grid_change);
     std::vector<Image> results = expand();
     expansion.recipe.results = expansion.note(results);
     const std::optional<detail::GridChange> grid_change = expansion.recipe.grid_change;
@@ -208,12 +241,61 @@ void note_schedules(bool are_serial) {
 std::vector<Image> add_node(graph::Call call, const std::vector<Image>& inputs, const Device& device) {
     Expansion& expansion = *Expansion::current;
     expansion.recipe.steps.push_back({std::make_shared<const graph::Call>(std::move(call)),
-                                      expansion.note(inputs), &runtime::Context::of(device)});
-    const std::span<const Image> results = expansion.take(expansion.recipe.steps.back());
+                                      expansion.note(inputs), &runtime::Context::of(device),
+                                      expansion.recipe.parts.size()});
+    const std::span<const Image> results = expansion.take(expansion.recipe, expansion.recipe.steps.back());
     return {results.begin(), results.end()};
 }
 
 }  // namespace cloom::exec
+
+namespace cloom::detail {
+
+struct CallCache::Notes {
+    std::mutex mutex;
+    Lru<std::shared_ptr<const exec::Recipe>> recipes{16};
+};
+
+CallCache::CallCache() : notes_(std::make_unique<Notes>()) {}
+CallCache::~CallCache() = default;
+
+std::vector<Image> CallCache::call(const std::vector<Image>& inputs, const Function& function) {
+    runtime::check_process();
+    // The call that this one is a part of knows nothing of its nodes.
+    forget_call();
+    std::vector<Image> results;
+    {
+        exec::Expansion expansion("input", inputs, true);
+        std::string key;
+        for (const Image& input : inputs) exec::append_value(key, input, expansion);
+        const std::scoped_lock lock(notes_->mutex);
+        const std::shared_ptr<const exec::Recipe> known = notes_->recipes.find(key);
+        const bool is_known = known && known->is_current();
+        results = is_known ? expansion.replay(*known) : function();
+        if (!is_known && expansion.is_repeatable) {
+            expansion.recipe.results = expansion.note(results);
+            notes_->recipes.get(
+                key, [&] { return std::make_shared<const exec::Recipe>(std::move(expansion.recipe)); });
+        }
+    }
+    // Only now are the steps on the way to the results held by nothing else.
+    const auto is_overdue = [](const Image& result) {
+        return exec::Engine::of(*exec::Handles::node(result).context).weight_of(result) >
+               exec::Engine::most_pending;
+    };
+    if (std::ranges::any_of(results, is_overdue)) evaluate(results, {.wait = false});
+    return results;
+}
+
+void begin_step(std::string name) {
+    exec::Expansion::current->recipe.parts.push_back(std::move(name));
+}
+
+void forget_call() {
+    exec::forget_expansion();
+}
+
+}  // namespace cloom::detail
 
 cloom::detail::GridChange& cloom::detail::grid_change_of(const Image& image) {
     return exec::Handles::result(image).grid_change;

@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
+#include "primitives.hpp"
 #include "record/engine.hpp"
 
 #include <algorithm>
@@ -47,6 +48,10 @@ bool is_computed(const Image& image) {
 
 DeviceLimits limits_for(const Image& image) {
     DeviceLimits limits = Handles::node(image).context->limits();
+    // llvmpipe, the CPU that takes a GPU's schedules, runs a kernel only in groups far below its stated
+    // limit.
+    if (!limits.is_cpu && image.device().info().type == "cpu")
+        limits.work_group_size = std::min<std::size_t>(limits.work_group_size, 32);
     limits.is_cpu = plan::prefers_serial(limits);
     exec::note_schedules(limits.is_cpu);
     return limits;
@@ -54,6 +59,10 @@ DeviceLimits limits_for(const Image& image) {
 
 void need_one_buffer(const graph::Format& format, const Image& like) {
     exec::need_one_buffer(format, Handles::node(like).context->limits());
+}
+
+std::string_view core_source(std::string_view name) {
+    return core::kernel_source(name);
 }
 
 graph::Format list_format(Type type, std::int64_t columns, std::int64_t batch) {
@@ -109,6 +118,8 @@ Array WholeKernel::copy_of(const Image& image) {
 }
 
 Array WholeKernel::fused_input(std::string name, const Image& image) {
+    if (image.type() == Type::f64 && !runtime::Context::of(device_).limits().has_f64)
+        refuse("this needs f64 arithmetic, but {} lacks cl_khr_fp64", device_.info().name);
     return inputs_
         .emplace_back(
             image,

@@ -1,3 +1,4 @@
+#include "api/operators/surroundings.hpp"
 #include "api/pipeline/program.hpp"
 #include "base/fail.hpp"
 #include "base/files.hpp"
@@ -20,6 +21,7 @@ public:
     }
 
     Pipeline::Results run() {
+        const exec::PipelineOperators own(program_.operators);
         for (const pipeline::Statement& statement : program_.statements) {
             results_.outputs = run(statement);
             check_targets(program_, statement, results_.outputs.size());
@@ -68,6 +70,11 @@ private:
         if (!statement.source.text.empty())
             current.push_back(image_called(statement.source.text, statement.source.offset));
         for (const pipeline::Step& step : statement.steps) {
+            if (current.size() > 1)
+                pipeline::refuse_at(
+                    program_.text, step.term.name.offset,
+                    fmt::format("the network has {} outputs; name them first, as in 'a, b = infer(...)'",
+                                current.size()));
             std::vector<Argument> arguments;
             arguments.reserve(step.parameters.size() + 1);
             if (!step.piped.empty()) arguments.push_back({step.piped, current.front()});

@@ -42,7 +42,8 @@ public:
                 statement.source = term.name;
                 continue;
             }
-            if (const std::size_t count = result_count(statement); count != 1) {
+            if (const std::size_t count = result_count(statement);
+                count != 1 && !ends_in_a_network(statement)) {
                 refuse_at(term.name.offset, "{0} has {1} results; name them first, as in 'a, b = {0}'",
                           statement.steps.back().term.name.text,
                           count > 0 ? std::to_string(count) : "several");
@@ -67,6 +68,11 @@ private:
         if (statement.steps.empty()) return 1;
         const opdef::Definition& op = exec::Handles::definition(statement.steps.back().op);
         return op.any_results ? 0 : op.results.size();
+    }
+
+    /// Its results are counted when the file has been read.
+    static bool ends_in_a_network(const Statement& statement) {
+        return exec::Handles::definition(statement.steps.back().op).takes_further_inputs;
     }
 
     void name_results(const Statement& statement) {
@@ -112,10 +118,16 @@ private:
         if (step.piped.empty() && !is_first)
             refuse("{} takes no image, so it can only start a chain", op.name);
         std::vector<std::string_view> keys;
-        for (const WrittenArgument& argument : step.term.arguments) keys.emplace_back(argument.key.text);
+        const auto further =
+            std::ranges::stable_partition(step.term.arguments, [&](const WrittenArgument& argument) {
+                return !argument.is_word || !graph::names_further_input(op, argument.key.text);
+            });
+        for (const WrittenArgument& argument : std::span(step.term.arguments.begin(), further.begin()))
+            keys.emplace_back(argument.key.text);
         const int piped_slot = step.piped.empty() ? -1 : static_cast<int>(piped - passed.begin());
         const std::vector<int> slots = graph::match_arguments(op, keys, piped_slot);
         for (const int slot : slots) step.parameters.push_back(op.slots[slot].name);
+        for (const WrittenArgument& argument : further) step.parameters.push_back(argument.key.text);
         for (std::size_t i = 0; i < slots.size(); ++i)
             check_value(op.slots[slots[i]], step.term.arguments[i]);
         for (int slot = 0; slot < static_cast<int>(passed.size()); ++slot) {
@@ -149,7 +161,7 @@ Program compile(std::string_view text, const PipelineOptions& options) {
     if (text.size() > longest_text)
         refuse("a pipeline may have {} bytes, but this one has {}", longest_text, text.size());
     if (text.find('\0') != std::string_view::npos) refuse("the pipeline is not UTF-8 text; save it as UTF-8");
-    Program program{normalize_text(text), {}};
+    Program program{normalize_text(text), {}, options.operators};
     Compiler compiler(program, options);
     for (Chain& chain : parse(program.text)) compiler.add(std::move(chain));
     return program;

@@ -31,6 +31,8 @@ struct Statement {
 struct Program {
     std::string text;
     std::vector<Statement> statements;
+    /// The user's own.
+    std::vector<Operator> operators;
 };
 
 /// Parses the text and checks all that shows without the images.

@@ -66,6 +66,19 @@ bool moves_pixels(const graph::Call& call) {
            std::ranges::all_of(call.op->slots, is_plain);
 }
 
+/// Whether the stage takes, through a few point stages at most, a result that point stages may fuse into.
+bool follows_a_store(const graph::Graph& graph, int stage, int most_between = 6) {
+    bool follows = false;
+    graph.for_inputs(stage, [&](int slot, int value) {
+        const int producer = graph.values[value].stage;
+        if (follows || producer < 0 || graph.call(stage).slot(slot).role != opdef::Role::point) return;
+        const graph::Routine* routine = graph.call(producer).routine.get();
+        follows = routine != nullptr ? routine->fuses(graph.call(producer).op->results.front())
+                                     : most_between > 0 && follows_a_store(graph, producer, most_between - 1);
+    });
+    return follows;
+}
+
 std::string_view obstacle_before(const plan::Fusion& fusion) {
     const graph::Routine& routine = *fusion.graph.call(fusion.group.anchor).routine;
     plan::Fusion as_a_point = fusion;
@@ -73,6 +86,8 @@ std::string_view obstacle_before(const plan::Fusion& fusion) {
         fusion.is_point || (routine.loads_once && fusion.is_sampled && !fusion.group.banded &&
                             moves_pixels(fusion.graph.call(fusion.stage)));
     if (!as_a_point.is_point) return "only point operators fuse into a whole kernel";
+    if (fusion.is_sampled && !routine.loads_once && follows_a_store(fusion.graph, fusion.stage))
+        return "it runs once in the kernel before it, and the next would repeat it";
     const std::string_view reason = memory_obstacle(fusion, fusion.group.anchor, fusion.stage);
     return reason.empty() ? sampling_obstacle(as_a_point) : reason;
 }

@@ -1,0 +1,14 @@
+/// Repeats an array over a larger one. Each of its rows serves `inner` rows, and they start again after
+/// `outer`.
+/// @internal
+/// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool
+/// @size size
+/// @table src inside=yes
+/// @param size
+/// @param inner
+/// @param outer
+/// @param has_columns fixed=yes
+/// @param has_rows fixed=yes
+OP T broadcast(Table src, Size size, int inner, int outer, bool has_columns, bool has_rows, Position p) {
+    return at(src, has_columns ? p.x : 0, has_rows ? (uint)p.y / inner % outer : 0);
+}
