@@ -213,6 +213,20 @@ NB_MODULE(_core, module) {
     const nb::exception<cloom::Error> error(module, "Error", PyExc_RuntimeError);
     const nb::exception<cloom::UsageError> usage_error(module, "UsageError",
                                                        nb::make_tuple(error, nb::handle(PyExc_ValueError)));
+    // A message may quote bytes of a damaged file, which are not UTF-8.
+    nb::register_exception_translator(
+        [](const std::exception_ptr& thrown, void* types) {
+            try {
+                std::rethrow_exception(thrown);
+            } catch (const cloom::Error& failure) {
+                const bool is_mistake = dynamic_cast<const cloom::UsageError*>(&failure) != nullptr;
+                const nb::object message =
+                    nb::bytes(failure.what()).attr("decode")("utf-8", "backslashreplace");
+                PyErr_SetObject(nb::handle(static_cast<PyObject*>(types))[is_mistake ? 1 : 0].ptr(),
+                                message.ptr());
+            }
+        },
+        nb::make_tuple(error, usage_error).release().ptr());
     cloom::python::bind_devices(module);
     cloom::python::bind_images(module);
     cloom::python::bind_files(module);

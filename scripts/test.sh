@@ -49,6 +49,19 @@ test_intel() {
     LD_PRELOAD=$runtime/lib/libstdc++.so.6 test_driver intel "$library" "$@"
 }
 
+# PyTorch is needed only to export the models, so it gets an environment of its own.
+export_models() {
+    local tools=build-networks/venv
+    [[ -e $tools/done ]] || { python3 -m venv $tools && $tools/bin/pip install -q -r scripts/export-requirements.txt && touch $tools/done; }
+    $tools/bin/python scripts/export_models.py build-networks/models "$@"
+}
+
+test_networks() {
+    build_for_tests
+    [[ -n ${CLOOM_TEST_MODELS:-} ]] || export_models
+    run_pytest -m apart tests/nn/test_large_models.py "$@"
+}
+
 test_packages() {
     install_packages git man-db
     build_for_tests
@@ -59,12 +72,12 @@ test_packages() {
 run_tests() {
     local part
     case ${1:-} in
-    all) for part in wide asan tsan rusticl intel packages java arm64 arm32 windows libcxx bare; do
+    all) for part in wide asan tsan rusticl intel networks packages java arm64 arm32 windows libcxx bare; do
         (run_tests $part "${@:2}")
     done ;;
     wide) CLOOM_TEST_ALL=1 run_tests "${@:2}" ;;
     asan | tsan) test_sanitized "$@" ;;
-    rusticl | intel | packages | java | arm64 | arm32 | windows | libcxx | bare) "test_$1" "${@:2}" ;;
+    rusticl | intel | networks | packages | java | arm64 | arm32 | windows | libcxx | bare) "test_$1" "${@:2}" ;;
     *)
         build_for_tests
         run_pytest "$@"

@@ -396,7 +396,8 @@ Definition parse(std::string_view file, std::string_view source, Written written
     definition.builtin = builtin;
     definition.composite = builtin && file.ends_with(".cpp");
     definition.takes_lists = definition.composite && !file.starts_with("ops/");
-    definition.takes_further_inputs = definition.composite && definition.mentions("further_inputs");
+    definition.takes_further_inputs =
+        definition.composite && find_word(source, "further_inputs") != std::string_view::npos;
     Builder(definition).run();
     return definition;
 }

@@ -11,7 +11,12 @@ def test_each_operator_has_a_row(monkeypatch):
     from everything import rows_for
 
     singles, chains = rows_for(1920, 1080)
-    in_vision = set(re.findall(r"cloom\.(\w+)", (ROOT / "bench/vision_rows.py").read_text()))
-    timed = in_vision.union(*(row.operators for row in singles))
+    elsewhere = set(
+        re.findall(
+            r"cloom\.(\w+)",
+            "".join((ROOT / f"bench/{name}.py").read_text() for name in ("vision_rows", "networks")),
+        )
+    )
+    timed = elsewhere.union(*(row.operators for row in singles))
     assert {operator["name"] for operator in report("ops")} - timed == set()
     assert len(chains) >= 20

@@ -3,7 +3,7 @@
 import re
 import runpy
 
-from bounds import VISION, holds, schema
+from bounds import NETWORKS, VISION, holds, schema
 from samples import ROOT, noise
 
 import cloom
@@ -25,7 +25,7 @@ def test_four_in_five_operators_on_bytes_are_exact_by_default():
     ops = [
         op
         for name, op in schema().items()
-        if "u8" in op["types"] and not re.match(wider, name) and name not in VISION
+        if "u8" in op["types"] and not re.match(wider, name) and name not in VISION | NETWORKS
     ]
 
     def is_exact(op):

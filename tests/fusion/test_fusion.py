@@ -5,7 +5,7 @@ import random
 import cv2
 import numpy as np
 import pytest
-from bounds import VISION, schema
+from bounds import NETWORKS, VISION, schema
 from graphs import SCHEMA_SIZE, random_graph, schema_graph
 from reference import assert_same, main_job
 from samples import SCHEDULES, SIZES, WIDE, cover, data_file, noise
@@ -140,7 +140,7 @@ def test_random_graphs_give_the_same_bits(seed, force):
 
 
 def batches(seed, size=6):
-    names = sorted(set(schema()) - VISION)
+    names = sorted(set(schema()) - VISION - NETWORKS)
     random.Random(seed).shuffle(names)
     return [names[i : i + size] for i in range(0, len(names), size)]
 

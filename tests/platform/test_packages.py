@@ -95,7 +95,7 @@ def test_the_deb_with_its_shared_libraries(tmp_path):
     assert_installed(tmp_path, tmp_path / "root/usr")
     symbols = execute("nm", "--dynamic", next(tmp_path.rglob("libcloom.so"))).stdout.split()
     assert not [name for name in symbols if name.startswith("cl") and name[2].isupper()]
-    for library in ("libcloom.so", "libcloom_io.so", "libcloom_vision.so"):
+    for library in ("libcloom.so", "libcloom_io.so", "libcloom_vision.so", "libcloom_nn.so"):
         listed = execute(
             "nm", "--dynamic", "--defined-only", "--demangle", next(tmp_path.rglob(library))
         ).stdout

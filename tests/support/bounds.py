@@ -12,6 +12,7 @@ import cloom
 FLOAT_BOUNDS = {"f16": 1e-3, "f32": 2e-6, "f64": 2e-6}
 
 VISION = {path.stem for path in ROOT.glob("vision/*/*.cpp")}
+NETWORKS = {path.stem for path in ROOT.glob("nn/operators/*.cpp")}
 
 
 @functools.cache

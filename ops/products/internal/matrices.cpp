@@ -1,5 +1,6 @@
 #include "products/internal/matrices.hpp"
 
+#include "base/shape.hpp"
 #include "detail/routines.hpp"
 
 #include <fmt/format.h>
@@ -38,7 +39,9 @@ Image reshaped(const Image& image, const Shape& shape) {
     const Array result = node.blank({image.type(), shape});
     const Size size{static_cast<int>(shape.width * shape.channels),
                     static_cast<int>(shape.height * shape.batch)};
-    node.launch("reshape", size, image, static_cast<int>(given.width * given.channels), size, result);
+    const int run = limits_for(image).is_cpu ? 4096 : 1;
+    node.launch("reshape", Size(divide_up(size.width, run), size.height), image,
+                static_cast<int>(given.width * given.channels), size, run, result);
     return node.finish(result);
 }
 

@@ -1,0 +1,44 @@
+"""Runs the ONNX standard's node tests, and prints docs/layers.md from them. It stops at one that fails."""
+
+import collections
+import importlib
+import tempfile
+from pathlib import Path
+
+import cloom
+
+# It lies in tests/support, which has no annotations.
+support = importlib.import_module("node_tests")
+INTRODUCTION = """# Layers
+
+These are the ONNX operators that [networks](networks.md) may use. `./dev docs` makes this page by running the
+standard's own node tests from onnx {version}, and each test that is counted here has passed. The types are
+those of the tests' inputs and outputs. A further {shared} tests that combine several of these operators have
+passed too.
+
+Some tests are left out, for the reason in the last column. cloom has no strings, `uint64`, `bfloat16`, 8-bit
+floats or numbers of under 8 bits, and no image is empty.
+
+| Operator | Tests | Types | Left out |
+|---|--:|---|---|"""
+
+
+def main() -> None:
+    rows, shared = [], 0
+    with tempfile.TemporaryDirectory() as folder:
+        for case in support.node_tests().values():
+            if not support.obstacle(case):
+                support.run_node_test(case, Path(folder))
+                shared += len(support.operators_in(case)) > 1
+    for name in cloom._core.supported_layers():
+        cases = [case for case in support.node_tests().values() if support.operators_in(case) == {name}]
+        passed = [case for case in cases if not support.obstacle(case)]
+        reasons = collections.Counter(filter(None, map(support.obstacle, cases)))
+        types = sorted({each for case in passed for each in support.types_in(case)})
+        left_out = "; ".join(f"{count} with {reason}" for reason, count in reasons.items())
+        rows.append(f"| {name} | {len(passed)} | {', '.join(types)} | {left_out} |")
+    print(INTRODUCTION.format(version=support.onnx.__version__, shared=shared), *rows, sep="\n")
+
+
+if __name__ == "__main__":
+    main()
