@@ -55,6 +55,7 @@ void traced(Action action, const Options& options);
 
 void run(const Options& options);
 void explain(const Options& options);
+void warm(const Options& options);
 void bench(const Options& options);
 void describe_files(const Options& options);
 void list_operators(const Options& options);

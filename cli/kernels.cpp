@@ -1,4 +1,4 @@
-// `explain` and `bench`: the two reports on a pipeline's kernels.
+// `explain`, `bench` and `warm`: the commands that are about a pipeline's kernels.
 #include "base/fail.hpp"
 #include "guard.hpp"
 #include "json.hpp"
@@ -93,6 +93,13 @@ void explain(const Options& options) {
         if (!kernel.split_reason.empty()) fmt::print("   ends here: {}\n", kernel.split_reason);
         if (options.source && !kernel.source.empty()) fmt::print("\n{}\n", kernel.source);
     }
+}
+
+void warm(const Options& options) {
+    const Job job = job_on_one_image(options);
+    job.pipeline.warm(job.inputs, job.evaluation);
+    fmt::print("programs built for {}: {}; already in the cache: {}\n", Device().info().name,
+               counters().programs_built, counters().programs_loaded);
 }
 
 void bench(const Options& options) {

@@ -149,6 +149,11 @@ void describe(CLI::App& app, Options& options) {
     add_reading(info, options);
     add_json(info, options);
 
+    add_job(
+        add_command(app, "warm", "Build a pipeline's kernels into the cache, so that its first run is fast",
+                    cloom::cli::warm, options),
+        options);
+
     CLI::App* explain = add_command(app, "explain", "Show what fuses, and why the rest does not",
                                     cloom::cli::explain, options);
     add_job(explain, options);

@@ -1,7 +1,6 @@
 #include "progress.hpp"
 
 #include "base/files.hpp"
-#include "process/self.hpp"
 
 #include <fmt/format.h>
 

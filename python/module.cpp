@@ -151,6 +151,12 @@ void bind_operators(nb::module_& module) {
             "__init__",
             [](Pipeline* self, std::string_view text, std::vector<std::string> inputs,
                std::vector<Operator> own) { new (self) Pipeline(text, {std::move(inputs), std::move(own)}); })
+        .def(
+            "warm",
+            [](const Pipeline& pipeline, const std::map<std::string, Image>& inputs) {
+                pipeline.warm(inputs);
+            },
+            Unlocked())
         .def("first_eager_step", &Pipeline::first_eager_step)
         .def("apply",
              nb::overload_cast<const std::map<std::string, Image>&, const Pipeline::Results&>(

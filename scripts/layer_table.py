@@ -13,8 +13,7 @@ INTRODUCTION = """# Layers
 
 These are the ONNX operators that [networks](networks.md) may use. `./dev docs` makes this page by running the
 standard's own node tests from onnx {version}, and each test that is counted here has passed. The types are
-those of the tests' inputs and outputs. A further {shared} tests that combine several of these operators have
-passed too.
+those of the tests' inputs and outputs.
 
 Some tests are left out, for the reason in the last column. cloom has no strings, `uint64`, `bfloat16`, 8-bit
 floats or numbers of under 8 bits, and no image is empty.
@@ -24,20 +23,18 @@ floats or numbers of under 8 bits, and no image is empty.
 
 
 def main() -> None:
-    rows, shared = [], 0
-    with tempfile.TemporaryDirectory() as folder:
-        for case in support.node_tests().values():
-            if not support.obstacle(case):
-                support.run_node_test(case, Path(folder))
-                shared += len(support.operators_in(case)) > 1
+    rows = []
     for name in cloom._core.supported_layers():
         cases = [case for case in support.node_tests().values() if support.operators_in(case) == {name}]
         passed = [case for case in cases if not support.obstacle(case)]
+        with tempfile.TemporaryDirectory() as folder:
+            for case in passed:
+                support.run_node_test(case, Path(folder))
         reasons = collections.Counter(filter(None, map(support.obstacle, cases)))
         types = sorted({each for case in passed for each in support.types_in(case)})
         left_out = "; ".join(f"{count} with {reason}" for reason, count in reasons.items())
         rows.append(f"| {name} | {len(passed)} | {', '.join(types)} | {left_out} |")
-    print(INTRODUCTION.format(version=support.onnx.__version__, shared=shared), *rows, sep="\n")
+    print(INTRODUCTION.format(version=support.onnx.__version__), *rows, sep="\n")
 
 
 if __name__ == "__main__":

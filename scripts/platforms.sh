@@ -3,9 +3,9 @@
 
 # A cross compiler must not see /usr/include, so the few header-only libraries get a folder of their own.
 gather_headers() {
-    install_packages g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev opencl-c-headers
+    install_packages g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev libprotozero-dev opencl-c-headers
     mkdir -p build-headers
-    ln -sf /usr/include/{CL,CLI,fmt,nlohmann} build-headers/
+    ln -sf /usr/include/{CL,CLI,fmt,nlohmann,protozero} build-headers/
 }
 
 test_platform() {

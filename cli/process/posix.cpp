@@ -56,10 +56,6 @@ std::optional<Piped::Ending> Piped::wait_for(double seconds) {
     return WIFSIGNALED(status) ? Ending{-1, strsignal(WTERMSIG(status))} : Ending{WEXITSTATUS(status)};
 }
 
-bool is_terminal(std::FILE* stream) {
-    return isatty(fileno(stream)) != 0;
-}
-
 void prepare_for_frames() {
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
 }

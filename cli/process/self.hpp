@@ -10,8 +10,6 @@ namespace cloom::cli {
 /// The name by which it was started.
 inline std::string own_program;
 
-bool is_terminal(std::FILE* stream);
-
 /// Lets frames pass through the standard streams unchanged, and makes a closed pipe an error, not a signal.
 void prepare_for_frames();
 

@@ -78,10 +78,6 @@ std::optional<Piped::Ending> Piped::wait_for(double seconds) {
                   status >= first_exception ? fmt::format("exception {:#x}", status) : ""};
 }
 
-bool is_terminal(std::FILE* stream) {
-    return _isatty(_fileno(stream)) != 0;
-}
-
 void prepare_for_frames() {
     for (std::FILE* stream : {stdin, stdout}) _setmode(_fileno(stream), _O_BINARY);
 }

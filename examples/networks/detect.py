@@ -16,7 +16,7 @@ SIDE = 512
 
 def main(model: str, labels: str, video: str) -> None:
     network, names = cloom.Network(model), Path(labels).read_text("utf-8").splitlines()
-    for number, frame in enumerate(cloom.VideoReader(video)):
+    for number, (frame, _) in enumerate(cloom.VideoReader(video)):
         tensor = cloom.to_tensor(
             frame, SIDE, letterbox=False, mean=[0.485, 0.456, 0.406], std=[0.229, 0.224, 0.225]
         )

@@ -47,6 +47,10 @@ public:
     /// The same for the frame of a video that follows the one which gave `before`: `frame` is one more, and
     /// `previous` is its output. An empty `before` starts the video.
     Results apply(const std::map<std::string, Image>& inputs, const Results& before) const;
+    /// Builds the kernels for inputs like these, so that no later call waits for a compiler. It runs the
+    /// pipeline for two frames, since some drivers finish a build only at its first launch, and drops the
+    /// results.
+    void warm(const std::map<std::string, Image>& inputs, const EvaluateOptions& options = {}) const;
     /// Whether the text does nothing but pass `in` on.
     bool is_copy() const;
     /// The name of the first step that works on whole pictures and lists, as those of `cloom::vision` do;

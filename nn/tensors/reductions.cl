@@ -73,8 +73,11 @@ KERNEL void rank_samples(IN(Entry, src), int2 size, int each, int k, int hop, in
                          OUT(Entry, best), OUT(int, indices)) {
     FOR_OWN_RUNS(size, each) {
         global const Entry* const row = SPAN(src, 0, y, size.x);
+        // What is worse than a sample that has lost needs no counting.
+        int loser = -1;
         for (int x = first; x < first + count; ++x) {
             const Entry own = row[x];
+            if (loser >= 0 && (is_largest ? own <= row[loser] : own >= row[loser])) continue;
             int rank = 0;
             for (uint seen = 0, other = 0; seen < size.x && rank < k;
                  ++seen, other += hop, other -= other >= size.x ? size.x : 0) {
@@ -83,7 +86,10 @@ KERNEL void rank_samples(IN(Entry, src), int2 size, int each, int k, int hop, in
                            is_below = rival < own || (own != own && rival == rival);
                 rank += is_above || is_below ? is_above == (is_largest != 0) : other < x;
             }
-            if (rank >= k) continue;
+            if (rank >= k) {
+                loser = x;
+                continue;
+            }
             AT(best, rank, y) = own;
             AT(indices, rank, y) = x;
         }

@@ -15,6 +15,12 @@ from ._operator import Operator, delivered, one_or_several
 _FIRST_FRAME = _core.Results()
 
 
+def _as_images(image: Image | ArrayLike | None, inputs: dict[str, Image | ArrayLike]) -> dict[str, Image]:
+    given = inputs if image is None else {"in": image, **inputs}
+    device = device_among(given.values())
+    return {name: as_image(value, device) for name, value in given.items()}
+
+
 class Pipeline:
     """Parsed pipeline text, such as "gray | gaussian_blur(5) | sobel_magnitude".
 
@@ -44,6 +50,10 @@ class Pipeline:
         """Every result that the text names, lazily."""
         return self._apply(image, inputs).named
 
+    def warm(self, image: Image | ArrayLike | None = None, /, **inputs: Image | ArrayLike) -> None:
+        """Builds the kernels for inputs like these, so that no later call waits for a compiler."""
+        self._native.warm(_as_images(image, inputs))
+
     def stream(self, frames: Iterable[Image | ArrayLike], /, **inputs: Image | ArrayLike) -> Iterator[Any]:
         """An array for each frame, or a tuple of them, with `frame` and `previous` kept from one to the next.
 
@@ -71,8 +81,4 @@ class Pipeline:
     def _apply(self, image: Image | ArrayLike | None, inputs: dict[str, Image | ArrayLike]) -> _core.Results:
         if isinstance(image, Image) and not inputs:
             return self._native.apply({"in": image}, _FIRST_FRAME)
-        given = inputs if image is None else {"in": image, **inputs}
-        device = device_among(given.values())
-        return self._native.apply(
-            {name: as_image(value, device) for name, value in given.items()}, _FIRST_FRAME
-        )
+        return self._native.apply(_as_images(image, inputs), _FIRST_FRAME)

@@ -3,7 +3,9 @@
 #include "base/fail.hpp"
 
 #include <fcntl.h>
-#ifdef O_TMPFILE
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
 #endif
 
@@ -56,6 +58,14 @@ bool give_name([[maybe_unused]] const fs::path& address, [[maybe_unused]] const 
 
 void CloseFile::operator()(std::FILE* file) const {
     static_cast<void>(std::fclose(file));
+}
+
+bool is_terminal(std::FILE* stream) {
+#ifdef _WIN32
+    return _isatty(_fileno(stream)) != 0;
+#else
+    return isatty(fileno(stream)) != 0;
+#endif
 }
 
 std::string system_reason() {

@@ -60,6 +60,8 @@ void write_bytes(std::FILE* file, std::string_view bytes);
 /// Lets `write` fill a new file, which takes the place of `path` only if all went well.
 void replace_file(const std::filesystem::path& path, const std::function<void(std::FILE*)>& write);
 
+bool is_terminal(std::FILE* stream);
+
 /// The system's words for `errno`.
 std::string system_reason();
 

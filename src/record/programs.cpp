@@ -1,12 +1,46 @@
 #include "record/programs.hpp"
 
+#include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "record/mistakes.hpp"
 
+#include <fmt/format.h>
+
 #include <atomic>
+#include <future>
 #include <thread>
 
 namespace cloom::exec {
+namespace {
+
+/// If it lives for a second, it tells whoever sits at the terminal why nothing happens. That is said once.
+class SlowBuildNotice {
+public:
+    explicit SlowBuildNotice(const std::string& device) {
+        static std::atomic<bool> is_said = false;
+        if (is_said || !is_terminal(stderr)) return;
+        timer_ = std::thread([&device, done = done_.get_future()] {
+            if (done.wait_for(std::chrono::seconds(1)) == std::future_status::timeout &&
+                !is_said.exchange(true))
+                write_bytes(
+                    stderr,
+                    fmt::format("cloom: building kernels for {}; later runs take them from the cache\n",
+                                device));
+        });
+    }
+    ~SlowBuildNotice() {
+        done_.set_value();
+        if (timer_.joinable()) timer_.join();
+    }
+    SlowBuildNotice(const SlowBuildNotice&) = delete;
+    SlowBuildNotice& operator=(const SlowBuildNotice&) = delete;
+
+private:
+    std::promise<void> done_;
+    std::thread timer_;
+};
+
+}  // namespace
 
 std::shared_ptr<const Program> ProgramCache::get(const Order& order) {
     const lower::Kernel& code = *order.code;
@@ -36,6 +70,7 @@ std::shared_ptr<const Program> ProgramCache::get(const Order& order) {
 std::vector<std::shared_ptr<const Program>> ProgramCache::get(std::span<const Order> orders) {
     // Each of a driver's compilers takes a hundred megabytes or more.
     constexpr unsigned most_builds = 8;
+    const SlowBuildNotice notice(context_.hardware().info.name);
     std::vector<std::shared_ptr<const Program>> programs(orders.size());
     std::vector<std::exception_ptr> errors(orders.size());
     std::atomic<std::size_t> next = 0;

@@ -87,7 +87,7 @@ def test_a_folder_is_classified_by_name(job, tmp_path):
     (tmp_path / "labels.txt").write_text("\r\n".join(names), "utf-8-sig")
     printed = command("run", text, folder, "--labels", tmp_path / "labels.txt").stdout.splitlines()
     expected = [
-        (f"{folder}/{i + 1}.png: {names[k]}", each[k])
+        (f"{folder}/{i + 1}.png: {names[k]}".strip(), each[k])
         for i, each in enumerate(shares)
         for k in np.argsort(-each)[:3]
     ]

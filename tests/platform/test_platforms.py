@@ -96,6 +96,13 @@ def test_bare_names_the_package_that_it_lacks(extension, start, package, tmp_pat
     execute(program, "run", "negate", source, "-o", tmp_path / "out.y4m")
 
 
+def test_bare_names_the_package_that_reads_models():
+    assert (
+        "install libprotozero-dev"
+        in execute(ROOT / "build-bare/bin/cloom", "info", "model.onnx", status=1).stderr
+    )
+
+
 @pytest.fixture(scope="module")
 def wine():
     folder = ROOT / "build-windows"

@@ -28,6 +28,13 @@ public final class Pipeline extends Handle {
     /** The lazy output of a pipeline that has one input and one output. */
     public Image apply(Image input) { return new Image(Native.runPipeline(this, input)); }
 
+    /** Builds the kernels for inputs like these, so that no later call waits for a compiler. */
+    public void warm(Map<String, Image> inputs) {
+        Results first = apply(inputs);
+        Cloom.evaluate(first.outputs().toArray(new Image[0]));
+        Cloom.evaluate(apply(inputs, first).outputs().toArray(new Image[0]));
+    }
+
     /** The main input is called "in". */
     public Results apply(Map<String, Image> inputs) { return apply(inputs, null); }
 

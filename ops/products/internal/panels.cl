@@ -120,8 +120,17 @@ KERNEL void multiply(FUSED(left), FUSED(right), WORKSPACE(workspace), int2 size,
                  (columns + PANEL_WIDTH - 1) / PANEL_WIDTH * PANEL_WIDTH, k, steps, right_panels);
             pack(PASS_FUSED(left), PASS_FUSED(right), true, block.product, block.row, rows,
                  (rows + ROWS - 1) / ROWS * ROWS, k, steps, left_panels);
+            const int share = (DEPTH * ROWS - 1) / rows + 1;
             for (int i = 0; i < rows; i += ROWS) {
                 for (int j = 0; j < columns; j += PANEL_WIDTH) {
+                    // Each pair of panels asks for its share of the next steps, which then arrive as it
+                    // multiplies.
+                    for (int next = k + DEPTH + i / ROWS * share,
+                             end = min(next + share, min(k + 2 * DEPTH, block.end_depth));
+                         !RIGHT_DEPTH_ACROSS && next < end; ++next) {
+                        PREFETCH(right, block.column + j, block.product.starts.y + next);
+                        PREFETCH(right, block.column + j + LANES, block.product.starts.y + next);
+                    }
                     multiply_panels((SHARED Scalar*)packed_at(left_panels, true, i, 0),
                                     packed_at(right_panels, false, j, 0), steps, k == block.first_depth,
                                     sums + (i * side.x + j) / LANES, side.x / LANES);

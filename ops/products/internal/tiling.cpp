@@ -44,11 +44,11 @@ ProductTiling in_one_row(const ProductSize& size, Type sum, const DeviceLimits& 
 
 ProductTiling in_panels(const ProductSize& size, Type sum, const DeviceLimits& limits) {
     // A left panel stays in the first cache, and a block's panels and sums in the second.
-    constexpr int depth = 128, most_rows = 288, widest_bytes = 1536, narrowest_block = 64;
+    constexpr int depth = 128, most_rows = 286, widest_bytes = 1536, narrowest_block = 64;
     const auto bytes = static_cast<int>(size_of(sum));
     const int lanes = lanes_of(sum, limits);
     // AVX-512 has 32 registers, and the others at least 16. Three hold the operands.
-    const int most_panel_rows = limits.vector_bytes >= 64 ? 12 : 6;
+    const int most_panel_rows = limits.vector_bytes >= 64 ? 13 : 6;
     const int rows = size.rows <= 4 ? 4 : most_panel_rows;
     Size side{even_share(size.columns, widest_bytes / bytes, 2 * lanes),
               even_share(size.rows, most_rows, rows)};

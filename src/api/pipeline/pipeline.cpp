@@ -118,6 +118,12 @@ Pipeline::Results Pipeline::apply(const Images& inputs, const Results& before) c
     return Pass(*program_, inputs, &before).run();
 }
 
+void Pipeline::warm(const Images& inputs, const EvaluateOptions& options) const {
+    const Results first = apply(inputs);
+    evaluate(first.outputs, options);
+    evaluate(apply(inputs, first).outputs, options);
+}
+
 bool Pipeline::is_copy() const {
     return std::ranges::all_of(program_->statements, [](const pipeline::Statement& statement) {
         return statement.steps.empty() && statement.source.text == pipeline::main_input;

@@ -106,6 +106,11 @@ public class BindingTest {
         assertEquals(7f, Operator.builtin("dft").apply(line).toBuffer().getFloat(), 0);
         Image square = Operator.builtin("gemm").apply(line, line, Operator.named("transpose_b", true));
         assertEquals(25f, square.toBuffer().getFloat(), 0);
+        Pipeline tripled = new Pipeline("multiply(3) | negate | multiply(2)");
+        tripled.warm(java.util.Collections.singletonMap("in", row(1, 2)));
+        long built = Cloom.counters().programsBuilt;
+        holds(tripled.apply(row(80)), 30);
+        assertEquals(built, Cloom.counters().programsBuilt);
         assertEquals(1024, Cloom.getOptimalDftSize(1009));
         assertEquals(2, Operator.builtin("min_max").applyAll(row(5)).size());
 

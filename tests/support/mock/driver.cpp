@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -41,6 +42,8 @@ bool fails(const std::string& name, const Device* device) {
     }
     while (device != nullptr && device->text("hang") == name) pause();
     if (name == "clBuildProgram") {
+        if (device != nullptr)
+            std::this_thread::sleep_for(std::chrono::milliseconds(device->number("build_ms")));
         ++state().held_builds;
         state().holds_builds.wait(true);
         --state().held_builds;
