@@ -12,7 +12,7 @@ OP Image flip(const Image& src, int flip_code) {
     const bool rows = flip_code <= 0;
     detail::declare_grid_change(detail::GridChange::shift_by(rows ? size.height - 1 : 0));
     return primitive::rearrange(src, size, {columns ? size.width - 1 : 0, rows ? size.height - 1 : 0},
-                                {columns ? -1 : 1, 0}, {0, rows ? -1 : 1});
+                                {columns ? -1 : 1, rows ? -1 : 1});
 }
 
 }  // namespace cloom::composite

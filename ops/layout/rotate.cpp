@@ -13,8 +13,8 @@ OP Image rotate(const Image& src, Rotation rotate_code) {
                                         : detail::GridChange::transposition());
     if (is_half) return cloom::flip(src, -1);
     return rotate_code == Rotation::clockwise
-               ? primitive::rearrange(src, {height, width}, {0, height - 1}, {0, -1}, {1, 0})
-               : primitive::rearrange(src, {height, width}, {width - 1, 0}, {0, 1}, {-1, 0});
+               ? primitive::turn(src, {height, width}, {0, height - 1}, {1, -1})
+               : primitive::turn(src, {height, width}, {width - 1, 0}, {-1, 1});
 }
 
 }  // namespace cloom::composite

@@ -404,6 +404,18 @@ bool Call::works_on_samples() const {
     return !whole_pixel() && !op->has(Role::position) && !(op->keeps_alpha && domain.channels == 4);
 }
 
+bool Call::moves_pixels() const {
+    if (routine || op->results.size() != 1 || op->scans() || planar || repeats != 1 || shares_source)
+        return false;
+    const Operand& result = operands[op->results.front()];
+    for (int i = 0; i < slot_count(); ++i) {
+        if (!takes_image(i)) continue;
+        if (!slot(i).moves || operands[i].type != result.type || operands[i].channels != result.channels)
+            return false;
+    }
+    return op->has(Role::sampler);
+}
+
 Call bind(std::shared_ptr<const opdef::Definition> op, std::span<const Given> arguments, bool has_f64) {
     Call call;
     call.fine = has_f64 ? Type::f64 : Type::f32;

@@ -122,6 +122,10 @@ struct Call {
     /// Whether it treats all channels alike, so that a row is just a run of samples to it.
     bool works_on_samples() const;
 
+    /// Whether all that it reads are samplers that promise `moves=yes`, and its one result is like their
+    /// pixels.
+    bool moves_pixels() const;
+
     /// For a window whose header says what it gives: each sample's weight, row by row. Empty if the weights
     /// are not compiled in.
     std::vector<double> known_weights() const;

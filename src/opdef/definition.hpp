@@ -118,6 +118,8 @@ struct Slot {
     bool converts = false;
     /// The operator promises that, at positions inside the image, it reads nothing outside this table.
     bool read_inside = false;
+    /// It promises to give a pixel of this sampler as it is, in runs; see `graph::Call::moves_pixels`.
+    bool moves = false;
     /// What numbers or a statistic become, for an input that takes them in place of an image.
     std::optional<TypeName> numbers = {};
     Channels channels = Channels::declared;

@@ -24,7 +24,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"param", {"default", "range", "values", "parity", "round", "binds", "fixed"}},
         {"reduce", {"by", "bins", "type"}},
         {"scan", {"by", "along"}},
-        {"sampler", {"radius", "border", "type", "channels"}},
+        {"sampler", {"moves", "radius", "border", "type", "channels"}},
         {"table", {"type", "fixed", "converts", "inside"}},
         {"window", {"radius", "before", "after", "is", "weights", "border", "type"}},
     };

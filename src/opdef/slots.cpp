@@ -177,6 +177,7 @@ void read_reader(const SourceFile& file, const Definition& definition, const Dec
     if (entry == nullptr) return;
     slot.fixed = has_flag(file, *entry, "fixed", "yes");
     slot.converts = has_flag(file, *entry, "converts", "yes");
+    slot.moves = has_flag(file, *entry, "moves", "yes");
     slot.read_inside = has_flag(file, *entry, "inside", "yes");
     if (slot.converts && slot.type.kind != TypeName::Kind::real && slot.type.kind != TypeName::Kind::fine)
         file.refuse((*entry)["converts"], "a table that converts needs type=Real or type=Fine");

@@ -6,7 +6,7 @@
 
 namespace cloom::schedules {
 
-extern const plan::Schedule routine, reduce, scan, slide, strip, patch, gather;
+extern const plan::Schedule routine, reduce, scan, slide, strip, patch, copy, gather;
 
 }  // namespace cloom::schedules
 
@@ -16,7 +16,7 @@ namespace {
 /// The most particular come first. A gather can run any stage that is left.
 constexpr std::array all_schedules{&schedules::routine, &schedules::reduce, &schedules::scan,
                                    &schedules::slide,   &schedules::strip,  &schedules::patch,
-                                   &schedules::gather};
+                                   &schedules::copy,    &schedules::gather};
 
 bool suits(const Schedule& schedule, const Shape& domain, const DeviceLimits& limits) {
     return schedule.suits_size == nullptr || schedule.suits_size(domain, limits);

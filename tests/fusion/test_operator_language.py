@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from reference import assert_same, pad
-from samples import SCHEDULES, cover, noise
+from samples import BORDERS, SCHEDULES, cover, noise
 
 import cloom
 
@@ -189,3 +189,23 @@ def test_a_kernel_holds_the_helpers_that_its_operators_mention_and_no_more():
     (kernel,) = cloom.explain(own(GRAY))
     assert "half_bits" not in kernel.source
     assert np.array_equal(own(GRAY), GRAY.astype(int) + GRAY % 9 + GRAY.clip(0, 2))
+
+
+@pytest.mark.parametrize("border", BORDERS)
+def test_an_operator_that_moves_pixels_copies_runs_with_the_same_result(border, force):
+    force("strip")
+    body = """
+        OP T shear(Sampler src, Position p) {
+            return at(src, p.y % 2 ? 3 * p.y - p.x : p.x - 2 * p.y, p.y - 2);
+        }"""
+    plain, moving = (
+        cloom.Operator.from_source(f"/// @size 2 * src\n/// @sampler src {word}{body}")
+        for word in ("", "moves=yes")
+    )
+    for size in [(1, 1), (2, 3), (37, 23), (1100, 9)]:
+        image = cloom.negate(noise(size, 3))
+        expected, result = (
+            cloom.add(each(image, border=border, border_value=7), 1) for each in (plain, moving)
+        )
+        assert [kernel.schedule.split()[0] for kernel in cloom.explain(result)] == ["copy"]
+        assert_same(result, np.asarray(expected))

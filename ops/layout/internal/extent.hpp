@@ -18,7 +18,7 @@ inline Size extent_of(const Image& image) {
 /// The rectangle of `size` whose corner is at `origin`. It may reach outside the image.
 inline Image rectangle_of(const Image& src, Size origin, Size size, Border border = Border::replicate,
                           double border_value = 0) {
-    return primitive::rearrange(src, size, origin, {1, 0}, {0, 1}, border, border_value);
+    return primitive::rearrange(src, size, origin, 1, border, border_value);
 }
 
 }  // namespace cloom::composite

@@ -1,15 +1,11 @@
-/// The pixel at origin + across * x + down * y.
+/// The pixel at origin + step * (x, y), where each step is 1 or -1.
 /// @internal
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @size size
-/// @sampler src border=replicate
+/// @sampler src border=replicate moves=yes
 /// @param size
 /// @param origin
-/// @param across fixed=yes
-/// @param down fixed=yes
-OP T rearrange(Sampler src, Size size, Size origin, Size across, Size down, Position p) {
-    // Only a rectangle that is not turned may reach outside.
-    if (across.height != 0) src.inside = true;
-    return at(src, origin.width + across.width * p.x + down.width * p.y,
-              origin.height + across.height * p.x + down.height * p.y);
+/// @param step fixed=yes
+OP T rearrange(Sampler src, Size size, Size origin, Size step, Position p) {
+    return at(src, origin.width + step.width * p.x, origin.height + step.height * p.y);
 }

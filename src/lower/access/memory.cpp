@@ -90,13 +90,21 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
         return ir::each_of(channels, [&](int c) { return word >> 8 * c; });
     }
     const Expr line = out.code.let(out.value_name(value) + "_memory", row_pointer(out, value, y));
+    // LLVM loads interleaved channels as vectors only if it sees that they lie at fixed offsets from one
+    // address.
+    if (access == Access::in_a_run) {
+        const Expr start = out.code.let(out.value_name(value) + "_pixel", line + x * channels);
+        return ir::each_of(channels, [&](int c) { return load_sample(start, c); });
+    }
     return ir::each_of(channels, [&](int c) { return load_sample(line, x * channels + c); });
 }
 
+Expr pixel_address(const Writer& out, int value, const Expr& x, const Expr& y) {
+    return data_of(out, value) + row_offset(out, value, y) + x * pixel_bytes(out.graph.values[value].format);
+}
+
 void prefetch_pixel(Writer& out, int value, const Expr& x, const Expr& y) {
-    const Expr address =
-        data_of(out, value) + row_offset(out, value, y) + x * pixel_bytes(out.graph.values[value].format);
-    out.code.evaluate(ir::call({}, "prefetch_line", {address}));
+    out.code.evaluate(ir::call({}, "prefetch_line", {pixel_address(out, value, x, y)}));
 }
 
 void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exprs& samples) {

@@ -31,10 +31,14 @@ void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Exp
 
 /// Where the next pixel to load lies: beside this one, anywhere, or anywhere and in the next lane of a
 /// vector.
-enum class Access { in_a_row, scattered, gathered };
+/// A run is a part of a row that starts at a place that is known only as the kernel runs.
+enum class Access { in_a_row, in_a_run, scattered, gathered };
 
 /// The samples of one pixel.
 Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access access);
+
+/// The first byte of a pixel of the current `image`.
+Expr pixel_address(const Writer& out, int value, const Expr& x, const Expr& y);
 
 /// Asks a CPU's cache for a pixel, which may lie outside the image.
 void prefetch_pixel(Writer& out, int value, const Expr& x, const Expr& y);

@@ -21,10 +21,10 @@ Expr Pixel::load(int value, Access access) {
     return at_hand_.at(value);
 }
 
-void Pixel::prepare(int stage) {
+void Pixel::prepare(int stage, Access access) {
     const graph::Call& call = out_.graph.call(stage);
     out_.graph.for_inputs(stage, [&](int slot, int value) {
-        if (call.slot(slot).role == opdef::Role::point) load(value);
+        if (call.slot(slot).role == opdef::Role::point) load(value, access);
     });
     out_.graph.for_results(stage, [&](int slot, int value) {
         const graph::Operand& result = call.operands[slot];
@@ -32,8 +32,8 @@ void Pixel::prepare(int stage) {
     });
 }
 
-void Pixel::compute(int stage) {
-    prepare(stage);
+void Pixel::compute(int stage, Access access) {
+    prepare(stage, access);
     call_stage(out_, stage, site);
 }
 

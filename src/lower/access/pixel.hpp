@@ -18,9 +18,9 @@ public:
     /// Says that the value's samples are at hand, where `samples` points.
     void take(int value, const Expr& samples);
     /// Loads the stage's point inputs and declares its results.
-    void prepare(int stage);
+    void prepare(int stage, Access access = Access::in_a_row);
     /// Prepares the stage and calls it. A stage with a window or a sampler needs `site.reader`.
-    void compute(int stage);
+    void compute(int stage, Access access = Access::in_a_row);
     /// Stores the stage's results, if the group must.
     void store(int stage);
 

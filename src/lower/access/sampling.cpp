@@ -87,7 +87,7 @@ void Sampling::define_fetch(const std::string& name, int value, Access access) c
             pixel.site.reader = [&](int slot, int channel) {
                 return reader_fields(pixel.site, stage, slot, channel);
             };
-            pixel.compute(stage);
+            pixel.compute(stage, access == Access::in_a_run ? access : Access::in_a_row);
         }
         const Expr samples = pixel.load(value, access);
         for (int c = 0; c < out_.channels_of(value); ++c) out_.code.store(target[c], samples[c]);

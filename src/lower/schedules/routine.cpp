@@ -52,20 +52,6 @@ std::string_view obstacle_after(const plan::Fusion& fusion) {
     return {};
 }
 
-/// Whether the stage only moves the pixels of one image about, as padding and cropping do. One that weighs
-/// them has a radius, a table or real numbers.
-bool moves_pixels(const graph::Call& call) {
-    using opdef::Role;
-    const auto is_plain = [&](const opdef::Slot& slot) {
-        if (slot.role == Role::sampler) return slot.before.empty();
-        return slot.keyword_only || slot.role == Role::size || slot.role == Role::position ||
-               slot.role == Role::result;
-    };
-    return !call.routine && !call.op->scans() && !call.shares_source && call.repeats == 1 &&
-           std::ranges::count(call.op->slots, Role::sampler, &opdef::Slot::role) == 1 &&
-           std::ranges::all_of(call.op->slots, is_plain);
-}
-
 /// Whether the stage takes, through a few point stages at most, a result that point stages may fuse into.
 bool follows_a_store(const graph::Graph& graph, int stage, int most_between = 6) {
     bool follows = false;
@@ -84,7 +70,7 @@ std::string_view obstacle_before(const plan::Fusion& fusion) {
     plan::Fusion as_a_point = fusion;
     as_a_point.is_point =
         fusion.is_point || (routine.loads_once && fusion.is_sampled && !fusion.group.banded &&
-                            moves_pixels(fusion.graph.call(fusion.stage)));
+                            fusion.graph.call(fusion.stage).moves_pixels());
     if (!as_a_point.is_point) return "only point operators fuse into a whole kernel";
     if (fusion.is_sampled && !routine.loads_once && follows_a_store(fusion.graph, fusion.stage))
         return "it runs once in the kernel before it, and the next would repeat it";
