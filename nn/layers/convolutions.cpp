@@ -98,6 +98,10 @@ struct Geometry {
                                                  {&all.after, slide.after}})
                 triple->at(axis) = static_cast<int>(number);
         }
+        constexpr std::int64_t most_taps = 1 << 24;
+        if (detail::Patches::count(all.window) > most_taps)
+            refuse("a window may have {} taps, but this one has {}", most_taps,
+                   detail::Patches::count(all.window));
         return all;
     }
 

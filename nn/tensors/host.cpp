@@ -31,6 +31,10 @@ Tensor on_host(const Tensor& tensor) {
 }
 
 std::vector<double> numbers_of(const Tensor& tensor) {
+    constexpr std::int64_t most = 1 << 28;
+    if (tensor.count() > most)
+        refuse("a tensor that is worked out on the host may have {} samples, but one has the shape {}", most,
+               describe_dims(tensor.dims));
     if (!tensor.is_constant()) detail::forget_call();
     return numbers_in(bytes_in(on_host(tensor), natural_layout(tensor.rank())), tensor.type);
 }

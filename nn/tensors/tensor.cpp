@@ -67,6 +67,19 @@ Layout channels_last(int rank) {
     return layout;
 }
 
+Layout including(Layout layout, int axis) {
+    if (std::ranges::count(layout.rows, axis) + std::ranges::count(layout.columns, axis) == 0)
+        layout.rows.insert(layout.rows.begin(), axis);
+    return layout;
+}
+
+Size size_in(const Dims& dims, const Layout& layout) {
+    if (count_of(dims) == 0)
+        refuse("the device holds no empty tensors, but one has the shape {}", describe_dims(dims));
+    return {static_cast<int>(count_of(dims_along(dims, layout.columns))),
+            static_cast<int>(count_of(dims_along(dims, layout.rows)))};
+}
+
 bool lies_in(const Tensor& tensor, const Layout& layout) {
     if (!tensor.rows || tensor.origin != Step()) return false;
     const std::vector<Step> steps = steps_in(tensor.dims, layout);

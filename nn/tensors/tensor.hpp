@@ -72,6 +72,12 @@ std::optional<Layout> own_layout(const Tensor& tensor);
 /// A layout in which its columns stay columns, so that copying it there reads whole runs.
 Layout likely_layout(const Tensor& tensor);
 
+/// The layout, with the axis in it even if its length was 1.
+Layout including(Layout layout, int axis);
+
+/// The columns and rows of an array. Throws if it has none, since a device holds no empty array.
+Size size_in(const Dims& dims, const Layout& layout);
+
 bool lies_in(const Tensor& tensor, const Layout& layout);
 
 Tensor constant(Type type, const Dims& dims, std::vector<std::byte> bytes);

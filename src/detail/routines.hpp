@@ -53,6 +53,10 @@ struct Workspace {
     graph::LaunchArgument memory;
 };
 
+inline bool is_on_a_cpu(const Image& image) {
+    return image.device().info().type == "cpu";
+}
+
 /// What a composite may choose its kernels by. `is_cpu` says whether the device takes a CPU's schedules.
 CLOOM_API DeviceLimits limits_for(const Image& image);
 

@@ -11,6 +11,7 @@ from models import classifier, normal, reference, saved
 from programs import command, report
 from reference import assert_same
 from samples import cover, noise, picture
+from scenes import shapes
 
 import cloom
 
@@ -66,6 +67,26 @@ def test_nms(schedule):
             assert_same(cloom.nms(boxes, given, iou), np.int32(expected)[:, None])
     with pytest.raises(cloom.UsageError, match="as many scores as boxes"):
         cloom.evaluate(cloom.nms(boxes, scores[1:]))
+
+
+def test_lists_of_any_length_go_through_products_transforms_and_answers():
+    matrix = normal(3, 5)
+    for seed in (1, 2):
+        corners = cloom.fast(shapes((91, 75), seed=seed))
+        products, (best, _), spectra = (
+            corners @ matrix,
+            cloom.top_k(corners, 2),
+            cloom.dft(corners, rows=True),
+        )
+        kept = cloom.nms(cloom.hconcat(corners, corners), corners @ np.float32([[0], [0], [1]]), 1)
+        rows = np.asarray(corners)
+        assert np.allclose(products, rows @ matrix, atol=1e-3)
+        assert_same(best, -np.sort(-rows)[:, :2])
+        assert np.allclose(np.asarray(spectra)[:, 0, 0], rows.sum(1))
+        assert_same(kept, np.int32(np.argsort(-rows[:, 2], kind="stable"))[:, None])
+    nothing = cloom.fast(np.zeros((20, 20), np.uint8))
+    with pytest.raises(cloom.UsageError, match="empty"):
+        cloom.top_k(nothing, 1)
 
 
 @pytest.fixture

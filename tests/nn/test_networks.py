@@ -126,6 +126,12 @@ def test_a_shape_that_comes_with_the_input_is_read_at_each_call(tmp_path):
     assert [network(normal(12), np.int64(shape)).shape for shape in ([2, 6], [4, -1])] == [(2, 6), (4, 3)]
 
 
+def test_a_model_that_only_passes_its_input_on(tmp_path):
+    network = cloom.Network(saved(tmp_path, "(float[2, 9] x) => (float[2, 9] y) { y = Identity(x) }"))
+    for seed in (1, 2):
+        assert_same(network(normal(2, 9, seed=seed)), normal(2, 9, seed=seed))
+
+
 def test_a_changed_file_is_read_again(tmp_path):
     for time, name, expected in [(1, "Neg", -2), (2, "Abs", 2)]:
         path = saved(tmp_path, f"(float[1] x) => (float[1] y) {{ y = {name}(x) }}")
@@ -209,6 +215,7 @@ def test_weights_outside_the_models_folder_are_refused(way, tmp_path):
         ("a = NonZero(x) b = Det(a) y = Neg(b)", 17, "has layers that cloom lacks: Det, NonZero"),
         ("y = Neg(x)", 8, "has the opset 8, and cloom runs 9 to"),
         ("y = Expand(x, huge)", 17, "fewer than 2^31 samples, but one has the shape (1000000, 1000000, 1)"),
+        ("a = ConstantOfShape(wide) y = Neg(a)", 17, "worked out on the host may have 268435456 samples"),
         ("y = Tile(x, long)", 17, "an axis would have the length 4000000000000"),
         ("y = Cast<to=16>(x)", 17, "cloom has no tensors of the type bfloat16"),
         ("y = Softmax<axis=3>(x)", 17, "the Softmax layer 'y': there is no axis 3 among 1"),
@@ -217,7 +224,12 @@ def test_weights_outside_the_models_folder_are_refused(way, tmp_path):
 )
 def test_a_faulty_model_gets_a_message_with_its_cause(layers, opset, message, tmp_path):
     path = saved(
-        tmp_path, f"(float[4] x) => (float[] y) {{ {layers} }}", opset, huge=[10**6, 10**6, 1], long=[10**12]
+        tmp_path,
+        f"(float[4] x) => (float[] y) {{ {layers} }}",
+        opset,
+        huge=[10**6, 10**6, 1],
+        long=[10**12],
+        wide=[2**30],
     )
     with pytest.raises(cloom.Error, match=re.escape(message)):
         cloom.Network(path)(normal(4))

@@ -15,10 +15,6 @@ Size size_of_picture(const char* name, const Image& picture);
 /// Throws unless the second picture has the size, the channels and the batch of the first.
 void check_alike(const Image& first, const char* name, const Image& second);
 
-inline bool is_on_a_cpu(const Image& image) {
-    return image.device().info().type == "cpu";
-}
-
 }  // namespace cloom::vision
 
 namespace cloom::composite {

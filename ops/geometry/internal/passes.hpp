@@ -1,5 +1,6 @@
 #pragma once
 
+#include "detail/routines.hpp"
 #include "geometry/internal/taps.hpp"
 #include "primitives.hpp"
 
@@ -9,7 +10,7 @@ namespace cloom::composite {
 /// A CPU loads scattered samples one by one, but those of the second pass in whole vectors. That pays if it
 /// saves half of the scattered loads.
 inline bool suits_two_passes(const Image& src, const Taps& down) {
-    return src.device().info().type == "cpu" && 2 * src.shape().height <= std::ssize(down.weights.numbers);
+    return detail::is_on_a_cpu(src) && 2 * src.shape().height <= std::ssize(down.weights.numbers);
 }
 
 /// `nudge` is added before rounding.

@@ -48,7 +48,7 @@ struct Recipe {
     std::optional<bool> is_for_serial_schedules;
 
     bool is_current() const {
-        return !is_for_serial_schedules ||
+        return !is_for_serial_schedules || steps.empty() ||
                *is_for_serial_schedules == plan::prefers_serial(steps.front().context->limits());
     }
 };

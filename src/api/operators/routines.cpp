@@ -50,7 +50,7 @@ DeviceLimits limits_for(const Image& image) {
     DeviceLimits limits = Handles::node(image).context->limits();
     // llvmpipe, the CPU that takes a GPU's schedules, runs a kernel only in groups far below its stated
     // limit.
-    if (!limits.is_cpu && image.device().info().type == "cpu")
+    if (!limits.is_cpu && is_on_a_cpu(image))
         limits.work_group_size = std::min<std::size_t>(limits.work_group_size, 32);
     limits.is_cpu = plan::prefers_serial(limits);
     exec::note_schedules(limits.is_cpu);
