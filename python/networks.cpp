@@ -26,6 +26,8 @@ void bind_networks(nb::module_& module) {
                std::vector<Operator> own) {
                 new (self) nn::Network(path, {is_half ? Precision::f16 : Precision::f32, std::move(own)});
             },
+            nb::sig("def __init__(self, path: str | os.PathLike[str], is_half: bool, operators: "
+                    "collections.abc.Sequence[Operator], /) -> None"),
             Unlocked())
         .def_prop_ro("inputs", [](const nn::Network& network) { return network.info().inputs; })
         .def_prop_ro("outputs", [](const nn::Network& network) { return network.info().outputs; })

@@ -14,7 +14,8 @@ double truth(bool holds) {
 }
 
 /// A function of one tensor of floats, and then of some attributes with their defaults.
-LayerFunction float_function(Formula formula, std::vector<std::pair<const char*, double>> attributes = {}) {
+LayerFunction float_function(Formula formula,
+                             const std::vector<std::pair<const char*, double>>& attributes = {}) {
     return [=](const Layer& layer) {
         Tensors operands{of_floats(layer.input())};
         for (const auto& [name, otherwise] : attributes) operands.push_back(layer.operand(name, otherwise));

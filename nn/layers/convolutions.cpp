@@ -111,7 +111,7 @@ struct Geometry {
 };
 
 Tensors convolution(const Layer& layer, bool is_transposed) {
-    const Tensor &data = of_floats(layer.input()), &weights = layer.input(1);
+    const Tensor data = of_floats(layer.input()), &weights = layer.input(1);
     const int rank = data.rank();
     const std::int64_t groups = layer.integer("group", 1), channels = data.dims.at(1);
     const bool fits = weights.rank() == rank && weights.type == data.type && groups > 0 &&

@@ -89,7 +89,7 @@ Tensor along_axis(const Tensor& tensor, int axis, int rank) {
     return reshaped(tensor, dims);
 }
 
-const Tensor& of_floats(const Tensor& tensor) {
+Tensor of_floats(const Tensor& tensor) {
     if (!is_float(tensor.type)) refuse("it takes floats, but got {}", name_of(tensor.type));
     return tensor;
 }

@@ -54,7 +54,7 @@ Axes axes_among(const Dims& axes, int rank);
 Tensor along_axis(const Tensor& tensor, int axis, int rank);
 
 /// Throws unless the tensor holds floats.
-const Tensor& of_floats(const Tensor& tensor);
+Tensor of_floats(const Tensor& tensor);
 
 using LayerFunction = std::function<Tensors(const Layer& layer)>;
 using LayerTable = std::map<std::string, LayerFunction, std::less<>>;

@@ -25,7 +25,7 @@ Tensor standardised(const Tensor& data, const Tensor& mean, const Tensor& invers
 }
 
 Tensors batch_normalisation(const Layer& layer) {
-    const Tensor& data = of_floats(layer.input());
+    const Tensor data = of_floats(layer.input());
     const auto of_channels = [&](std::size_t index) {
         return along_axis(layer.input(index), data.rank() > 1 ? 1 : 0, data.rank());
     };
@@ -80,7 +80,7 @@ Tensors mean_variance_normalisation(const Layer& layer) {
 }
 
 Tensors norm_normalisation(const Layer& layer) {
-    const Tensor& data = of_floats(layer.input());
+    const Tensor data = of_floats(layer.input());
     const bool is_euclidean = layer.integer("p", 2) == 2;
     const Tensor sums =
         reduced(compute_unrounded(is_euclidean ? "a * a" : "fabs(a)", {data}), {layer.axis(-1)}, Fold::sum);
@@ -88,7 +88,7 @@ Tensors norm_normalisation(const Layer& layer) {
 }
 
 Tensors local_response_normalisation(const Layer& layer) {
-    const Tensor& data = of_floats(layer.input());
+    const Tensor data = of_floats(layer.input());
     const std::int64_t size = layer.integer("size"), channels = data.dims.at(1);
     constexpr std::int64_t widest = 255;
     if (size < 1 || size > widest) refuse("size must be 1 to {}, but is {}", widest, size);

@@ -47,7 +47,7 @@ void add_quantisation_layers(LayerTable& table) {
                                asked != 0 ? type_with_number(asked) : scale.type)};
     };
     table["DynamicQuantizeLinear"] = [](const Layer& layer) {
-        const Tensor& data = of_floats(layer.input());
+        const Tensor data = of_floats(layer.input());
         const auto extreme = [&](Fold fold) {
             return reshaped(reduced(data, axes_from(0, data.rank()), fold), {});
         };

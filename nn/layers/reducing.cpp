@@ -56,7 +56,7 @@ LayerFunction arg_layer(Fold fold) {
 /// Before opset 13, these take all the axes from theirs on as one.
 LayerFunction softmax_layer(const std::function<Tensor(const Tensor& data, int axis)>& function) {
     return [=](const Layer& layer) {
-        const Tensor& data = of_floats(layer.input());
+        const Tensor data = of_floats(layer.input());
         if (layer.opset >= 13) return Tensors{function(data, layer.axis(-1))};
         const int axis = layer.axis(1);
         Dims dims(data.dims.begin(), data.dims.begin() + axis);

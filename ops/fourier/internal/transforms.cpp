@@ -50,7 +50,7 @@ Image cosine_transform(const Image& src, bool is_inverse, bool is_by_rows) {
     const Size size = transform_size("src", src);
     const LineForm from = is_inverse ? LineForm::cosines : LineForm::shuffled,
                    to = is_inverse ? LineForm::shuffled : LineForm::cosines;
-    const Image by_rows = transform_lines(src, {Along::rows, from, to, size.width, size.width, is_inverse});
+    Image by_rows = transform_lines(src, {Along::rows, from, to, size.width, size.width, is_inverse});
     if (!goes_down_columns(size, {is_by_rows})) return by_rows;
     return transform_lines(by_rows, {Along::columns, from, to, size.height, size.height, is_inverse});
 }

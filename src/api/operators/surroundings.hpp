@@ -11,15 +11,15 @@ namespace cloom::exec {
 template <class T>
 class Current {
 public:
-    explicit Current(const T& object) : outer_(std::exchange(object_, &object)) {}
-    ~Current() { object_ = outer_; }
+    explicit Current(const T& object) : outer_(std::exchange(innermost, &object)) {}
+    ~Current() { innermost = outer_; }
     Current(const Current&) = delete;
     Current& operator=(const Current&) = delete;
 
-    static const T* get() { return object_; }
+    static const T* get() { return innermost; }
 
 private:
-    static inline thread_local const T* object_ = nullptr;
+    static inline thread_local const T* innermost = nullptr;
     const T* outer_;
 };
 
