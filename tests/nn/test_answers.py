@@ -51,9 +51,9 @@ def test_top_k_puts_a_nan_first_and_refuses_too_many():
 
 
 @pytest.mark.parity
-@meets("nms", type="f32")
-@cover()
-def test_nms(schedule):
+@meets("nms")
+@cover(type=types_of("nms"))
+def test_nms(type):
     rng = np.random.default_rng(0)
     for count, iou in [(1, 0.5), (40, 0), (700, 0.3)]:
         corners, sides, scores = (

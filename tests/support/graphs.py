@@ -117,10 +117,12 @@ def _attempt(rng, op, name, known):
         f"{images[0]} = {rng.choice(known)}{way}",
         *(f"{each} = b{rng.choice(PREPARATIONS)}" for each in images[1:]),
     ]
-    given = [each for each in op["parameters"][1:] if each["required"] or rng.random() < 0.3]
+    is_piped = op["parameters"][0]["kind"] == "image"
+    given = [each for each in op["parameters"][is_piped:] if each["required"] or rng.random() < 0.3]
     results = [f"{name}r{i}" for i in range(len(op["results"]) or rng.randint(1, 4))]
     arguments = ", ".join(f"{each['name']}={_argument(rng, each, images)}" for each in given)
-    return [*lines, f"{', '.join(results)} = {source}{way} | {op['name']}({arguments})"], results
+    start = f"{source}{way} | " * is_piped
+    return [*lines, f"{', '.join(results)} = {start}{op['name']}({arguments})"], results
 
 
 def schema_graph(ops, seed):
