@@ -1,5 +1,6 @@
 #include "tensors/target.hpp"
 
+#include "base/fail.hpp"
 #include "base/shape.hpp"
 
 #include <fmt/format.h>
@@ -56,6 +57,8 @@ Runs::Runs(Size size, double taps)
 
 detail::WholeKernel kernels_on(const Image& like, std::string_view file, std::string_view defines,
                                std::string_view entry) {
+    if (like.type() == Type::f64 && !detail::limits_for(like).has_f64)
+        refuse("this needs f64 arithmetic, but {} lacks cl_khr_fp64", like.device().info().name);
     detail::WholeKernel node(
         like, {detail::core_source("patches.cl"), kernel_source("runs.cl"), kernel_source(file)}, defines);
     node.define(fmt::format("RUN={} Entry={}", Target::is_cpu() ? longest_run : 1,

@@ -50,5 +50,7 @@ values = np.float32([-3, 0.5, 1])
 assert np.asarray(cloom.subtract(values, cloom.mean(values))).tolist() == [-2.5, 1, 1.5]
 with pytest.raises(cloom.UsageError, match="lacks cl_khr_fp64"):
     cloom.convert(values, "f64")
+with pytest.raises(cloom.UsageError, match="lacks cl_khr_fp64"):
+    cloom.top_k(np.float64(values), 1)
 """
     python(code, CLOOM_DEBUG="no_cache,no_f64")
