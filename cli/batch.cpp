@@ -139,7 +139,7 @@ private:
 }  // namespace
 
 void run_batch(const std::vector<Task>& tasks, const Options& options,
-               const std::function<std::string(const Task&)>& work) {
+               const std::function<std::string(const Task&)>& work, const std::function<void()>& finish) {
 #ifdef __GLIBC__
     // glibc would move pictures to its heap, where those of many sizes leave ever more holes.
     mallopt(M_MMAP_THRESHOLD, 1 << 18);
@@ -163,6 +163,7 @@ void run_batch(const std::vector<Task>& tasks, const Options& options,
         static_cast<void>(std::raise(number));
         fail("it was stopped");
     }
+    finish();
     batch.report_failures();
 }
 

@@ -1,6 +1,7 @@
 #include "guard.hpp"
 
 #include "base/fail.hpp"
+#include "tables.hpp"
 
 namespace cloom::cli {
 namespace {
@@ -27,6 +28,13 @@ Guard::Guard(const Options& options, const std::vector<Task>& tasks) : options_(
 
 bool Guard::is_input(const fs::path& path) const {
     return inputs_.contains(identity(path));
+}
+
+void Guard::admit_tables() {
+    const std::vector<Assignment> tables = tables_in(options_);
+    if (!tables.empty() && options_.skip_existing)
+        refuse("with --skip-existing, '{}' would lack the rows of what is skipped", tables.front().file);
+    admit({"", tables}, false);
 }
 
 bool Guard::admit(const Task& task, bool in_folder) {

@@ -14,6 +14,8 @@ public:
 
     /// Says whether the task is still to be done.
     bool admit(const Task& task, bool in_folder);
+    /// Throws if a CSV file would replace what it may not.
+    void admit_tables();
     bool is_input(const std::filesystem::path& path) const;
 
 private:

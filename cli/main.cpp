@@ -123,9 +123,9 @@ void describe(CLI::App& app, Options& options) {
 
     CLI::App* run = add_command(app, "run", "Run a pipeline", cloom::cli::run, options);
     add_job(run, options);
-    run->add_option(
-           "-o,--output", options.outputs,
-           "A file, a folder or -; with NAME=, for a named result. A statistic is printed without it")
+    run->add_option("-o,--output", options.outputs,
+                    "A file, a folder or -; with NAME=, for a named result. A .csv file gathers the rows of "
+                    "all inputs. A statistic is printed without it")
         ->type_name("[NAME=]FILE")
         ->allow_extra_args(false);
 

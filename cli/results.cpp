@@ -8,6 +8,7 @@
 #include "io/formats.hpp"
 #include "json.hpp"
 #include "samples.hpp"
+#include "tables.hpp"
 #include "tasks.hpp"
 
 #include <fmt/ranges.h>
@@ -43,10 +44,16 @@ Image as_one(const std::vector<Image>& images, const EvaluateOptions& evaluation
 
 }  // namespace
 
-std::vector<Assignment> outputs_in(const Options& options) {
+std::vector<Assignment> all_outputs_in(const Options& options) {
     std::vector<Assignment> outputs;
     for (const std::string& text : options.outputs)
         outputs.push_back(split_assignment(text).value_or(Assignment{"", text}));
+    return outputs;
+}
+
+std::vector<Assignment> outputs_in(const Options& options) {
+    std::vector<Assignment> outputs = all_outputs_in(options);
+    std::erase_if(outputs, [](const Assignment& output) { return names_csv(output.file); });
     return outputs;
 }
 
@@ -62,14 +69,17 @@ Image result_for(const Assignment& output, const Pipeline::Results& results,
 void save_results(const Pipeline::Results& results, const std::vector<Assignment>& outputs, const Job& job,
                   const SaveOptions& saving) {
     std::vector<Image> images;
-    for (const Assignment& output : outputs) images.push_back(result_for(output, results, job.evaluation));
+    for (const Assignment& output : outputs)
+        images.push_back(names_csv(output.file) && output.name.empty()
+                             ? results.outputs.front()
+                             : result_for(output, results, job.evaluation));
     evaluate(images, job.evaluation);
     // An array is no picture, so the picture's metadata is not meant for it.
     const auto saving_to = [&](const std::string& file) {
         return io::format_to_write(file).types.empty() ? SaveOptions() : saving;
     };
     for (std::size_t i = 0; i < images.size(); ++i) {
-        if (!names_json(outputs[i].file))
+        if (!names_json(outputs[i].file) && !names_csv(outputs[i].file))
             io::check_saving(images[i], outputs[i].file, saving_to(outputs[i].file));
     }
     std::deque<Draft> drafts;
@@ -77,6 +87,8 @@ void save_results(const Pipeline::Results& results, const std::vector<Assignment
     for (std::size_t i = 0; i < images.size(); ++i) {
         if (names_json(outputs[i].file))
             write_bytes(drafts[i].file(), to_json_text(images[i]) + '\n');
+        else if (names_csv(outputs[i].file))
+            write_bytes(drafts[i].file(), to_csv({outputs[i], results, job}));
         else
             io::save_draft(images[i], drafts[i], saving_to(outputs[i].file));
         drafts[i].flush();
@@ -105,7 +117,9 @@ std::string statistics_in(const Pipeline::Results& results, const Job& job, cons
         // One row of wide numbers is no picture, but scores or indices.
         const bool is_one_row = shape.height == 1 && shape.channels == 1 && size_of(image.type()) >= 4 &&
                                 !detail::format_of(image).is_counted;
-        if (((shape.kept_axes & Shape::row_axis) != 0 && !is_one_row) || shape.width > longest_printed)
+        const bool is_detections = job.labels && Labels::names(image, 5) && !Labels::names(image, 0);
+        if (((shape.kept_axes & Shape::row_axis) != 0 && !is_one_row && !is_detections) ||
+            shape.width > longest_printed)
             refuse("the result is an image; say where it goes with -o FILE, or print a list with --json");
     }
     evaluate(results.outputs, job.evaluation);

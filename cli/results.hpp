@@ -4,7 +4,9 @@
 
 namespace cloom::cli {
 
-/// What one -o asks for. The name is empty for the pipeline's output.
+/// What each -o asks for. The name is empty for the pipeline's output.
+std::vector<Assignment> all_outputs_in(const Options& options);
+/// Those that are no CSV files.
 std::vector<Assignment> outputs_in(const Options& options);
 
 /// The result that goes to an output.

@@ -4,19 +4,64 @@
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "results.hpp"
+#include "tables.hpp"
 #include "video.hpp"
+
+#include <deque>
 
 namespace cloom::cli {
 namespace {
 
+/// The CSV files of a run on pictures. Their rows wait until all the inputs are done, so that they are in the
+/// order of those, under a header with the columns of all.
+class Tables {
+public:
+    Tables(const Options& options, const std::vector<Task>& tasks)
+        : outputs_(tables_in(options)), tasks_(tasks), rows_(tasks.size()) {
+        for (const Assignment& output : outputs_) tables_.emplace_back(output.file);
+    }
+
+    bool is_empty() const { return outputs_.empty(); }
+
+    std::vector<Rows> rows_of(const Task& task, const Pipeline::Results& results, const Job& job) const {
+        std::vector<Rows> rows;
+        for (const Assignment& output : outputs_)
+            rows.emplace_back(output, results, job, task.input.empty() ? "" : "file", task.input);
+        return rows;
+    }
+
+    void add(const Task& task, std::vector<Rows> rows) { rows_[&task - tasks_.data()] = std::move(rows); }
+
+    /// If no input gave rows, the files stay as they were.
+    void finish() {
+        std::erase_if(rows_, [](const std::vector<Rows>& rows) { return rows.empty(); });
+        if (rows_.empty()) return;
+        for (std::size_t i = 0; i < tables_.size(); ++i) {
+            for (const std::vector<Rows>& rows : rows_) tables_[i].expect(rows[i]);
+            for (const std::vector<Rows>& rows : rows_) tables_[i].write(rows[i]);
+            tables_[i].draft().flush();
+        }
+        for (Table& table : tables_) table.draft().commit();
+    }
+
+private:
+    std::vector<Assignment> outputs_;
+    const std::vector<Task>& tasks_;
+    std::deque<Table> tables_;
+    /// For each task, those of each table.
+    std::vector<std::vector<Rows>> rows_;
+};
+
 /// Gives the text to print, if any.
-std::string do_task(const Task& task, const Job& job, const Options& options, bool makes_folders) {
+std::string do_task(const Task& task, const Job& job, const Options& options, bool makes_folders,
+                    Tables& tables) {
     std::optional<io::Loaded> input;
     if (io::is_animation(task.input)) fail("it is an animation; give it as the only input");
     if (!task.input.empty()) input = io::load_with_info(task.input, options.loading);
     const Pipeline::Results results =
         job.pipeline.apply(input ? job.inputs_with(input->photo.image) : job.inputs);
-    if (task.outputs.empty()) return statistics_in(results, job, task.input);
+    if (task.outputs.empty() && tables.is_empty()) return statistics_in(results, job, task.input);
+    std::vector<Rows> rows = tables.rows_of(task, results, job);
     for (const Assignment& output : task.outputs) {
         const std::filesystem::path folder = std::filesystem::path(output.file).parent_path();
         if (makes_folders && !folder.empty()) std::filesystem::create_directories(folder);
@@ -25,7 +70,8 @@ std::string do_task(const Task& task, const Job& job, const Options& options, bo
     if (input)
         saving = {saving.quality, input->photo.icc_profile,
                   options.keep_metadata ? input->info.metadata : Metadata(), input->info.color};
-    save_results(results, task.outputs, job, saving);
+    if (!task.outputs.empty()) save_results(results, task.outputs, job, saving);
+    tables.add(task, std::move(rows));
     return "";
 }
 
@@ -48,13 +94,17 @@ void run(const Options& options) {
     if (!options.rate.empty() || !options.codec.empty())
         refuse("--rate and --codec need a video as the only input");
     const std::vector<Task> tasks = tasks_for(options);
-    if (is_batch(options))
-        return run_batch(tasks, options, [&](const Task& task) {
-            const std::string text = do_task(task, job, options, true);
+    Tables tables(options, tasks);
+    if (is_batch(options)) {
+        const auto work = [&](const Task& task) {
+            const std::string text = do_task(task, job, options, true, tables);
             return options.jsonl ? text : with_name(text, task.input);
-        });
+        };
+        return run_batch(tasks, options, work, [&] { tables.finish(); });
+    }
     const bool into_folder = std::ranges::any_of(outputs_in(options), names_folder, &Assignment::file);
-    for (const Task& task : tasks) fmt::print("{}", do_task(task, job, options, into_folder));
+    for (const Task& task : tasks) fmt::print("{}", do_task(task, job, options, into_folder, tables));
+    tables.finish();
 }
 
 }  // namespace cloom::cli

@@ -14,7 +14,7 @@ namespace {
 
 /// Calls `use` with a vector of the samples.
 template <class Use>
-std::string with_samples(const HostImage& image, const Use& use) {
+auto with_samples(const HostImage& image, const Use& use) {
     const auto as = [&]<class T>(T) {
         std::vector<T> samples(image.bytes.size() / sizeof(T));
         std::ranges::copy(image.bytes, reinterpret_cast<std::byte*>(samples.data()));
@@ -39,22 +39,16 @@ std::string with_samples(const HostImage& image, const Use& use) {
     return use(samples);
 }
 
-template <class T>
-void append_array(std::string& text, std::span<const std::int64_t> dims, const T*& next,
-                  const Labels* labels) {
+template <class T, class Word>
+void append_array(std::string& text, std::span<const std::int64_t> dims, const T*& next, const Word& word) {
     if (dims.empty()) {
-        const T sample = *next++;
-        if (labels != nullptr) {
-            text += trim(to_text(Json(labels->name_of(static_cast<std::int64_t>(sample)))));
-        } else {
-            text += std::isfinite(static_cast<double>(sample)) ? fmt::to_string(+sample) : "null";
-        }
+        text += word(next++);
         return;
     }
     text += '[';
     for (std::int64_t i = 0; i < dims.front(); ++i) {
         if (i > 0) text += ',';
-        append_array(text, dims.subspan(1), next, labels);
+        append_array(text, dims.subspan(1), next, word);
     }
     text += ']';
 }
@@ -83,11 +77,25 @@ std::string to_text(const HostImage& image) {
     });
 }
 
+std::vector<std::string> to_words(const HostImage& image) {
+    return with_samples(image, [&](const auto& samples) {
+        std::vector<std::string> words;
+        for (const auto sample : samples) words.push_back(fmt::to_string(+sample));
+        return words;
+    });
+}
+
 std::string to_json_text(const Image& image, const Labels* labels) {
     return with_samples(HostImage(image), [&](const auto& samples) {
         std::string text;
         const auto* next = samples.data();
-        append_array(text, image.shape().dims(), next, Labels::names(image) ? labels : nullptr);
+        const auto word = [&](decltype(next) sample) -> std::string {
+            const auto number = static_cast<double>(*sample);
+            if (labels != nullptr && Labels::names(image, (sample - samples.data()) % image.shape().width))
+                return std::string(trim(to_text(Json(labels->name_of(number)))));
+            return std::isfinite(number) ? fmt::to_string(+*sample) : "null";
+        };
+        append_array(text, image.shape().dims(), next, word);
         return text;
     });
 }

@@ -24,6 +24,9 @@ struct HostImage {
 /// channels.
 std::string to_text(const HostImage& image);
 
+/// Each sample as a number.
+std::vector<std::string> to_words(const HostImage& image);
+
 /// The samples as nested arrays, in the shape that NumPy shows. What is not finite is null. With `labels`,
 /// indices become names.
 std::string to_json_text(const Image& image, const Labels* labels = nullptr);

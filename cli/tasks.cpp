@@ -114,14 +114,14 @@ bool names_json(const std::string& output) {
 std::string picture_extension(const Options& options, const std::string& otherwise) {
     if (options.format.empty()) return otherwise;
     std::string extension = (options.format.starts_with('.') ? "" : ".") + lower_case(options.format);
-    if (!names_json("NAME" + extension)) io::format_to_write("NAME" + extension);
+    if (!names_json("NAME" + extension) && extension != ".csv") io::format_to_write("NAME" + extension);
     return extension;
 }
 
 std::vector<Task> tasks_for(const Options& options) {
     const std::vector<Assignment> outputs = outputs_in(options);
     const bool many = is_batch(options);
-    bool in_folder = many;
+    bool in_folder = many && !outputs.empty();
     for (const Assignment& output : outputs) {
         if (names_folder(output.file))
             in_folder = true;
@@ -147,6 +147,7 @@ std::vector<Task> tasks_for(const Options& options) {
         }
     }
     Guard guard(options, tasks);
+    guard.admit_tables();
     std::erase_if(tasks, [&](const Task& task) { return !guard.admit(task, in_folder); });
     return tasks;
 }

@@ -7,6 +7,7 @@
 #include "process/self.hpp"
 #include "progress.hpp"
 #include "results.hpp"
+#include "tables.hpp"
 
 #include <deque>
 
@@ -22,7 +23,10 @@ public:
           input_(input),
           options_(options),
           reader_(std::make_shared<io::FrameReader>(input, video_reading(options))),
-          progress_(0, "frames") {}
+          progress_(0, "frames"),
+          table_outputs_(tables_in(options)) {
+        for (const Assignment& output : table_outputs_) tables_.emplace_back(output.file);
+    }
 
     void to_streams(const std::vector<Assignment>& outputs) {
         const VideoWriteOptions writing{.format = options_.format,
@@ -31,7 +35,7 @@ public:
                                         .audio = !options_.no_audio,
                                         .keep_metadata = options_.keep_metadata};
         for (const Assignment& output : outputs) writers_.emplace_back(output.file, writing, reader_);
-        if (job_.pipeline.is_copy() && outputs.size() == 1 && outputs[0].name.empty() &&
+        if (job_.pipeline.is_copy() && outputs.size() == 1 && outputs[0].name.empty() && tables_.empty() &&
             writers_[0].can_copy())
             copy(writers_[0]);
         else
@@ -59,9 +63,9 @@ public:
                     input_, std::ranges::find_if_not(outputs, names_folder, &Assignment::file)->file);
             std::vector<Assignment> files = outputs;
             for (Assignment& output : files) name_picture(output);
-            if (outputs.empty())
+            if (outputs.empty() && tables_.empty())
                 progress_.print(stdout, statistics_in(results_, job_, input_, results_.frame));
-            else if (admit({input_, files}, options_))
+            else if (!outputs.empty() && admit({input_, files}, options_))
                 save_results(results_, files, job_,
                              {.quality = quality_in(options_), .color = reader_->facts().color});
             if (std::ferror(stdout) != 0) fail("cannot write to standard output");
@@ -69,7 +73,12 @@ public:
         if (results_.outputs.empty() && !damage_) fail("cannot read '{}': it has no frame", input_);
     }
 
-    void report_damage() const {
+    /// As for a video, the rows of a damaged input do not take a finished file's place.
+    void finish() {
+        for (Table& table : tables_) {
+            if (!results_.outputs.empty() && (!damage_ || !fs::is_regular_file(table.draft().path())))
+                table.draft().commit();
+        }
         if (damage_) std::rethrow_exception(damage_);
     }
 
@@ -123,6 +132,8 @@ private:
         const std::optional<Frame> frame = take_frame([&] { return reader_->read(); });
         if (!frame) return std::nullopt;
         results_ = job_.pipeline.apply(job_.inputs_with(frame->image), results_);
+        for (std::size_t i = 0; i < tables_.size(); ++i)
+            tables_[i].write({table_outputs_[i], results_, job_, "frame", std::to_string(results_.frame)});
         return frame->time;
     }
 
@@ -159,6 +170,8 @@ private:
     std::deque<io::FrameWriter> writers_;
     Pipeline::Results results_;
     Progress progress_;
+    std::vector<Assignment> table_outputs_;
+    std::deque<Table> tables_;
     std::exception_ptr damage_;
 };
 
@@ -173,7 +186,9 @@ Image first_frame(const std::string& input, const Options& options) {
 void run_video(const Job& job, const std::string& input, const Options& options) {
     prepare_for_frames();
     const std::vector<Assignment> outputs = outputs_in(options);
-    if (!admit({input, outputs}, options)) return;
+    Guard guard(options, {{input, outputs}});
+    guard.admit_tables();
+    if (!guard.admit({input, outputs}, false)) return;
     const auto streams = std::ranges::count_if(outputs, io::names_video, &Assignment::file);
     if (streams > 0 && streams < std::ssize(outputs))
         refuse("the outputs must all be videos, or all pictures");
@@ -186,7 +201,7 @@ void run_video(const Job& job, const std::string& input, const Options& options)
     } catch (const io::PipeClosed&) {
         return;
     }
-    film.report_damage();
+    film.finish();
 }
 
 }  // namespace cloom::cli

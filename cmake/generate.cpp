@@ -120,6 +120,15 @@ std::string options_overload(const Definition& op) {
         type, fields, result_type(op), op.name, head, fmt::join(passed, ", "));
 }
 
+/// The operator with an image in place of each list that may be one; nothing if it has none.
+std::optional<Definition> with_images(Definition op) {
+    if (std::ranges::none_of(op.slots, &Slot::may_be_image)) return std::nullopt;
+    for (Slot& slot : op.slots) {
+        if (slot.may_be_image) slot.role = Role::point;
+    }
+    return op;
+}
+
 std::string declaration(const Definition& op) {
     std::string text = fmt::format("\n/// {}\n", op.summary);
     for (const Slot& slot : parameters(op)) {
@@ -128,7 +137,21 @@ std::string declaration(const Definition& op) {
     return text + (op.internal ? "" : "CLOOM_API ") + signature(op, true) + ";\n";
 }
 
-std::string typed_function(const Library& library, const Definition& op) {
+/// As a template, it takes no braced argument, which would suit both. It calls a function in `detail`.
+std::string image_overload(const Definition& op) {
+    std::vector<std::string> passed;
+    for (const Slot& slot : parameters(op)) passed.push_back(slot.name);
+    const std::string& list = std::ranges::find_if(op.slots, &Slot::may_be_image)->name;
+    std::string head = signature(op, true);
+    const std::string plain = fmt::format("const Image& {}", list);
+    head.replace(head.find(plain), plain.size(), fmt::format("const OnDevice& {}", list));
+    return fmt::format(
+        "\nnamespace detail {{\nCLOOM_API {};\n}}\n\n/// The same, with `{}` on the device.\ntemplate "
+        "<std::same_as<Image> OnDevice>\n{} {{\n    return detail::{}({});\n}}\n",
+        signature(op, false), list, head, op.name, fmt::join(passed, ", "));
+}
+
+std::string typed_function(const Library& library, const Definition& op, std::string_view space) {
     std::vector<std::string> values;
     for (const Slot& slot : parameters(op)) {
         const std::string choices =
@@ -142,13 +165,13 @@ std::string typed_function(const Library& library, const Definition& op) {
         "\nnamespace {} {{\n{} {{\n{}    static const auto* const built_in = new "
         "Operator(detail::builtin_operator(\"{}\"));\n"
         "    const auto results = built_in->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
-        op.internal ? "cloom::primitive" : "cloom", signature(op, false),
-        library.is_core() ? "" : fmt::format("    {}();\n", library.adder()), op.name,
-        fmt::join(values, ", "), fmt::join(results, ", "));
+        space, signature(op, false), library.is_core() ? "" : fmt::format("    {}();\n", library.adder()),
+        op.name, fmt::join(values, ", "), fmt::join(results, ", "));
 }
 
 /// The composite's own C++ type for a slot: a type parameter is resolved before it is called.
 std::string composite_type(const Slot& slot) {
+    if (slot.may_be_image) return "const ImageOrNumbers&";
     return slot.role == Role::type && !slot.left_open ? "Type" : cpp_type(slot);
 }
 
@@ -173,6 +196,7 @@ std::string public_header(const Library& library, const std::vector<Definition>&
     for (const Definition& op : ops) {
         if (op.internal) continue;
         functions += declaration(op) + options_overload(op);
+        if (const auto other = with_images(op)) functions += image_overload(*other);
         for (const Slot& slot : parameters(op)) {
             if (slot.role != Role::choice || slot.enum_name == "Border") continue;
             if (enums.emplace(slot.enum_name, slot.choices).first->second != slot.choices)
@@ -180,7 +204,8 @@ std::string public_header(const Library& library, const std::vector<Definition>&
         }
     }
     std::string text = fmt::format(
-        "{}#pragma once\n\n#include <cloom/{}>\n\n#include <array>\n#include <optional>\n\nnamespace cloom "
+        "{}#pragma once\n\n#include <cloom/{}>\n\n#include <array>\n#include <concepts>\n#include "
+        "<optional>\n\nnamespace cloom "
         "{{\n\n{}",
         notice, library.is_core() ? "operator.hpp" : "ops.hpp",
         library.is_core() ? ""
@@ -218,7 +243,10 @@ std::string library_source(const Library& library, const std::vector<Definition>
     std::string text =
         fmt::format("{}#include \"detail/library.hpp\"\n#include \"detail/typed.hpp\"\n#include \"{}\"\n",
                     notice, library.private_header());
-    for (const Definition& op : ops) text += typed_function(library, op);
+    for (const Definition& op : ops) {
+        text += typed_function(library, op, op.internal ? "cloom::primitive" : "cloom");
+        if (const auto other = with_images(op)) text += typed_function(library, *other, "cloom::detail");
+    }
     text += fmt::format(
         "\nnamespace cloom::{} {{\nstd::span<const detail::Builtin> builtins() {{\n    using namespace "
         "detail;\n    static constexpr Builtin all[] = {{\n",

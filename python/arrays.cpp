@@ -37,6 +37,16 @@ std::size_t row_stride_of(const nb::ndarray<nb::ro>& array) {
                : static_cast<std::size_t>(array.stride(array.ndim() == 4 ? 1 : 0)) * array.itemsize();
 }
 
+/// NumPy gives a Pillow image's own numbers, which may be no colours.
+void warn_of_pillow_modes(nb::handle data) {
+    if (!nb::hasattr(data, "getbands")) return;
+    const auto mode = nb::cast<std::string>(data.attr("mode"));
+    if (mode == "P" || mode == "PA" || mode == "CMYK" || mode == "YCbCr" || mode == "HSV" || mode == "LAB")
+        nb::module_::import_("warnings")
+            .attr("warn")("this Pillow image has the mode " + mode +
+                          ", whose numbers are taken as they are; cloom.from_pillow gives its colours");
+}
+
 }  // namespace
 
 nb::object dtype_of(Type type) {
@@ -52,7 +62,8 @@ Type type_from(nb::handle dtype) {
                      "; use astype(numpy.uint8), float32, ...");
 }
 
-Image from_array(nb::handle data, const std::function<Image(const ConstView&)>& upload) {
+HeldArray::HeldArray(nb::handle data) {
+    warn_of_pillow_modes(data);
     const bool is_dlpack = nb::hasattr(data, "__dlpack__") &&
                            !nb::isinstance(data, numpy().attr("ndarray")) && !nb::isinstance<Image>(data);
     if (is_dlpack && nb::cast<int>(nb::int_(data.attr("__dlpack_device__")()[0])) == nb::device::cuda::value)
@@ -62,16 +73,20 @@ Image from_array(nb::handle data, const std::function<Image(const ConstView&)>& 
     const Type type = type_from(object.attr("dtype"));
     const Shape shape = Shape::from_dims(nb::cast<std::vector<std::int64_t>>(object.attr("shape")));
     object = numpy().attr("require")(object, dtype_of(type), "A");
-    auto array = nb::cast<nb::ndarray<nb::ro>>(object);
-    ConstView view{array.data(), type, shape};
+    array = nb::cast<nb::ndarray<nb::ro>>(object);
+    view = {array.data(), type, shape};
     if (shape.is_plain_tensor() || !is_pitched(array)) {
         array = nb::cast<nb::ndarray<nb::ro>>(numpy().attr("ascontiguousarray")(object));
         view.data = array.data();
     } else {
         view.row_stride = row_stride_of(array);
     }
+}
+
+Image from_array(nb::handle data, const std::function<Image(const ConstView&)>& upload) {
+    const HeldArray held(data);
     const nb::gil_scoped_release unlocked;
-    return upload(view);
+    return upload(held.view);
 }
 
 void read_into(const Image& image, nb::handle out) {

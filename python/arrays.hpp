@@ -3,8 +3,17 @@
 #include <cloom/image.hpp>
 
 #include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
 
 namespace cloom::python {
+
+/// Anything that NumPy can read, in rows that cloom can.
+struct HeldArray {
+    explicit HeldArray(nanobind::handle data);
+
+    nanobind::ndarray<nanobind::ro> array;
+    ConstView view;
+};
 
 /// Lets `upload` take anything that NumPy takes for an array. It runs without the interpreter's lock.
 Image from_array(nanobind::handle data, const std::function<Image(const ConstView&)>& upload);

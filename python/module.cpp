@@ -1,10 +1,12 @@
 // The thin native half of the Python module. What needs no C++ is in cloom/*.py.
 #include "arrays.hpp"
+#include "detail/library.hpp"
 #include "device_choice.hpp"
 #include "files.hpp"
 #include "kernels.hpp"
 #include "networks.hpp"
 #include "protocols.hpp"
+#include "stacks.hpp"
 
 #include <cloom/cloom.hpp>
 #include <cloom/nn.hpp>
@@ -96,7 +98,9 @@ void bind_images(nb::module_& module) {
             },
             "dtype"_a = nb::none(), "copy"_a = nb::none())
         .def("__repr__", [](const Image& image) {
-            return nb::str("<cloom.Image {} {}>").format(dims_of(image.shape()), name_of(image.type()));
+            return nb::str("<cloom.Image {} {}{}>")
+                .format(dims_of(image.shape()), name_of(image.type()),
+                        nb::module_::import_("cloom._conversions").attr("values_for_repr")(image));
         });
     nb::class_<Stream>(module, "Stream")
         .def(
@@ -110,6 +114,14 @@ void bind_images(nb::module_& module) {
         .def("pop", [](Stream& stream, const Image& image) {
             return to_array(image, [&](const View& target) { stream.pop(target); });
         });
+    module.def(
+        "part_of",
+        [](const Image& image, const std::vector<double>& slices, std::vector<double> dims) {
+            dims.insert(dims.begin(), 1);
+            return detail::builtin_operator("part_of")(
+                image, List{slices.empty() ? std::vector{0.0} : slices}, List{dims});
+        },
+        Unlocked());
     module.def("read_into", &read_into);
     module.def("type_name", [](nb::handle dtype) { return name_of(type_from(dtype)); });
 }
@@ -240,4 +252,5 @@ NB_MODULE(_core, module) {
     cloom::python::bind_evaluation(module);
     cloom::python::bind_kernels(module);
     cloom::python::bind_networks(module);
+    cloom::python::bind_stacks(module);
 }

@@ -26,7 +26,16 @@ TYPES = {
     "flag": "bool",
     "size": "int | Sequence[int]",
     "text": "str",
-    "list": "ArrayLike",
+    "list": "_Array",
+}
+# How the calls start that cloom/_spellings.py allows besides.
+OTHER_SPELLINGS = {
+    "resize": "src: _Array, dsize: Sequence[int]",
+    "morphology_ex": "src: _Array, op: str, kernel: _Array",
+    "draw_contours": "src: _Array, contours: Contours | Sequence[_Array]",
+    "draw_detections": "src: _Array, detections: _Array",
+    **dict.fromkeys(("erode", "dilate"), "src: _Array, kernel: _Array"),
+    **dict.fromkeys(("hconcat", "vconcat", "merge"), "images: Sequence[_Array]"),
 }
 
 
@@ -39,7 +48,7 @@ def annotation(parameter: Any) -> str:
 
 
 def function(op: Any) -> Iterator[str]:
-    """Two overloads: without `out`, and with it."""
+    """An overload without `out`, one with it, and perhaps one for another spelling."""
     words = []
     for given, shown in zip(op._native.parameters, op.__signature__.parameters.values(), strict=True):
         words += ["*"] * (given.keyword_only and "*" not in words)
@@ -49,10 +58,14 @@ def function(op: Any) -> Iterator[str]:
         words.append(f"{shown.name}: {annotation(given)}{optional}")
     count = len(op._native.results)
     result = "Image" if count == 1 else f"tuple[{', '.join(['Image'] * count or ['Image', '...'])}]"
+    if op._native.results[:1] == ["points"] and op._native.results[1] in ("contours", "outlines"):
+        result = "Contours"
     words += ["*"] * ("*" not in words)
     text = textwrap.indent('r"""' + op.__doc__.strip() + '\n"""', "    ")
     for out, gives in (("None = None", result), ("_Out", "_Out")):
         yield f"@overload\ndef {op.__name__}({', '.join(words)}, out: {out}) -> {gives}:\n{text}"
+    if op._spelling and (head := OTHER_SPELLINGS.get(op.__name__)):
+        yield f"@overload\ndef {op.__name__}({head}, /, *others: Any, **named: Any) -> Image: ..."
 
 
 def main() -> None:

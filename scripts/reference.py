@@ -22,6 +22,10 @@ SUBJECTS = {
     "features": "Vision: features",
     "shapes": "Vision: shapes",
     "motion": "Vision: motion",
+    "contours": "Vision: contours",
+    "regions": "Vision: regions",
+    "calibration": "Vision: matrices and lenses",
+    "lists": "Vision: lists",
     "stereo": "Vision: stereo",
     "denoising": "Vision: denoising",
     "drawing": "Vision: drawing",
@@ -72,12 +76,13 @@ def in_words(bound: Entry) -> str:
 
 
 def section(op: Entry) -> str:
-    parameters = op["parameters"][1:]
+    parameters = op["parameters"][op["parameters"][0]["kind"] == "image" :]
     call = f"({', '.join(map(with_default, parameters))})" if parameters else ""
     results = f" Gives {', '.join(op['results'])}." if len(op["results"]) > 1 else ""
     origin = f"OpenCV's `{op['opencv_name']}`" if op["opencv_name"] else "Not in OpenCV"
     always = any(bound["condition"] == "always" for bound in op["bounds"])
-    accuracy = "; exact" if not op["bounds"] else "" if always else "; exact but as below"
+    differs = always or "Unlike OpenCV" in op["summary"]
+    accuracy = "" if differs else "; exact but as below" if op["bounds"] else "; exact"
     lines = [
         f"### `{op['name']}{call}`",
         f"{op['summary']}{results} Takes {' '.join(op['types'])}. {origin}{accuracy}.",

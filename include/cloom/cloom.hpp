@@ -9,5 +9,6 @@
 #include <cloom/operator.hpp>
 #include <cloom/ops.hpp>
 #include <cloom/pipeline.hpp>
+#include <cloom/stack.hpp>
 #include <cloom/stream.hpp>
 #include <cloom/types.hpp>

@@ -8,6 +8,7 @@ namespace cloom::composite {
 /// Non-maximum suppression. It gives a list of the indices of the boxes that no better box overlaps, the best
 /// first.
 /// @opencv dnn::NMSBoxes
+/// @columns return index
 /// @types T = f32
 /// @input src  A row for each box, which starts with x1, y1, x2 and y2.
 /// @input scores  A number for each box.
@@ -30,7 +31,7 @@ OP Image nms(const Image& src, const Image& scores, double iou) {
                 is_row ? static_cast<int>(given.width) : 0, order,
                 node.refusal("there must be as many scores as boxes"));
     node.launch("suppress_boxes", detail::work_groups(1, 1, detail::limits_for(src).is_cpu ? 1 : 256), all,
-                order, iou, kept);
+                order, iou, 0, INT32_MAX, kept);
     return node.finish(kept);
 }
 

@@ -20,6 +20,22 @@ KERNEL void order_boxes(IN(float, boxes), IN(float, scores), int scores_in_a_row
     AT(order, 0, rank) = (int2)(x, false);
 }
 
+#define MOST_DETECTIONS 65536
+
+// The same for rows that hold their own scores.
+KERNEL void order_detections(IN(float, rows), OUT(int2, order), OUT(int, too_many)) {
+    const int count = COUNT(rows);
+    if (count > MOST_DETECTIONS && get_global_id(0) == 0) APPEND(too_many);
+    PLACE(count, 1);
+    const float own = fmax(AT(rows, 4, x), -INFINITY);
+    int rank = count > MOST_DETECTIONS ? x : 0;
+    for (int other = 0; count <= MOST_DETECTIONS && other < count; ++other) {
+        const float given = AT(rows, 4, other), rival = given == given ? given : -INFINITY;
+        rank += rival > own | (rival == own & other < x);
+    }
+    AT(order, 0, rank) = (int2)(x, count > MOST_DETECTIONS);
+}
+
 INLINE float area_of(float4 box) {
     return fmax(box.z - box.x, 0.0f) * fmax(box.w - box.y, 0.0f);
 }
@@ -31,18 +47,31 @@ INLINE bool overlaps(float4 a, float4 b, float iou) {
 
 // One work-group goes down the order. Each box that is still there is kept, and strikes out those that it
 // overlaps.
-KERNEL void suppress_boxes(IN(float4, boxes), OUT(int, order), float iou, OUT(int, kept)) {
+KERNEL void suppress_boxes(IN(float4, boxes), OUT(int, order), float iou, int by_class, int most,
+                           OUT(int, kept)) {
     const int count = COUNT(boxes);
     int found = 0;
-    for (int i = 0; i < count; ++i) {
+    for (int i = 0; i < count && found < most; ++i) {
         const int box = AT(order, 0, i);
         const bool is_kept = !AT(order, 1, i);
         if (is_kept && get_local_id(0) == 0 && found < ROOM(kept)) AT(kept, 0, found) = box;
         found += is_kept;
         for (int j = i + 1 + get_local_id(0); is_kept && j < count; j += get_local_size(0)) {
-            if (overlaps(AT(boxes, 0, box), AT(boxes, 0, AT(order, 0, j)), iou)) AT(order, 1, j) = true;
+            const int other = AT(order, 0, j);
+            if (by_class && AT(boxes, 1, box).y != AT(boxes, 1, other).y) continue;
+            if (overlaps(AT(boxes, 0, box), AT(boxes, 0, other), iou)) AT(order, 1, j) = true;
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
     if (get_local_id(0) == 0) SET_COUNT(kept, found);
+}
+
+// `places` has a row of two scales and two offsets, for each image or for them all.
+KERNEL void place_detections(IN(float4, all), IN(int, kept), IN(float4, places), OUT(float, rows)) {
+    PLACE(COUNT(kept), 1);
+    if (x == 0) SET_COUNT(rows, COUNT(kept));
+    if (x >= ROOM(rows)) return;
+    const float4 place = AT(places, 0, min((int)get_global_id(2), ROOM(places) - 1));
+    vstore4(AT(all, 0, AT(kept, 0, x)) * place.xyxy + place.zwzw, 0, SPAN(rows, 0, x, 4));
+    vstore2(AT(all, 1, AT(kept, 0, x)).xy, 0, SPAN(rows, 4, x, 2));
 }

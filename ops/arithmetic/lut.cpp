@@ -10,14 +10,16 @@ namespace cloom::composite {
 /// @opencv LUT
 /// @types T = u8 u16
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
-/// @table table  An entry for each of the 256 or 65,536 levels, or for each level one for each channel.
+/// @table table  An entry for each of the 256 or 65,536 levels, or for each level one for each channel. A table of colours makes a gray image a colour one.
 /// @param type default=open binds=U  The result's type: an image's own if the table is one, else the input's.
 OP Image lut(const Image& src, const ImageOrNumbers& table, std::optional<Type> type) {
     const auto levels = static_cast<std::int64_t>(highest_of(src.type())) + 1;
     const int channels = src.shape().channels;
     const Shape shape = table_shape(table);
     const std::int64_t entries = shape.samples() / shape.batch;
-    if (entries != levels && entries != levels * channels)
+    const bool gives_colours =
+        channels == 1 && entries > levels && entries <= 4 * levels && entries % levels == 0;
+    if (entries != levels && entries != levels * channels && !gives_colours)
         refuse_argument("table", "table must have {} entries, or as many for each channel, but has {}",
                         levels, entries);
     if (entries > levels && shape.channels == 1 && shape.width == levels)
@@ -27,6 +29,8 @@ OP Image lut(const Image& src, const ImageOrNumbers& table, std::optional<Type> 
     const Type result = type.value_or(image != nullptr ? image->type() : src.type());
     const ImageOrNumbers flat = image != nullptr ? ImageOrNumbers(cloom::convert(*image, result))
                                                  : List{std::get<List>(table.value).numbers};
+    if (gives_colours)
+        return primitive::look_up_colours(src, flat, static_cast<int>(entries / levels), result);
     return entries == levels ? primitive::look_up(src, flat, result)
                              : primitive::look_up_channels(src, flat, channels, result);
 }

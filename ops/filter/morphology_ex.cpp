@@ -7,7 +7,7 @@ namespace cloom::composite {
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src border=auto
 /// @param op values=erode,dilate,open,close,gradient,tophat,blackhat,hitmiss  The combination.
-/// @param ksize default=3 range=1..4095  The size of the element.
+/// @param ksize default=3 range=1..4095  The size of the element. To give the element itself, write element=[[0, 1], [1, 1]].
 /// @param anchor default=-1 range=-1..4094  The window's column and row that lie on the pixel; -1 is the centre.
 /// @param iterations default=1 range=0..255  How often it is applied.
 /// @param shape default=rect values=rect,cross,ellipse,diamond  The element's shape.

@@ -11,7 +11,7 @@ namespace cloom::composite {
 /// @sampler src border=constant
 /// @input map1 type=f32  The columns or, in two channels, the columns and the rows.
 /// @input map2 default=auto type=f32  The rows.
-/// @param interpolation default=linear values=nearest,linear,cubic,area,lanczos4,linear_exact,nearest_exact  nearest, linear, cubic or lanczos4.
+/// @param interpolation default=linear values=nearest,linear,cubic,area,lanczos4,linear_exact,nearest_exact,lanczos  nearest, linear, cubic or lanczos4.
 OP Image remap(const Image& src, const Image& map1, const std::optional<Image>& map2,
                Interpolation interpolation, Border border, double border_value) {
     if (map1.shape().channels != (map2 ? 1 : 2))

@@ -1,5 +1,7 @@
 #include "arithmetic/internal/precision.hpp"
+#include "base/fail.hpp"
 #include "detail/grid.hpp"
+#include "geometry/internal/antialias.hpp"
 #include "geometry/internal/passes.hpp"
 
 #include <cmath>
@@ -86,7 +88,7 @@ detail::GridChange grid_change(const Axis& x, const Axis& y) {
 
 }  // namespace
 
-/// Scales the image to a new size. To shrink by much without aliasing, use area.
+/// Scales the image to a new size. To shrink by much without aliasing, use area or antialias.
 /// @opencv resize
 /// @bound interpolation=cubic within=1  OpenCV's own result depends on the place in the row.
 /// @bound interpolation=area&factor=fractional within=1
@@ -95,12 +97,17 @@ detail::GridChange grid_change(const Axis& x, const Axis& y) {
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @param width range=1..16777216  The result's width.
 /// @param height range=1..16777216  The result's height.
-/// @param interpolation default=linear values=nearest,linear,cubic,area,lanczos4,linear_exact,nearest_exact  How samples are weighed.
-OP Image resize(const Image& src, int width, int height, Interpolation interpolation) {
+/// @param interpolation default=linear values=nearest,linear,cubic,area,lanczos4,linear_exact,nearest_exact,lanczos  How samples are weighed. lanczos is only for antialias.
+/// @param antialias default=false  Gives Pillow's result in place of OpenCV's, for linear, cubic, lanczos, and area as its box filter. Training loaders use this.
+OP Image resize(const Image& src, int width, int height, Interpolation interpolation, bool antialias) {
     const Axis x{src.shape().width, width};
     const Axis y{src.shape().height, height};
+    if (interpolation == Interpolation::lanczos && !antialias)
+        refuse_argument("interpolation",
+                        "lanczos is Pillow's filter, and needs antialias=true; OpenCV's is lanczos4");
     if (x.from == x.to && y.from == y.to) return src;
     detail::declare_grid_change(grid_change(x, y));
+    if (antialias) return resize_antialiased(src, {width, height}, interpolation);
     const bool from_centres = interpolation == Interpolation::nearest_exact;
     if (from_centres || interpolation == Interpolation::nearest)
         return primitive::pick(src, nearest_taps(x, from_centres), nearest_taps(y, from_centres),

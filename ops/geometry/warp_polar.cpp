@@ -62,7 +62,7 @@ Image roll_up(const Image& src, const Disc& disc, Size size, const Sampling& how
 /// @param center  The disc's centre, [x, y].
 /// @param max_radius range=1e-6..1e6  Its radius.
 /// @param dsize default=auto range=1..16777216  The result's size; about as many pixels as the disc has unless you say.
-/// @param interpolation default=linear values=nearest,linear,cubic,area,lanczos4,linear_exact,nearest_exact  nearest, linear, cubic or lanczos4.
+/// @param interpolation default=linear values=nearest,linear,cubic,area,lanczos4,linear_exact,nearest_exact,lanczos  nearest, linear, cubic or lanczos4.
 /// @param log default=false  The columns follow the logarithm of the distance.
 /// @param inverse_map default=false  Rolls an unrolled image up.
 OP Image warp_polar(const Image& src, const List& center, double max_radius, std::optional<Size> dsize,

@@ -6,6 +6,8 @@ namespace cloom::composite {
 
 /// As min_max, with the place [x, y] at which each first occurs, or [-1, -1].
 /// @opencv minMaxLoc
+/// @columns min_loc min_x min_y
+/// @columns max_loc max_x max_y
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @channels 1
 /// @input mask default=auto type=u8  Only the pixels where this is not 0 count.

@@ -5,6 +5,7 @@ Operators such as `gray` and `gaussian_blur` only record their work. It runs, fu
 """
 
 from . import _core
+from ._conversions import from_pillow
 from ._core import (
     ColorTags,
     Counters,
@@ -25,11 +26,14 @@ from ._kernel import InOut, Kernel, Local, Output
 from ._network import Network
 from ._operator import Operator, operators
 from ._pipeline import Pipeline
+from ._spellings import Contours
+from ._stack import stack_resized
 from ._video import Frame, VideoReader, VideoWriter
 
 __version__: str = _core.version()
 __all__ = [
     "ColorTags",
+    "Contours",
     "Counters",
     "Device",
     "Error",
@@ -54,6 +58,7 @@ __all__ = [
     "evaluate",
     "explain",
     "file_info",
+    "from_pillow",
     "get_optimal_dft_size",
     "load",
     "load_photo",
@@ -61,6 +66,7 @@ __all__ = [
     "profile",
     "save",
     "set_default_device",
+    "stack_resized",
 ]
 
 # Each built-in is an attribute. They stay out of __all__, where `sum` would hide Python's own.

@@ -2,6 +2,7 @@
 
 import functools
 import numbers
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -52,10 +53,21 @@ _BUILT_IN = {
 }
 
 
+def _is_white(number: Any, image: Image) -> bool:
+    """Or one more, as in 256."""
+    return isinstance(number, numbers.Real) and float(number) - numpy.iinfo(image.dtype.name).max in (0, 1)
+
+
 def apply(sign: str, image: Image, *others: Any) -> Any:
     """`sign` is a special method's name, without its underscores."""
     if not all(isinstance(other, Image | numbers.Real | list | tuple | numpy.ndarray) for other in others):
         return NotImplemented
+    if sign == "truediv" and image.dtype.kind in "iu" and _is_white(others[0], image):
+        warnings.warn(
+            f"dividing an image of {image.dtype} by {others[0]} keeps its type, and so gives only 0 and 1; "
+            "for fractions, write image.astype(numpy.float32) first",
+            stacklevel=2,
+        )
     if sign in _OWN:
         return _OWN[sign](image, *others)
     if name := _BUILT_IN.get(sign.removeprefix("r")):

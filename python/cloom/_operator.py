@@ -13,6 +13,7 @@ import numpy
 from . import _core
 from ._core import Device, Image, UsageError
 from ._images import as_image, device_among
+from ._spellings import SPELLINGS
 
 
 def one_or_several(images: list[Any]) -> Any:
@@ -57,6 +58,7 @@ class Operator:
         self._source = source
         self._kinds = {each.name: each.kind for each in parameters}
         self._has_one_result = len(native.results) == 1
+        self._spelling = SPELLINGS.get(native.name) if source is None else None
         self.__name__ = native.name
         self.__doc__ = (
             native.summary
@@ -94,6 +96,9 @@ class Operator:
         return f"<cloom.Operator {self.__name__}{self.__signature__}>"
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._spelling(self._call, *args, **kwargs) if self._spelling else self._call(*args, **kwargs)
+
+    def _call(self, /, *args: Any, **kwargs: Any) -> Any:
         out = None if "out" in self._kinds else kwargs.pop("out", None)
         device = device_among([*args, *kwargs.values()])
         in_order = zip_longest(args, list(self._kinds)[: len(args)], fillvalue="")
@@ -108,6 +113,8 @@ class Operator:
         kind = self._kinds.get(name, "image")
         if value is None or isinstance(value, str | Image):
             return value
+        if kind == "text" and isinstance(value, os.PathLike):
+            return os.fspath(value)
         if kind == "choice" and isinstance(value, type | numpy.dtype):
             return _core.type_name(numpy.dtype(value))
         is_array = kind == "image" or (kind == "image or numbers" and not isinstance(value, list | tuple))
@@ -117,6 +124,8 @@ class Operator:
             numbers = numpy.asarray(value, numpy.float64)
         except (TypeError, ValueError) as error:
             raise UsageError(f"{self.__name__}: {name} cannot be read as numbers: {error}") from None
+        if kind == "table" and numbers.ndim > 1 and len(numbers) == 0:
+            return as_image(numbers, device)
         return _core.List(numbers.ravel().tolist(), numbers.shape) if numbers.ndim else float(numbers)
 
 

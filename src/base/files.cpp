@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 
 #include <fcntl.h>
 #ifdef _WIN32
@@ -100,6 +101,13 @@ std::string read_file(const fs::path& path, std::size_t limit,
         if (is_first && check_start) check_start(content);
     }
     return content;
+}
+
+std::vector<std::string> read_lines(const std::filesystem::path& path) {
+    constexpr std::size_t longest_file = 1U << 24U;
+    const std::string text = read_file(path, longest_file);
+    if (text.find('\0') != std::string::npos) fail("'{}' is not UTF-8 text; save it as UTF-8", path.string());
+    return lines_of(text);
 }
 
 std::string start_of_file(const fs::path& path) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace cloom {
 
@@ -20,6 +21,9 @@ File open_file(const std::filesystem::path& path);
 /// `check_start` sees the first 64 KiB before any more is read.
 std::string read_file(const std::filesystem::path& path, std::size_t limit,
                       const std::function<void(std::string_view)>& check_start = {});
+
+/// The lines of a file of UTF-8 text, such as a list of names, as `lines_of` gives them.
+std::vector<std::string> read_lines(const std::filesystem::path& path);
 
 /// Enough of a file to tell its format; empty if it cannot be read, or is a pipe, whose bytes would then be
 /// gone.

@@ -19,15 +19,18 @@ std::size_t line_start(std::string_view text, std::size_t offset) {
     return text.substr(0, offset).rfind('\n') + 1;
 }
 
+/// Two letters that have changed places count as one slip.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> row(b.size() + 1);
+    std::vector<std::size_t> row(b.size() + 1), above = row, higher = row;
     std::iota(row.begin(), row.end(), 0);
-    for (const char c : a) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t j = 1; j < row.size(); ++j) {
-            const std::size_t replaced = diagonal + (c == b[j - 1] ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        higher.swap(above);
+        above.swap(row);
+        row[0] = i + 1;
+        for (std::size_t j = 0; j < b.size(); ++j) {
+            row[j + 1] = std::min({above[j] + (a[i] == b[j] ? 0 : 1), above[j + 1] + 1, row[j] + 1});
+            if (i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j])
+                row[j + 1] = std::min(row[j + 1], higher[j - 1] + 1);
         }
     }
     return row.back();
@@ -109,6 +112,13 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
+std::vector<std::string> lines_of(std::string_view text) {
+    std::istringstream stream(normalize_text(text));
+    std::vector<std::string> lines;
+    for (std::string line; std::getline(stream, line);) lines.emplace_back(trim(line));
+    return lines;
+}
+
 std::string normalize_text(std::string_view text) {
     if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
     std::string result;
@@ -121,7 +131,8 @@ std::string normalize_text(std::string_view text) {
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
     constexpr std::size_t longest = 64;
     const std::string typed = lower_case(word.substr(0, longest));
-    std::size_t least = typed.size() / 3 + 2;
+    // About one letter in three may be wrong.
+    std::size_t least = (typed.size() + 1) / 3 + 1;
     std::string result;
     for (const std::string& candidate : candidates) {
         const std::string known = lower_case(std::string_view(candidate).substr(0, longest));

@@ -17,6 +17,9 @@ std::string upper_case(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// Each line without the blanks around it. Empty lines count too.
+std::vector<std::string> lines_of(std::string_view text);
+
 /// Where `word` first stands as a whole word, from `start` on; `npos` if nowhere.
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t start = 0);
 

@@ -15,11 +15,23 @@ using opdef::Default;
 using opdef::Role;
 using opdef::Slot;
 
+std::string advice_for(const Slot& slot, const Given& given) {
+    if (slot.is_undeclared && (given.index() != 0 || slot.type.kind == opdef::TypeName::Kind::fixed))
+        return fmt::format("; to make it a parameter, add the line '/// @param {}' above the function",
+                           slot.name);
+    // Whoever gives rows for a size has mistaken what the parameter is.
+    const auto* const* list = std::get_if<const List*>(&given);
+    const bool has_rows =
+        std::holds_alternative<Format>(given) || (list != nullptr && (*list)->dims.size() > 1);
+    return slot.role == Role::size && has_rows && !slot.description.empty() ? ". " + slot.description : "";
+}
+
 [[noreturn]] void wrong_kind(const Slot& slot, std::string_view wanted, const Given& given) {
     std::string found = std::holds_alternative<Format>(given) ? "an image" : "a list";
     if (const auto* number = std::get_if<double>(&given)) found = fmt::format("{}", *number);
     if (const auto* word = std::get_if<std::string_view>(&given)) found = fmt::format("'{}'", *word);
-    refuse_argument(slot.name, "{} must be {}, but is {}", slot.name, wanted, found);
+    refuse_argument(slot.name, "{} must be {}, but is {}{}", slot.name, wanted, found,
+                    advice_for(slot, given));
 }
 
 double checked(const Slot& slot, double value) {
@@ -120,7 +132,8 @@ std::vector<int> match_arguments(const opdef::Definition& op, std::span<const st
 Operand read_argument(const Slot& slot, const Given& given) {
     Operand operand;
     if (std::holds_alternative<std::monostate>(given)) {
-        if (slot.fallback.kind == Default::Kind::none) refuse_argument(slot.name, "{} is missing", slot.name);
+        if (slot.fallback.kind == Default::Kind::none)
+            refuse_argument(slot.name, "{} is missing{}", slot.name, advice_for(slot, given));
         operand.automatic =
             slot.fallback.kind == Default::Kind::automatic || slot.fallback.kind == Default::Kind::white;
         operand.value = slot.fallback.kind == Default::Kind::word
@@ -135,7 +148,7 @@ Operand read_argument(const Slot& slot, const Given& given) {
         operand.value = read_choice(slot, given);
     } else if (slot.role == Role::text) {
         if (!std::holds_alternative<std::string_view>(given)) wrong_kind(slot, "text in quotes", given);
-    } else if (slot.role == Role::list) {
+    } else if (slot.role == Role::list && !(slot.may_be_image && std::holds_alternative<Format>(given))) {
         if (!std::holds_alternative<const List*>(given)) wrong_kind(slot, "a list of numbers", given);
         shape_of(*std::get<const List*>(given));
     } else if (slot.numbers && !std::holds_alternative<Format>(given)) {

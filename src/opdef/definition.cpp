@@ -39,6 +39,8 @@ public:
         }
         add_slots();
         for (const Function& function : outline_.functions) add_form(function);
+        for (const int result : op_.results)
+            op_.slots[result].columns = {result == op_.returned ? op_.name : op_.slots[result].name};
         for (const Entry& entry : header_.entries) read_with_slots(entry);
         check_whole(op_, outline_);
         for (const std::string_view name : outline_.own_names)
@@ -356,6 +358,13 @@ private:
         if (!is_plain) refuse("is= needs an operator on samples, with one image and one result");
     }
 
+    void read_columns(const Entry& entry) {
+        if (!op_.builtin) refuse("@columns is for built-in operators");
+        std::vector<std::string> names = split(entry.rest, ' ');
+        names.erase(names.begin());
+        op_.slots[known_slot(entry.subject)].columns = std::move(names);
+    }
+
     void read_with_slots(const Entry& entry) {
         try {
             if (entry.key == "size") op_.size = read_expression(entry.rest, false);
@@ -364,6 +373,7 @@ private:
             if (entry.key == "planar") op_.planar = read_expression(entry.rest, false);
             if (entry.key == "repeats") op_.repeats = read_expression(entry.rest, false);
             if (entry.key == "scan") read_scan(entry);
+            if (entry.key == "columns") read_columns(entry);
             if (!names_a_slot(entry)) return;
             Slot& slot = op_.slots[known_slot(entry.subject)];
             if ((entry.key == "reduce") != (slot.role == Role::result))

@@ -116,6 +116,10 @@ struct Slot {
     bool left_open = false;
     /// It takes an array of any type.
     bool converts = false;
+    /// A list that may be an array on the device instead.
+    bool may_be_image = false;
+    /// A user's argument that is an image only because the header says nothing of it.
+    bool is_undeclared = false;
     /// The operator promises that, at positions inside the image, it reads nothing outside this table.
     bool read_inside = false;
     /// It promises to give a pixel of this sampler as it is, in runs; see `graph::Call::moves_pixels`.
@@ -143,6 +147,10 @@ struct Slot {
     /// each sample.
     Combination combines = Combination::none;
     int weights = -1;
+
+    /// Of a built-in's result: a name for each column, or one for them all. If it has none, it has those of
+    /// the first image.
+    std::vector<std::string> columns = {};
 
     Reduction reduction = Reduction::none;
     Expression bins = {};

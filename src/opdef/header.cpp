@@ -10,6 +10,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
     static const std::map<std::string, std::vector<std::string>, std::less<>> keys{
         {"alpha", {}},
         {"channels", {}},
+        {"columns", {}},
         {"internal", {}},
         {"size", {}},
         {"types", {}},

@@ -107,8 +107,9 @@ void read_parameter(const SourceFile& file, const Definition& definition, std::s
         }
     } else if (type == "string_view" && definition.composite) {
         slot.role = Role::text;
-    } else if (type == "List" && definition.composite) {
+    } else if ((type == "List" || type == "ImageOrNumbers") && definition.composite) {
         slot.role = Role::list;
+        slot.may_be_image = slot.converts = type != "List";
     } else if (type == "bool") {
         slot.role = Role::integer;
         slot.type.fixed = Type::i32;
@@ -241,6 +242,7 @@ DeclaredSlot read_slot(const SourceFile& file, const Definition& definition, con
         slot.role = declaration.pointer ? Role::result : Role::point;
         slot.type = spelled.name;
         declared.lanes = spelled.lanes;
+        slot.is_undeclared = entry == nullptr && !definition.builtin && !definition.slots.empty();
         if (key == "input") read_input(file, definition, *entry, spelled.lanes, slot);
     }
     return declared;

@@ -25,6 +25,8 @@ struct Result {
     /// Set if the format is counted.
     std::unique_ptr<ListLengths> list = {};
     detail::GridChange grid_change = {};
+    /// They belong to the built-in operator that gave it.
+    std::span<const std::string> columns = {};
 
     /// For a routine's result, what the images of it share.
     std::weak_ptr<const void> handles = {};

@@ -206,7 +206,7 @@ def test_warps_without_doubles_differ_only_on_ties():
 
 
 @meets("remap", "warp_affine", "warp_perspective", "warp_polar")
-@pytest.mark.parametrize("interpolation", ["area", "linear_exact", "nearest_exact"])
+@pytest.mark.parametrize("interpolation", ["area", "linear_exact", "nearest_exact", "lanczos"])
 def test_the_methods_of_resize_are_refused(interpolation):
     for warp, *arguments in [
         (cloom.remap, noise((9, 9), 2, "f32")),
@@ -233,3 +233,19 @@ def test_places_that_are_no_numbers_lie_outside():
     assert np.asarray(cloom.remap(np.uint8([[9, 9]]), places, 0 * np.float32([[1] * 5]))).tolist() == [
         [0, 0, 0, 0, 9]
     ]
+
+
+@pytest.mark.parametrize(("warp", "rows"), [(cloom.warp_affine, 2), (cloom.warp_perspective, 3)])
+def test_a_matrix_on_the_device_and_one_for_each_image(warp, rows):
+    batch = np.stack([picture((37, 23), 3, seed=seed) for seed in range(3)])
+    matrices = (
+        np.eye(3) + np.random.default_rng(0).normal(0, [[0.1, 0.1, 3]] * 2 + [[1e-3] * 3], (3, 3, 3))
+    )[:, :rows]
+    for inverse in (False, True):
+        expected = np.stack([warp(*each, inverse_map=inverse) for each in zip(batch, matrices, strict=True)])
+        for given in (matrices, cloom.Image(matrices), cloom.Image(matrices[..., None])):
+            assert np.abs(np.asarray(warp(batch, given, inverse_map=inverse), int) - expected).max() <= 1
+    assert np.array_equal(warp(batch, cloom.Image(np.eye(rows, 3))), batch)
+    assert not np.asarray(warp(batch, cloom.Image(np.zeros((rows, 3))))).any()
+    with pytest.raises(cloom.UsageError, match="or those for each of 3 images"):
+        warp(batch, matrices[:2])

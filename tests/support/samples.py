@@ -42,6 +42,14 @@ def data_file(name):
     return DATA / name
 
 
+def opencv_sample(name):
+    """A file of Debian's opencv-doc."""
+    path = Path("/usr/share/doc/opencv-doc/examples/data", name)
+    if not path.exists():
+        pytest.skip("opencv-doc is not installed")
+    return path
+
+
 def noise(size, channels=1, type="u8", seed=0):
     """Samples over the type's whole range. Odd widths get rows with gaps between them."""
     width, height = size

@@ -27,6 +27,23 @@ flow = optical_flow_farneback(next, levels=1, win_size=5, iterations=2, poly_n=2
 first, model = mog2; mask, last = next | mog2(model)
 depth = stereo_bm(next, 16, 5) | color_disparity; clean = nl_means(10, 3, 3)
 drawn = draw_points(corners) | draw_lines(segments) | draw_matches(points, next, points, matches)
+pairs = matches | match_indices; fine = corner_sub_pix(good, 2, max_iter=2) | take([0, 1, 2, 3, 4, 5])
+moved = fine | perspective_transform([[1, 0.1, 2], [0, 1, 3], [0.001, 0, 1]])
+h, inliers = fine | find_homography(moved, ransac); chosen = fine | compress(inliers)
+a, inliers = fine | estimate_affine_2d(moved); s, inliers = fine | estimate_affine_partial_2d(moved)
+a = fine | take([0, 1, 2]) | get_affine_transform([[0, 0], [9, 0], [0, 9]]); r = get_rotation_matrix_2d([9, 9], 30)
+h = fine | take([0, 1, 2, 3]) | order_corners | get_perspective_transform([[0, 0], [9, 0], [9, 9], [0, 9]])
+camera = [[80, 0, 45], [0, 80, 37], [0, 0, 1]]; map1, map2 = init_undistort_rectify_map(camera, [0.1, 0, 0, 0], size=9)
+warped = undistort(camera, [0.1, 0, 0, 0]) | warp_affine(r)
+outline, contours = edges | find_contours; areas = outline | contour_area(contours=contours)
+lengths = outline | arc_length(contours=contours); upright = outline | bounding_rect(contours)
+few, rows = outline | approx_poly_dp(2, contours=contours); hull, rows = outline | convex_hull(contours=contours)
+turned, rows = outline | min_area_rect(contours) | box_points
+distances = edges | distance_transform; regions = watershed(labels); filled, area = flood_fill(9, 0, 9, 9)
+mended = inpaint(area); circles = hough_circles(1, 20, 100, 10, 5, 12)
+clusters, centres, compactness = crop(0, 0, 20, 16) | kmeans(2, 3, attempts=2, samples=pixels)
+painted = draw_contours(outline, contours) | draw_rectangles(upright) | draw_circles(circles, smooth=true)
+    | draw_polygons(turned, contours=rows) | draw_text("a", 20) | draw_detections([[5, 20, 50, 60, 0.5, 3]])
 """
 
 
@@ -34,20 +51,20 @@ def run_everything(folder, name):
     image = shapes((91, 75))
     np.save(f"{folder}/in.npy", image)
     np.save(f"{folder}/next.npy", moved(image, -2, 0))
-    wanted = [
-        "corners",
-        "good",
-        "matches",
-        "lines",
-        "segments",
-        "stats",
-        "tracked",
-        "flow",
-        "mask",
-        "depth",
+    wanted = ["corners", "good", "matches", "lines", "segments", "stats", "tracked", "flow", "mask", "depth"]
+    wanted += [
         "clean",
         "drawn",
+        "pairs",
+        "moved",
+        "chosen",
+        "map1",
+        "warped",
+        "areas",
+        "distances",
+        "circles",
     ]
+    wanted += ["centres", "painted"]
     outputs = [word for each in wanted for word in ("-o", f"{each}={folder}/{name}_{each}.npy")]
     return wanted, ["run", EVERYTHING, f"{folder}/in.npy", "--with", f"next={folder}/next.npy", *outputs]
 

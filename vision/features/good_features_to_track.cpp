@@ -65,7 +65,7 @@ Image keys_of_maxima(const Image& measure, Size size, double quality, const std:
     // Columns of so many rows find the best measure, and spread their atomic operations over so many words.
     constexpr int rows = 32, bests = 32;
     WholeKernel node(measure,
-                     {kernel_source("scan.cl"), kernel_source("marks.cl"), kernel_source("good_features.cl")},
+                     {core_source("scan.cl"), kernel_source("marks.cl"), kernel_source("good_features.cl")},
                      fmt::format("ROWS={} BESTS={}", rows, bests));
     const Array best = node.zeros(Type::i32, {bests, 1}), peaks = node.blank(Type::u8, size);
     node.launch("find_best", {size.width, divide_up(size.height, rows), rows}, measure, size,
@@ -84,6 +84,7 @@ Image keys_of_maxima(const Image& measure, Size size, double quality, const std:
 /// The strongest corners, strongest first: rows of x, y and measure, in f32.
 /// @opencv goodFeaturesToTrack
 /// @bound always share=0.01 tie=1e-5  That is of the corners. Two may change places if their measures differ by that share of the best.
+/// @columns return x y strength
 /// @types T = u8 f16 f32
 /// @channels 1
 /// @param max_corners range=0..  How many to give at most; 0 gives all.

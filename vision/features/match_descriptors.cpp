@@ -1,4 +1,4 @@
-#include "internal/lists.hpp"
+#include "internal/pictures.hpp"
 
 #include <algorithm>
 
@@ -23,7 +23,7 @@ public:
           train_(train),
           kept_(kept),
           columns_(columns_of(query)),
-          node_(query, {kernel_source("scan.cl"), kernel_source("matching.cl")}, defines(hamming)),
+          node_(query, {core_source("scan.cl"), kernel_source("matching.cl")}, defines(hamming)),
           unmatched_(node_.refusal("the descriptors hold NaN, or numbers too large for a distance")) {
         node_.set_batch(std::max(format_of(query).shape.batch, format_of(train).shape.batch));
     }
@@ -84,6 +84,7 @@ bool may_overflow(const Image& query, const Image& train) {
 /// Compares each descriptor with all others. A match is a row of query, a row of train and their distance, in
 /// f32, by query and then nearest first.
 /// @opencv BFMatcher
+/// @columns return query train distance
 /// @types T = u8 f32
 /// @input train  The descriptors to search among.
 /// @param norm default=auto values=hamming,l2  Hamming's for u8, and L2 for f32, unless you say.

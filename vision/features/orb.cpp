@@ -75,7 +75,7 @@ Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features,
     const auto count = static_cast<int>(pyramid.levels.size());
     const Image levels({pyramid.levels.data(), Type::i32, {4, count}}, device),
         scales(pyramid.scales, device);
-    WholeKernel node(atlas, {kernel_source("scan.cl"), kernel_source("marks.cl"), kernel_source("sort.cl"),
+    WholeKernel node(atlas, {core_source("scan.cl"), kernel_source("marks.cl"), kernel_source("sort.cl"),
                              kernel_source("fast.cl"), kernel_source("orb.cl")});
     const Array contrasts = corner_contrasts(node, atlas, pyramid.size, threshold, true);
     const Array places = Marks(node, contrasts, pyramid.size).list(share_of_corners, is_on_a_cpu(atlas));
@@ -106,6 +106,7 @@ Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features,
 /// degrees, measure and level, in f32; its descriptor is 32 bytes.
 /// @opencv ORB
 /// @bound always share=0.02 tie=1e-5  That is of the points, whose angles are within half a degree. A point may give way to one whose strength differs by that share. The descriptors compare other pixels than OpenCV's, so match them only with cloom's.
+/// @columns points x y size angle strength level
 /// @types T = u8
 /// @channels 1
 /// @results points descriptors

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "internal/lists.hpp"
+#include "internal/pictures.hpp"
 
 namespace cloom::vision {
 

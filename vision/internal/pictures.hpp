@@ -2,7 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/shape.hpp"
-#include "detail/routines.hpp"
+#include "detail/lists.hpp"
 #include "vision_primitives.hpp"
 
 namespace cloom::vision {

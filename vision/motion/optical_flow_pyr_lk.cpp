@@ -1,4 +1,4 @@
-#include "internal/lists.hpp"
+#include "internal/pictures.hpp"
 
 namespace cloom::composite {
 
@@ -6,6 +6,7 @@ namespace cloom::composite {
 /// it was found, and the mean difference that is left.
 /// @opencv calcOpticalFlowPyrLK
 /// @bound always within=0.1 share=0.01 farthest=2 tie=0.01  That is of the points, in pixels. One may be lost or found if moving it that far, or min_eig_threshold by that share, would do the same in OpenCV.
+/// @columns points_found x y
 /// @types T = u8
 /// @types U = f32 f64 i32 i64
 /// @channels 1

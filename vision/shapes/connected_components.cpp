@@ -24,7 +24,7 @@ HostResults measures_of(std::span<const ConstView> inputs) {
 /// The labels, and the last of them.
 Images labels_of(const Image& src, Size size, bool has_diagonals) {
     WholeKernel node(src,
-                     {kernel_source("scan.cl"), kernel_source("marks.cl"), kernel_source("components.cl")});
+                     {core_source("scan.cl"), kernel_source("marks.cl"), kernel_source("components.cl")});
     const Array parents = node.blank(Type::i32, {size.width * size.height, 1}),
                 marked = node.blank(Type::u8, size);
     node.launch("link_runs", {divide_up(size.width, 32), size.height, 32}, src, size, parents);
@@ -44,6 +44,8 @@ Images labels_of(const Image& src, Size size, bool has_diagonals) {
 /// Numbers the regions of pixels that are not 0, from 1 and by their first pixel, as i32. For each label, 0
 /// too, stats has left, top, width, height and area, and centroids has x and y in f64.
 /// @opencv connectedComponentsWithStats
+/// @columns stats left top width height area
+/// @columns centroids x y
 /// @types T = u8
 /// @channels 1
 /// @results labels stats centroids

@@ -14,7 +14,7 @@ public:
         : size(size_of_picture("src", src)),
           cells(cells_for(size, static_cast<float>(rho), static_cast<float>(theta), max_theta - min_theta)),
           is_in_local(cells.width * sizeof(int) <= src.device().info().local_memory_bytes / 2),
-          node(src, {kernel_source("scan.cl"), kernel_source("marks.cl"), kernel_source("hough.cl")},
+          node(src, {core_source("scan.cl"), kernel_source("marks.cl"), kernel_source("hough.cl")},
                is_in_local ? "IN_LOCAL=1" : "IN_LOCAL=0"),
           directions(
               directions_for(cells.height, static_cast<float>(rho), static_cast<float>(theta), min_theta),

@@ -8,6 +8,7 @@ namespace cloom::composite {
 /// and votes, in f32, most votes first.
 /// @opencv HoughLines
 /// @bound always share=0.01 tie=1e-4  That is of the lines. A vote so many pixels from the edge of a cell may go to the next, where OpenCV's build fuses a multiply with an add.
+/// @columns return rho theta votes
 /// @types T = u8
 /// @channels 1
 /// @param rho range=0.001..1e6  The step between distances, in pixels.

@@ -7,6 +7,7 @@ namespace cloom::composite {
 /// Segments along the pixels that are not 0: rows of x1, y1, x2 and y2, in i32, longest first.
 /// @opencv HoughLinesP
 /// @bound always within=2 share=0.03 farthest=30  That is of the pixels that the segments cover, in a drawing, with a min_line_length of 30. OpenCV takes pixels at random; here, of segments that share pixels, the one with the most stays.
+/// @columns return x1 y1 x2 y2
 /// @types T = u8
 /// @channels 1
 /// @param rho range=0.001..1e6  The step between distances, in pixels.

@@ -1,6 +1,6 @@
 #include "geometry/internal/warps.hpp"
-#include "api/operators/tables.hpp"
 #include "arithmetic/internal/precision.hpp"
+#include "arithmetic/internal/tables.hpp"
 #include "layout/internal/extent.hpp"
 
 #include <algorithm>
@@ -41,6 +41,32 @@ std::vector<double> inverted(const std::vector<double>& m) {
     return inverse;
 }
 
+/// Nine numbers for each image of the batch, or for them all.
+Image matrices_for(const Image& src, const ImageOrNumbers& m, int rows, bool inverts, Type type) {
+    const Shape shape = table_shape(m);
+    const std::int64_t count = shape.samples() / (3 * rows), batch = src.shape().batch;
+    const std::int64_t last_axis = shape.channels > 1 ? shape.channels : shape.width;
+    if (shape.samples() != 3 * rows * count || (count != 1 && count != batch) ||
+        (shape.height > 1 && last_axis != 3))
+        refuse_argument("m", "m must have {} rows of 3 numbers{}", rows,
+                        batch > 1 ? fmt::format(", or those for each of {} images", batch) : "");
+    if (const auto* image = std::get_if<Image>(&m.value))
+        return primitive::invert_matrices(*image, rows, count > shape.batch ? 3 * rows : 0, inverts,
+                                          static_cast<int>(count), type);
+    const std::vector<double>& numbers = std::get<List>(m.value).numbers;
+    if (!std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); }))
+        refuse_argument("m", "m must be finite");
+    std::vector<double> all;
+    for (auto first = numbers.begin(); first != numbers.end(); first += 3 * rows) {
+        std::vector<double> matrix(first, first + 3 * rows);
+        if (rows == 2) matrix.insert(matrix.end(), {0, 0, 1});
+        std::ranges::copy(inverts ? inverted(matrix) : matrix, std::back_inserter(all));
+    }
+    const std::vector<float> narrow(all.begin(), all.end());
+    const void* samples = type == Type::f64 ? static_cast<const void*>(all.data()) : narrow.data();
+    return Image(ConstView{samples, type, {9, 1, 1, count}}, src.device());
+}
+
 }  // namespace
 
 Image sample(const Image& src, const Image& map_x, const Image& map_y, const Sampling& how) {
@@ -49,18 +75,11 @@ Image sample(const Image& src, const Image& map_x, const Image& map_y, const Sam
                                 how.border_value);
 }
 
-Image warp(const Image& src, const List& m, int rows, std::optional<Size> dsize, bool inverse_map,
+Image warp(const Image& src, const ImageOrNumbers& m, int rows, std::optional<Size> dsize, bool inverse_map,
            const Sampling& how) {
-    if (std::ssize(m.numbers) != 3 * rows || (m.dims.size() > 1 && m.dims.back() != 3))
-        refuse_argument("m", "m must have {} rows of 3 numbers", rows);
-    if (!std::ranges::all_of(m.numbers, [](double number) { return std::isfinite(number); }))
-        refuse_argument("m", "m must be finite");
-    std::vector<double> matrix = m.numbers;
-    if (rows == 2) matrix.insert(matrix.end(), {0, 0, 1});
     const int taps = taps_of(how.interpolation);
     const int steps = !rounds_places(src, taps) ? 0 : taps == 1 ? 1 : 32;
-    const Image table = exec::table_on(src.device(), {inverse_map ? matrix : inverted(matrix)},
-                                       steps > 0 ? fine_type(src) : Type::f32);
+    const Image table = matrices_for(src, m, rows, !inverse_map, steps > 0 ? fine_type(src) : Type::f32);
     const auto [x, y] = primitive::matrix_maps(table, rows == 3, steps, dsize.value_or(extent_of(src)),
                                                static_cast<int>(src.shape().batch));
     return sample(src, x, y, how);

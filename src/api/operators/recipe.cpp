@@ -2,6 +2,7 @@
 
 #include "base/lru.hpp"
 #include "detail/calls.hpp"
+#include "detail/lists.hpp"
 #include "record/engine.hpp"
 
 #include <algorithm>
@@ -119,8 +120,9 @@ public:
 
     /// A long chain is cut between the user's calls, so that a loop's pieces are alike and share their
     /// kernels.
-    std::vector<Image> finish(std::vector<Image> results,
+    std::vector<Image> finish(const opdef::Definition& op, std::vector<Image> results,
                               const std::optional<detail::GridChange>& declared) const {
+        if (op.builtin) name_columns(op, results);
         for (const Image& result : results) inherit_grid(result, declared);
         if (is_overdue_ && !results.empty())
             evaluate(Engine::of(*Handles::node(results[0]).context).due_behind(results), {.wait = false});
@@ -139,6 +141,20 @@ private:
         return weight;
     }
 
+    /// An image that was passed, or a table, may be given back, and others hold it too.
+    bool is_new(const Image& image) const {
+        const std::size_t index = index_of(image);
+        return index >= images_passed_ && index < images_.size();
+    }
+
+    void name_columns(const opdef::Definition& op, const std::vector<Image>& results) const {
+        for (std::size_t i = 0; i < std::min(results.size(), op.results.size()); ++i) {
+            const std::span<const std::string> own = op.slots[op.results[i]].columns;
+            if (is_new(results[i]))
+                Handles::result(results[i]).columns = own.empty() ? Handles::result(images_[0]).columns : own;
+        }
+    }
+
     void inherit_grid(const Image& image, const std::optional<detail::GridChange>& declared) const {
         if (images_passed_ == 0) return;
         const Result& first = Handles::result(images_.front());
@@ -146,10 +162,7 @@ private:
         using enum detail::GridChange::Fields;
         const detail::GridChange change = first.grid_change.then(declared.value_or(detail::GridChange{
             .fields = result.format.shape.height == first.format.shape.height ? kept : mixed}));
-        if (change == detail::GridChange()) return;
-        // An image that was passed, or a table, may be given back, and others hold it too.
-        if (const std::size_t index = index_of(image); index >= images_passed_ && index < images_.size())
-            result.grid_change = change;
+        if (change != detail::GridChange() && is_new(image)) result.grid_change = change;
     }
 
     std::string_view name_;
@@ -205,7 +218,8 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     std::unique_lock lock(mutex);
     const std::shared_ptr<const Recipe> known = recipes->find(key);
     lock.unlock();
-    if (known && known->is_current()) return expansion.finish(expansion.replay(*known), known->grid_change);
+    if (known && known->is_current())
+        return expansion.finish(op, expansion.replay(*known), known->grid_change);
     std::vector<Image> results = expand();
     expansion.recipe.results = expansion.note(results);
     const std::optional<detail::GridChange> grid_change = expansion.recipe.grid_change;
@@ -216,7 +230,7 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
         lock.lock();
         recipes->get(key, [&] { return std::make_shared<const Recipe>(std::move(expansion.recipe)); });
     }
-    return expansion.finish(std::move(results), grid_change);
+    return expansion.finish(op, std::move(results), grid_change);
 }
 
 bool is_expanding() {
@@ -289,6 +303,10 @@ std::vector<Image> CallCache::call(const std::vector<Image>& inputs, const Funct
 
 void begin_step(std::string name) {
     exec::Expansion::current->recipe.parts.push_back(std::move(name));
+}
+
+std::span<const std::string> column_names(const Image& list) {
+    return exec::Handles::result(list).columns;
 }
 
 void forget_call() {

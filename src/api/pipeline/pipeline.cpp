@@ -23,9 +23,14 @@ public:
     Pipeline::Results run() {
         const exec::PipelineOperators own(program_.operators);
         for (const pipeline::Statement& statement : program_.statements) {
+            if (statement.numbers) {
+                numbers_.insert_or_assign(statement.targets[0].text, value_of(*statement.numbers));
+                continue;
+            }
             results_.outputs = run(statement);
             check_targets(program_, statement, results_.outputs.size());
             for (std::size_t i = 0; i < statement.targets.size(); ++i) {
+                numbers_.erase(statement.targets[i].text);
                 images_.insert_or_assign(statement.targets[i].text, results_.outputs[i]);
                 results_.named.insert_or_assign(statement.targets[i].text, results_.outputs[i]);
             }
@@ -57,7 +62,23 @@ private:
                         suggestion(name, known)));
     }
 
+    Value value_of(const pipeline::Formula& formula) const {
+        return work_out(formula, program_.text, [&](const pipeline::Formula::Instruction& part) -> Value {
+            if (const auto known = numbers_.find(part.name); known != numbers_.end()) return known->second;
+            const std::size_t dot = part.name.find('.');
+            if (dot == std::string::npos)
+                return parse_number(part.name).value_or(static_cast<double>(results_.frame));
+            const Shape shape = image_called(part.name.substr(0, dot), part.offset).shape();
+            return static_cast<double>(part.name.ends_with(".width")    ? shape.width
+                                       : part.name.ends_with(".height") ? shape.height
+                                                                        : shape.channels);
+        });
+    }
+
     Value value_of(const pipeline::WrittenArgument& written, const Image* beside) const {
+        if (!written.formula.instructions.empty())
+            return written.is_whole ? pipeline::rounded_down(value_of(written.formula))
+                                    : value_of(written.formula);
         if (!written.is_word) return written.value;
         const auto& name = std::get<std::string>(written.value);
         if (name == pipeline::frame_number && !images_.contains(name))
@@ -67,31 +88,57 @@ private:
 
     std::vector<Image> run(const pipeline::Statement& statement) const {
         std::vector<Image> current;
-        if (!statement.source.text.empty())
-            current.push_back(image_called(statement.source.text, statement.source.offset));
-        for (const pipeline::Step& step : statement.steps) {
+        for (const pipeline::Name& source : statement.sources)
+            current.push_back(image_called(source.text, source.offset));
+        run(statement.steps, 1, current);
+        return current;
+    }
+
+    /// The steps run `times` in all.
+    void run(const std::vector<pipeline::Step>& steps, std::int64_t times,
+             std::vector<Image>& current) const {
+        for (const pipeline::Step& step : steps) {
             if (current.size() > 1)
                 pipeline::refuse_at(
                     program_.text, step.term.name.offset,
                     fmt::format("the network has {} outputs; name them first, as in 'a, b = infer(...)'",
                                 current.size()));
-            std::vector<Argument> arguments;
-            arguments.reserve(step.parameters.size() + 1);
-            if (!step.piped.empty()) arguments.push_back({step.piped, current.front()});
-            for (std::size_t i = 0; i < step.parameters.size(); ++i)
-                arguments.push_back(
-                    {step.parameters[i],
-                     value_of(step.term.arguments[i], current.empty() ? nullptr : current.data())});
-            pointing_at(program_, step, [&] { current = step.op.apply(arguments); });
+            step.op ? apply(step, current) : iterate(step, times, current);
         }
-        return current;
+    }
+
+    void iterate(const pipeline::Step& loop, std::int64_t times, std::vector<Image>& current) const {
+        const std::int64_t turns = turns_of(program_, loop, value_of(loop.term.arguments.front(), nullptr));
+        if (times * turns * std::ssize(loop.body) > pipeline::most_steps)
+            pipeline::refuse_at(program_.text, loop.term.name.offset,
+                                fmt::format("a loop may come to {} steps", pipeline::most_steps));
+        for (std::int64_t turn = 0; turn < turns; ++turn) run(loop.body, times * turns, current);
+    }
+
+    void apply(const pipeline::Step& step, std::vector<Image>& current) const {
+        std::vector<Argument> arguments;
+        arguments.reserve(step.parameters.size() + 1);
+        if (!step.piped.empty()) arguments.push_back({step.piped, current.front()});
+        for (std::size_t i = 0; i < step.parameters.size(); ++i)
+            arguments.push_back({step.parameters[i], value_of(step.term.arguments[i],
+                                                              current.empty() ? nullptr : current.data())});
+        pointing_at(program_, step, [&] { current = step.op->apply(arguments); });
     }
 
     const pipeline::Program& program_;
     Images images_;
+    std::map<std::string, Value> numbers_;
     const Pipeline::Results* before_;
     Pipeline::Results results_;
 };
+
+std::string first_list_step(const std::vector<pipeline::Step>& steps) {
+    for (const pipeline::Step& step : steps) {
+        if (step.op && exec::Handles::definition(*step.op).takes_lists) return step.term.name.text;
+        if (std::string name = first_list_step(step.body); !name.empty()) return name;
+    }
+    return {};
+}
 
 }  // namespace
 
@@ -126,16 +173,14 @@ void Pipeline::warm(const Images& inputs, const EvaluateOptions& options) const 
 
 bool Pipeline::is_copy() const {
     return std::ranges::all_of(program_->statements, [](const pipeline::Statement& statement) {
-        return statement.steps.empty() && statement.source.text == pipeline::main_input;
+        return statement.numbers || (statement.steps.empty() && statement.sources.size() == 1 &&
+                                     statement.sources[0].text == pipeline::main_input);
     });
 }
 
 std::string Pipeline::first_eager_step() const {
     for (const pipeline::Statement& statement : program_->statements) {
-        for (const pipeline::Step& step : statement.steps) {
-            const opdef::Definition& definition = exec::Handles::definition(step.op);
-            if (definition.takes_lists) return definition.name;
-        }
+        if (std::string name = first_list_step(statement.steps); !name.empty()) return name;
     }
     return {};
 }

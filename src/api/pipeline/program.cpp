@@ -30,28 +30,24 @@ public:
         if (!own_.contains(std::string(previous_result))) names_.emplace(previous_result);
     }
 
+    bool has_loops() const { return !own_.contains(std::string(loop_word)); }
+
     void add(Chain chain) {
-        Statement statement{std::move(chain.targets), {}, {}};
-        for (Term& term : chain.terms) {
-            const bool is_first = &term == &chain.terms.front();
-            if (names_.contains(term.name.text)) {
-                if (!is_first || term.has_parentheses)
-                    refuse_at(term.name.offset,
-                              "'{}' names an image, so it can only start a chain or be an argument",
-                              term.name.text);
-                statement.source = term.name;
-                continue;
-            }
-            if (const std::size_t count = result_count(statement);
-                count != 1 && !ends_in_a_network(statement)) {
-                refuse_at(term.name.offset, "{0} has {1} results; name them first, as in 'a, b = {0}'",
-                          statement.steps.back().term.name.text,
-                          count > 0 ? std::to_string(count) : "several");
-            }
-            const Step& step = statement.steps.emplace_back(step_for(std::move(term), is_first));
-            if (is_first && !step.piped.empty())
-                statement.source = {std::string(main_input), step.term.name.offset};
+        if (const Term* only = chain.terms.size() == 1 ? chain.terms.data() : nullptr;
+            only != nullptr && !only->has_parentheses && chain.targets.size() == 1 &&
+            is_number(only->name.text))
+            chain.numbers = {{{Formula::Instruction::Kind::name, only->name.offset, 0, only->name.text}}};
+        if (chain.numbers) return name_numbers(chain.targets.front(), std::move(*chain.numbers));
+        if (chain.terms.empty()) return list_outputs(chain);
+        Statement statement{std::move(chain.targets)};
+        const Term& first = chain.terms.front();
+        if (names_.contains(first.name.text) && !first.has_parentheses) {
+            statement.sources = {first.name};
+            chain.terms.erase(chain.terms.begin());
         }
+        statement.steps = steps_for(std::move(chain.terms), statement.sources.empty());
+        if (statement.sources.empty() && (!statement.steps[0].piped.empty() || !statement.steps[0].op))
+            statement.sources = {{std::string(main_input), statement.steps[0].term.name.offset}};
         name_results(statement);
         program_.statements.push_back(std::move(statement));
     }
@@ -64,26 +60,125 @@ private:
     }
 
     /// 0 if it depends on the input.
-    static std::size_t result_count(const Statement& statement) {
-        if (statement.steps.empty()) return 1;
-        const opdef::Definition& op = exec::Handles::definition(statement.steps.back().op);
+    static std::size_t result_count(const std::vector<Step>& steps) {
+        if (steps.empty() || !steps.back().op) return 1;
+        const opdef::Definition& op = exec::Handles::definition(*steps.back().op);
         return op.any_results ? 0 : op.results.size();
     }
 
-    /// Its results are counted when the file has been read.
-    static bool ends_in_a_network(const Statement& statement) {
-        return exec::Handles::definition(statement.steps.back().op).takes_further_inputs;
+    /// A network's results are counted when its file has been read.
+    void need_one_result(const std::vector<Step>& steps, std::size_t offset) const {
+        const std::size_t count = result_count(steps);
+        if (count == 1 || exec::Handles::definition(*steps.back().op).takes_further_inputs) return;
+        refuse_at(offset, "{0} has {1} results; name them first, as in 'a, b = {0}'",
+                  steps.back().term.name.text, count > 0 ? std::to_string(count) : "several");
+    }
+
+    std::vector<Step> steps_for(std::vector<Term> terms, bool starts_chain) {
+        std::vector<Step> steps;
+        for (Term& term : terms) {
+            const bool is_loop = !term.body.empty();
+            if (names_.contains(term.name.text) && !is_loop)
+                refuse_at(term.name.offset,
+                          "'{}' names an image, so it can only start a chain or be an argument",
+                          term.name.text);
+            need_one_result(steps, term.name.offset);
+            steps.push_back(is_loop ? loop_for(std::move(term))
+                                    : step_for(std::move(term), starts_chain && steps.empty()));
+        }
+        return steps;
+    }
+
+    Step loop_for(Term term) {
+        std::vector<Term> body = std::move(term.body);
+        Step loop{.op = {}, .term = std::move(term), .body = steps_for(std::move(body), false)};
+        need_one_result(loop.body, loop.body.back().term.name.offset);
+        WrittenArgument& count = loop.term.arguments.front();
+        count.is_whole = true;
+        if (settle(count)) turns_of(program_, loop, count.value);
+        return loop;
+    }
+
+    void list_outputs(const Chain& names) {
+        for (const Name& name : names.targets) {
+            if (!names_.contains(name.text))
+                refuse_at(names.end,
+                          "expected '=' after the names, since '{}' names no image; steps are joined by '|'",
+                          name.text);
+        }
+        program_.statements.push_back({{}, names.targets});
     }
 
     void name_results(const Statement& statement) {
-        if (const std::size_t count = result_count(statement); count > 0)
+        if (const std::size_t count = result_count(statement.steps); count > 0)
             check_targets(program_, statement, count);
         std::set<std::string> here;
         for (const Name& target : statement.targets) {
             if (!here.insert(target.text).second)
                 refuse_at(target.offset, "'{}' names two results", target.text);
             names_.insert(target.text);
+            numbers_.erase(target.text);
         }
+    }
+
+    bool is_number(const std::string& name) const {
+        return numbers_.contains(name) ||
+               (name == frame_number && !names_.contains(name) && !own_.contains(name));
+    }
+
+    void name_numbers(const Name& name, Formula formula) {
+        if (name.text == main_input || name.text == previous_result)
+            refuse_at(name.offset, "'{}' must stay an image", name.text);
+        std::optional<Value> value = constant_value(formula);
+        if (const auto* list = value ? std::get_if<List>(&*value) : nullptr)
+            named_numbers_ += list->numbers.size();
+        if (named_numbers_ > 16 * longest_text)
+            refuse_at(name.offset, "the lists with names may have 2^24 numbers in all");
+        numbers_.insert_or_assign(name.text, std::move(value));
+        names_.erase(name.text);
+        program_.statements.push_back({.targets = {name}, .numbers = std::move(formula)});
+    }
+
+    /// Nothing if it depends on an image or on the frame. Throws for a name that is no number.
+    std::optional<Value> constant_value(const Formula& formula) const {
+        bool is_constant = true;
+        for (const Formula::Instruction& part : formula.instructions) {
+            if (part.kind == Formula::Instruction::Kind::property) {
+                const std::string property = part.name.substr(part.name.find('.') + 1);
+                if (property != "width" && property != "height" && property != "channels")
+                    refuse_at(part.offset, "an image has width, height and channels, but no '{}'", property);
+                is_constant = false;
+            } else if (is_number(part.name)) {
+                is_constant = is_constant && numbers_.contains(part.name) && numbers_.at(part.name);
+            } else if (!part.name.empty() && !parse_number(part.name)) {
+                refuse_unknown(part);
+            }
+        }
+        if (!is_constant) return std::nullopt;
+        return work_out(formula, program_.text, [&](const Formula::Instruction& part) {
+            return numbers_.contains(part.name) ? *numbers_.at(part.name) : Value(*parse_number(part.name));
+        });
+    }
+
+    [[noreturn]] void refuse_unknown(const Formula::Instruction& part) const {
+        if (names_.contains(part.name))
+            refuse_at(part.offset,
+                      "'{0}' is an image, and signs are for numbers such as {0}.width; use add, multiply and "
+                      "the like",
+                      part.name);
+        std::vector<std::string> known{std::string(frame_number)};
+        for (const auto& number : numbers_) known.push_back(number.first);
+        refuse_at(part.offset, "no number is called '{}'{}", part.name, suggestion(part.name, known));
+    }
+
+    /// Puts in the value of an argument's formula, and says whether it is known.
+    bool settle(WrittenArgument& argument) const {
+        if (argument.formula.instructions.empty()) return true;
+        std::optional<Value> value = constant_value(argument.formula);
+        if (!value) return false;
+        argument.value = std::move(*value);
+        argument.formula = {};
+        return true;
     }
 
     Operator find_operator(const Name& name, bool may_be_image) const {
@@ -91,15 +186,23 @@ private:
         try {
             return Operator::builtin(name.text);
         } catch (const UsageError&) {
-            std::vector<std::string> known;
-            if (may_be_image) known.assign(names_.begin(), names_.end());
+            if (numbers_.contains(name.text))
+                refuse_at(name.offset, "'{}' names a number, so it can only be an argument", name.text);
+            if (name.text == loop_word)
+                refuse_at(name.offset, "write a loop as in iterate(3, erode | dilate)");
+            std::vector<std::string> known{std::string(loop_word)};
+            if (may_be_image) known.insert(known.end(), names_.begin(), names_.end());
             for (const auto& own : own_) known.push_back(own.first);
             refuse_at(name.offset, "{}", exec::unknown_operator(name.text, std::move(known)));
         }
     }
 
     Step step_for(Term term, bool is_first) const {
-        Step step{find_operator(term.name, is_first && !term.has_parentheses), std::move(term), {}, {}};
+        Step step{find_operator(term.name, is_first && !term.has_parentheses), std::move(term)};
+        // A mistake in a formula gets its own caret.
+        for (const WrittenArgument& argument : step.term.arguments) {
+            if (!argument.is_word && !argument.formula.instructions.empty()) constant_value(argument.formula);
+        }
         pointing_at(program_, step, [&] {
             try {
                 check_arguments(step, is_first);
@@ -110,8 +213,8 @@ private:
         return step;
     }
 
-    static void check_arguments(Step& step, bool is_first) {
-        const opdef::Definition& op = exec::Handles::definition(step.op);
+    void check_arguments(Step& step, bool is_first) const {
+        const opdef::Definition& op = exec::Handles::definition(*step.op);
         const auto passed = std::span(op.slots).first(op.argument_count);
         const auto piped = std::ranges::find_if(passed, opdef::is_image, &opdef::Slot::role);
         if (piped != passed.end()) step.piped = piped->name;
@@ -127,7 +230,10 @@ private:
         const int piped_slot = step.piped.empty() ? -1 : static_cast<int>(piped - passed.begin());
         const std::vector<int> slots = graph::match_arguments(op, keys, piped_slot);
         for (const int slot : slots) step.parameters.push_back(op.slots[slot].name);
-        for (const WrittenArgument& argument : further) step.parameters.push_back(argument.key.text);
+        for (WrittenArgument& argument : further) {
+            step.parameters.push_back(argument.key.text);
+            argument.formula = {};
+        }
         for (std::size_t i = 0; i < slots.size(); ++i)
             check_value(op.slots[slots[i]], step.term.arguments[i]);
         for (int slot = 0; slot < static_cast<int>(passed.size()); ++slot) {
@@ -137,21 +243,31 @@ private:
     }
 
     /// Leaves `is_word` set only for the name of an image, or of the frame's number.
-    static void check_value(const opdef::Slot& slot, WrittenArgument& argument) {
+    void check_value(const opdef::Slot& slot, WrittenArgument& argument) const {
         const auto* word = std::get_if<std::string>(&argument.value);
+        if (argument.is_word && numbers_.contains(*word) && std::ranges::count(slot.choices, *word) == 0)
+            argument.is_word = false;
+        if (argument.is_word) argument.formula = {};
+        argument.is_whole = slot.role == Role::integer || slot.role == Role::size ||
+                            (slot.role == Role::vector && slot.lane_role == Role::integer);
+        if (!settle(argument)) return;
         if (argument.is_word && slot.is_flag && (*word == "true" || *word == "false")) {
             argument.value = *word == "true" ? 1.0 : 0.0;
         } else if (argument.is_word && (opdef::is_numeric(slot.role) || slot.numbers) && *word == "inf") {
             argument.value = HUGE_VAL;
         }
         argument.is_word = argument.is_word && std::holds_alternative<std::string>(argument.value) &&
-                           (opdef::is_image(slot.role) || slot.role == Role::table ||
+                           (opdef::is_image(slot.role) || slot.role == Role::table || slot.may_be_image ||
                             (opdef::is_numeric(slot.role) && *word == frame_number));
         if (!argument.is_word) graph::read_argument(slot, exec::to_given(argument.value));
     }
 
     Program& program_;
+    /// Those of images.
     std::set<std::string> names_;
+    /// Each with its value, unless that depends on an image or on the frame.
+    std::map<std::string, std::optional<Value>> numbers_;
+    std::size_t named_numbers_ = 0;
     std::map<std::string, Operator> own_;
 };
 
@@ -163,7 +279,7 @@ Program compile(std::string_view text, const PipelineOptions& options) {
     if (text.find('\0') != std::string_view::npos) refuse("the pipeline is not UTF-8 text; save it as UTF-8");
     Program program{normalize_text(text), {}, options.operators};
     Compiler compiler(program, options);
-    for (Chain& chain : parse(program.text)) compiler.add(std::move(chain));
+    for (Chain& chain : parse(program.text, compiler.has_loops())) compiler.add(std::move(chain));
     return program;
 }
 
@@ -173,6 +289,16 @@ void check_targets(const Program& program, const Statement& statement, std::size
     refuse_at(program.text, statement.targets.back().offset,
               fmt::format("the chain has {} result{}, but {} name{}", results, results == 1 ? "" : "s", names,
                           names == 1 ? "" : "s"));
+}
+
+std::int64_t turns_of(const Program& program, const Step& loop, const Value& count) {
+    const auto* number = std::get_if<double>(&count);
+    const bool fits =
+        number != nullptr && *number >= 0 && *number <= most_steps && *number == std::floor(*number);
+    if (!fits)
+        refuse_at(program.text, loop.term.arguments.front().offset,
+                  fmt::format("iterate: the count must be a whole number from 0 to {}", most_steps));
+    return static_cast<std::int64_t>(*number);
 }
 
 void pointing_at(const Program& program, const Step& step, const std::function<void()>& action) {

@@ -9,23 +9,28 @@ namespace cloom::pipeline {
 inline constexpr std::string_view main_input = "in";
 inline constexpr std::string_view frame_number = "frame";
 inline constexpr std::string_view previous_result = "previous";
+/// In one chain, with its loops counted out.
+inline constexpr std::int64_t most_steps = 1 << 20;
 
-/// A term that calls an operator.
+/// A term that calls an operator, or a loop.
 struct Step {
-    Operator op;
+    /// Empty for a loop.
+    std::optional<Operator> op;
     Term term;
     /// The parameter that each written argument goes to.
-    std::vector<std::string> parameters;
+    std::vector<std::string> parameters = {};
     /// The parameter that takes the image from the left; empty if the operator takes none.
-    std::string piped;
+    std::string piped = {};
+    std::vector<Step> body = {};
 };
 
-/// A chain with its operators looked up.
+/// A chain with its operators looked up, or numbers that depend on an image's size or on the frame.
 struct Statement {
     std::vector<Name> targets;
-    /// The image that it starts from; empty if its first operator makes one.
-    Name source;
-    std::vector<Step> steps;
+    /// The images that it starts from: none if its first operator makes one, and several only with no steps.
+    std::vector<Name> sources = {};
+    std::vector<Step> steps = {};
+    std::optional<Formula> numbers = {};
 };
 
 struct Program {
@@ -43,5 +48,8 @@ void pointing_at(const Program& program, const Step& step, const std::function<v
 
 /// Throws unless the statement has a name for each result, or none.
 void check_targets(const Program& program, const Statement& statement, std::size_t results);
+
+/// How often a loop runs, if that is its argument's value. Throws if no loop can.
+std::int64_t turns_of(const Program& program, const Step& loop, const Value& count);
 
 }  // namespace cloom::pipeline

@@ -10,7 +10,7 @@ namespace {
 
 class Parser {
 public:
-    explicit Parser(std::string_view text) : text_(text) {}
+    Parser(std::string_view text, bool has_loops) : text_(text), has_loops_(has_loops) {}
 
     std::vector<Chain> run() {
         std::vector<Chain> chains;
@@ -20,11 +20,14 @@ public:
             skip(false);
             if (at_ < text_.size() && peek() != '\n' && peek() != ';') expected("'|', ';' or the end");
         }
-        if (chains.empty()) refuse("the pipeline is empty; 'in' alone copies the input");
+        if (std::ranges::all_of(chains, [](const Chain& each) { return each.numbers.has_value(); }))
+            refuse("the pipeline is empty; 'in' alone copies the input");
         return chains;
     }
 
 private:
+    using Kind = Formula::Instruction::Kind;
+
     char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
     void skip(bool lines_too) {
@@ -67,18 +70,68 @@ private:
         if (const bool several = take(','); several || take('=')) {
             result.targets.push_back(first);
             for (bool more = several; more; more = take(',')) result.targets.push_back(word("a name"));
-            if (several && !take('=')) expected("'=' after the names; steps are joined by '|'");
+            result.end = at_;
+            if (several && !take('=')) return names_alone(std::move(result));
+            if (!several && starts_formula()) {
+                sum(result.numbers.emplace());
+                return result;
+            }
             first = word("an operator or a name");
         }
-        result.terms.push_back(term(std::move(first)));
-        while (take('|', true)) result.terms.push_back(term(word("an operator")));
+        result.terms = terms(std::move(first));
         return result;
+    }
+
+    Chain names_alone(Chain names) {
+        skip(false);
+        if (at_ < text_.size() && peek() != '\n' && peek() != ';')
+            expected("'=' after the names; steps are joined by '|'");
+        return names;
+    }
+
+    /// A lone word is left to the compiler, which knows what it names.
+    bool starts_formula() {
+        skip(true);
+        const std::size_t start = at_;
+        if (is_word_start(peek())) {
+            word("a name");
+            skip(false);
+        }
+        const std::string_view signs = at_ == start ? "0123456789.+-([" : ".+-*/";
+        const bool found = signs.find(peek()) != std::string_view::npos;
+        at_ = start;
+        return found;
+    }
+
+    std::vector<Term> terms(Name first) {
+        std::vector<Term> all;
+        all.push_back(term(std::move(first)));
+        while (take('|', true)) all.push_back(term(word("an operator")));
+        return all;
     }
 
     Term term(Name name) {
         Term result{std::move(name), take('('), {}};
-        if (result.has_parentheses) items(')', [&] { result.arguments.push_back(argument()); });
+        if (!result.has_parentheses) return result;
+        enter();
+        if (has_loops_ && result.name.text == loop_word) {
+            skip(true);
+            result.arguments.emplace_back().offset = at_;
+            sum(result.arguments.back().formula);
+            if (!take(',', true)) expected("',' and a chain, as in iterate(3, erode | dilate)");
+            result.body = terms(word("an operator"));
+            if (!take(')', true)) expected("'|' or ')'");
+        } else {
+            items(')', [&] { result.arguments.push_back(argument()); });
+        }
+        --depth_;
         return result;
+    }
+
+    /// After an opening bracket.
+    void enter() {
+        if (++depth_ > deepest_nesting)
+            refuse_at(text_, at_ - 1, fmt::format("brackets may be nested {} deep", deepest_nesting));
     }
 
     template <class Item>
@@ -105,15 +158,14 @@ private:
         }
         skip(true);
         result.offset = at_;
-        result.is_word = is_word_start(peek());
-        if (result.is_word) {
-            result.value = word("a value").text;
-        } else if (peek() == '"' || peek() == '\'') {
+        if (peek() == '"' || peek() == '\'') {
             result.value = string();
-        } else if (peek() == '[') {
-            result.value = list(1);
-        } else {
-            result.value = number();
+            return result;
+        }
+        sum(result.formula);
+        if (const std::string name = result.formula.lone_name(); !name.empty()) {
+            result.is_word = true;
+            result.value = name;
         }
         return result;
     }
@@ -134,10 +186,54 @@ private:
         return content;
     }
 
-    double number() {
+    /// Inside brackets, a formula may go on in the next line.
+    template <class Operand>
+    void operations(Formula& formula, std::string_view signs, std::array<Kind, 2> kinds,
+                    const Operand& operand) {
+        operand();
+        while (take(signs[0], depth_ > 0) || take(signs[1], depth_ > 0)) {
+            const std::size_t sign = at_ - 1;
+            operand();
+            formula.instructions.push_back({kinds.at(signs.find(text_[sign])), sign});
+        }
+    }
+
+    void sum(Formula& formula) {
+        operations(formula, "+-", {Kind::add, Kind::subtract}, [&] {
+            operations(formula, "*/", {Kind::multiply, Kind::divide}, [&] { signed_operand(formula); });
+        });
+    }
+
+    void signed_operand(Formula& formula) {
+        const bool is_negative = take('-', true);
+        if (!is_negative) take('+', true);
         skip(true);
         const std::size_t start = at_;
-        while (is_word_part(peek()) || peek() == '.' || peek() == '+' || peek() == '-') ++at_;
+        if (peek() == '[') {
+            list(formula);
+        } else if (take('(')) {
+            enter();
+            sum(formula);
+            if (!take(')', true)) expected("')'");
+            --depth_;
+        } else if (is_word_start(peek())) {
+            std::string name = word("a name").text;
+            const bool is_property = take('.');
+            if (is_property) name += '.' + word("width, height or channels").text;
+            formula.instructions.push_back({is_property ? Kind::property : Kind::name, start, 0, name});
+        } else {
+            formula.instructions.push_back({Kind::number, start, number()});
+        }
+        if (is_negative) formula.instructions.push_back({Kind::negate, start});
+    }
+
+    double number() {
+        const std::size_t start = at_;
+        const auto is_exponents_sign = [&] {
+            return (peek() == '+' || peek() == '-') && at_ > start &&
+                   (text_[at_ - 1] == 'e' || text_[at_ - 1] == 'E');
+        };
+        while (is_word_part(peek()) || peek() == '.' || is_exponents_sign()) ++at_;
         if (at_ == start) expected("a value");
         const std::string_view spelling = text_.substr(start, at_ - start);
         const auto value = parse_number(spelling);
@@ -150,27 +246,25 @@ private:
         return *value;
     }
 
-    List list(int depth) {
-        if (depth > deepest_list)
-            refuse_at(text_, at_, fmt::format("lists may be nested {} deep", deepest_list));
-        ++at_;
-        List result;
-        std::int64_t count = 0;
+    void list(Formula& formula) {
+        const std::size_t start = at_++;
+        if (++list_depth_ > deepest_list)
+            refuse_at(text_, start, fmt::format("lists may be nested {} deep", deepest_list));
+        enter();
+        double count = 0;
         items(']', [&] {
-            skip(true);
-            const std::size_t start = at_;
-            const List item = peek() == '[' ? list(depth + 1) : List{{number()}};
-            if (count++ > 0 && item.dims != result.dims)
-                refuse_at(text_, start, "the rows of a list must have one length");
-            result.dims = item.dims;
-            result.numbers.insert(result.numbers.end(), item.numbers.begin(), item.numbers.end());
+            sum(formula);
+            ++count;
         });
-        result.dims.insert(result.dims.begin(), count);
-        return result;
+        --depth_;
+        --list_depth_;
+        formula.instructions.push_back({Kind::list, start, count});
     }
 
     std::string_view text_;
+    bool has_loops_;
     std::size_t at_ = 0;
+    int depth_ = 0, list_depth_ = 0;
 };
 
 }  // namespace
@@ -181,8 +275,8 @@ void refuse_at(std::string_view text, std::size_t offset, std::string_view messa
            excerpt(text, offset));
 }
 
-std::vector<Chain> parse(std::string_view text) {
-    return Parser(text).run();
+std::vector<Chain> parse(std::string_view text, bool has_loops) {
+    return Parser(text, has_loops).run();
 }
 
 }  // namespace cloom::pipeline

@@ -1,31 +1,13 @@
-#include "internal/lists.hpp"
+#include "detail/lists.hpp"
 
+#include "base/fail.hpp"
 #include "base/samples.hpp"
+#include "opdef/definition.hpp"
 
 #include <fmt/ranges.h>
 
-namespace cloom::vision {
+namespace cloom::detail {
 namespace {
-
-/// The kernels of lists.cl, for a list of u8, i32 or f32.
-WholeKernel on_lists(const Image& list) {
-    return {list,
-            {kernel_source("scan.cl"), kernel_source("lists.cl")},
-            fmt::format("Sample={}", format_of(list).type == Type::u8    ? "uchar"
-                                     : format_of(list).type == Type::i32 ? "int"
-                                                                         : "float")};
-}
-
-template <class T>
-HostResults narrowed(std::span<const ConstView> inputs) {
-    const ConstView& list = inputs.front();
-    std::vector<float> numbers;
-    for (std::int64_t row = 0; row < list.shape.height; ++row) {
-        for (std::int64_t i = 0; i < list.shape.width * list.shape.channels; ++i)
-            numbers.push_back(static_cast<float>(row_of<T>(list, row)[i]));
-    }
-    return {bytes_of(numbers)};
-}
 
 void check_list(const char* name, const Image& list, int least, std::int64_t batch) {
     const Shape& shape = format_of(list).shape;
@@ -42,14 +24,18 @@ void check_list(const char* name, const Image& list, int least, std::int64_t bat
 
 }  // namespace
 
+WholeKernel kernels_on_list(const Image& list, std::string_view source) {
+    const Type type = list.type();
+    if (type == Type::f16) refuse("a list cannot be f16; use convert(f32) first");
+    return {list,
+            {core_source("scan.cl"), core_source("samples.cl"), source},
+            size_of(type) == 8 ? fmt::format("Sample=uint2 NUMBER=from_{}", name_of(type))
+                               : fmt::format("Sample={} NUMBER=(float)", opdef::c_name(type))};
+}
+
 Image in_f32(const Image& list) {
-    const graph::Format& format = format_of(list);
-    if (format.type == Type::f32) return list;
-    if (size_of(format.type) == 8)
-        return host_step("to_f32", {list}, {list_format(Type::f32, columns_of(list), format.shape.batch)},
-                         format.type == Type::f64 ? narrowed<double> : narrowed<std::int64_t>)
-            .front();
-    WholeKernel node = on_lists(list);
+    if (list.type() == Type::f32) return list;
+    WholeKernel node = kernels_on_list(list, core_source("lists.cl"));
     const Array given = node.input(list), floats = node.list_like(Type::f32, columns_of(list), given);
     node.launch("to_f32", {columns_of(list), given.rows()}, given, columns_of(list), floats);
     return node.finish(floats);
@@ -59,7 +45,7 @@ Image list_per_image(const char* name, const Image& list, int least, std::int64_
     check_list(name, list, least, batch);
     if (batch == 1) return list;
     const int columns = columns_of(list) - 1;
-    WholeKernel node = on_lists(list);
+    WholeKernel node = kernels_on_list(list, core_source("lists.cl"));
     node.set_batch(batch);
     const Array given = node.input(list),
                 own = node.list(format_of(list).type, columns, given.rows(1.0 / static_cast<double>(batch)));
@@ -78,7 +64,7 @@ Image floats_per_image(const char* name, const Image& list, int least, std::int6
 std::vector<Image> joined(const std::vector<Image>& lists) {
     const std::int64_t batch = format_of(lists.front()).shape.batch;
     if (batch == 1) return lists;
-    WholeKernel node(lists.front(), {kernel_source("join.cl")});
+    WholeKernel node(lists.front(), {core_source("join.cl")});
     std::vector<Array> results;
     for (const Image& list : lists) {
         const Type type = format_of(list).type;
@@ -94,4 +80,4 @@ std::vector<Image> joined(const std::vector<Image>& lists) {
     return node.finish(results);
 }
 
-}  // namespace cloom::vision
+}  // namespace cloom::detail

@@ -17,7 +17,12 @@ INLINE uint2 f64_bits(int number) {
     return number == 0 ? (uint2)0 : (uint2)(bits << 29, (bits >> 3) + (1023u - 127 << 20));
 }
 
+INLINE uint2 i64_bits(int number) {
+    return (uint2)(number, 0);
+}
+
 JOIN(join_u8, uchar, (uchar))
 JOIN(join_i32, int, (int))
 JOIN(join_f32, float, (float))
+JOIN(join_i64, uint2, i64_bits)
 JOIN(join_f64, uint2, f64_bits)

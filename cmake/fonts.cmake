@@ -1,0 +1,17 @@
+# cloom::vision draws text with FreeType. Without it, text is refused with the package's name.
+option(CLOOM_WITH_FREETYPE "Use the FreeType library if it is found" ON)
+find_path(CLOOM_FREETYPE_FOLDER freetype/freetype.h PATH_SUFFIXES freetype2)
+find_library(CLOOM_FREETYPE_LIBRARY freetype)
+if(NOT CLOOM_WITH_FREETYPE OR NOT CLOOM_FREETYPE_FOLDER OR NOT CLOOM_FREETYPE_LIBRARY OR CLOOM_HEADERS)
+    message(STATUS "cloom::vision is built without FreeType, and draws no text")
+    return()
+endif()
+find_file(CLOOM_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF DOC "The font for text that names none")
+if(NOT CLOOM_FONT)
+    set(CLOOM_FONT /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf)
+endif()
+target_compile_definitions(cloom_vision PRIVATE CLOOM_HAS_FREETYPE CLOOM_FONT="${CLOOM_FONT}")
+target_include_directories(cloom_vision SYSTEM PRIVATE ${CLOOM_FREETYPE_FOLDER})
+target_link_libraries(cloom_vision PRIVATE ${CLOOM_FREETYPE_LIBRARY})
+set(font_flags -lfreetype)

@@ -1,0 +1,250 @@
+#include "calibration/internal/fitting.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+namespace cloom::vision {
+namespace {
+
+struct Pair {
+    Point from, to;
+};
+
+using Pairs = std::vector<Pair>;
+using Unknowns = std::array<double, 8>;
+
+Point mapped(const Matrix& m, Point p) {
+    return Point{m[0] * p.x + m[1] * p.y + m[2], m[3] * p.x + m[4] * p.y + m[5]} *
+           (1 / (m[6] * p.x + m[7] * p.y + m[8]));
+}
+
+double squared_miss(const Matrix& m, const Pair& pair) {
+    const Point miss = mapped(m, pair.from) - pair.to;
+    return dot(miss, miss);
+}
+
+/// Linear least squares, by the normal equations.
+class Equations {
+public:
+    explicit Equations(Motion motion) : count_(static_cast<int>(motion)) {}
+
+    void add(const Unknowns& factors, double value) {
+        for (int i = 0; i < count_; ++i) {
+            for (int j = 0; j < count_; ++j) rows_[i][j] += factors[i] * factors[j];
+            rows_[i][count_] += factors[i] * value;
+        }
+    }
+
+    /// Nothing if they do not fix the unknowns. The matrix is positive definite, so it needs no pivoting.
+    std::optional<Unknowns> solve() {
+        const double least = 1e-13 * (rows_[0][0] + rows_[2][2]);
+        for (int i = 0; i < count_; ++i) {
+            if (const bool is_fixed = rows_[i][i] > least; !is_fixed) return std::nullopt;
+            for (int row = 0; row < count_; ++row) {
+                const double share = row == i ? 0 : rows_[row][i] / rows_[i][i];
+                for (int j = i; j <= count_; ++j) rows_[row][j] -= share * rows_[i][j];
+            }
+        }
+        Unknowns solution{};
+        for (int i = 0; i < count_; ++i) solution[i] = rows_[i][count_] / rows_[i][i];
+        return solution;
+    }
+
+private:
+    int count_;
+    std::array<std::array<double, 9>, 8> rows_{};
+};
+
+/// The map that puts one side's centre at 0, and its points about 1 away. Without it, the equations lose most
+/// of their digits.
+Matrix normaliser(const Pairs& pairs, Point Pair::* side) {
+    const auto count = static_cast<double>(pairs.size());
+    Point centre{};
+    for (const Pair& pair : pairs) centre = centre + pair.*side * (1 / count);
+    double spread = 0;
+    for (const Pair& pair : pairs) spread += norm_of(pair.*side - centre) / count;
+    const double scale = spread > 0 ? 1 / spread : 1;
+    return {scale, 0, -scale * centre.x, 0, scale, -scale * centre.y, 0, 0, 1};
+}
+
+std::optional<Matrix> linear_fit(const Pairs& pairs, Motion motion) {
+    Equations equations(motion);
+    for (const auto& [p, q] : pairs) {
+        const bool is_similarity = motion == Motion::similarity;
+        equations.add(is_similarity ? Unknowns{p.x, -p.y, 1, 0}
+                                    : Unknowns{p.x, p.y, 1, 0, 0, 0, -q.x * p.x, -q.x * p.y},
+                      q.x);
+        equations.add(
+            is_similarity ? Unknowns{p.y, p.x, 0, 1} : Unknowns{0, 0, 0, p.x, p.y, 1, -q.y * p.x, -q.y * p.y},
+            q.y);
+    }
+    const std::optional<Unknowns> u = equations.solve();
+    if (!u) return std::nullopt;
+    if (motion == Motion::similarity)
+        return Matrix{(*u)[0], -(*u)[1], (*u)[2], (*u)[1], (*u)[0], (*u)[3], 0, 0, 1};
+    Matrix matrix{0, 0, 0, 0, 0, 0, 0, 0, 1};
+    std::ranges::copy(*u, matrix.begin());
+    return matrix;
+}
+
+double total_miss(const Matrix& m, const Pairs& pairs) {
+    return std::accumulate(pairs.begin(), pairs.end(), 0.0,
+                           [&](double sum, const Pair& pair) { return sum + squared_miss(m, pair); });
+}
+
+/// The linear fit of a homography weighs each pair by its depth. Gauss and Newton's steps take that out.
+Matrix polished(Matrix m, const Pairs& pairs) {
+    for (int step = 0; step < 10; ++step) {
+        Equations equations(Motion::homography);
+        for (const auto& [p, q] : pairs) {
+            const double w = 1 / (m[6] * p.x + m[7] * p.y + 1), x = p.x * w, y = p.y * w;
+            const Point at = mapped(m, p);
+            equations.add({x, y, w, 0, 0, 0, -at.x * x, -at.x * y}, q.x - at.x);
+            equations.add({0, 0, 0, x, y, w, -at.y * x, -at.y * y}, q.y - at.y);
+        }
+        const Unknowns change = equations.solve().value_or(Unknowns{});
+        Matrix next = m;
+        std::ranges::transform(change, m, next.begin(), std::plus());
+        if (const bool is_better = total_miss(next, pairs) < total_miss(m, pairs); !is_better) break;
+        m = next;
+    }
+    return m;
+}
+
+std::optional<Matrix> best_fit(Pairs pairs, Motion motion, bool polishes) {
+    const Matrix from = normaliser(pairs, &Pair::from), to = normaliser(pairs, &Pair::to);
+    for (Pair& pair : pairs) pair = {mapped(from, pair.from), mapped(to, pair.to)};
+    std::optional<Matrix> m = linear_fit(pairs, motion);
+    const std::optional<Matrix> back = inverse_of(to);
+    if (!m || !back) return std::nullopt;
+    if (polishes && motion == Motion::homography) m = polished(*m, pairs);
+    Matrix whole = product_of(*back, product_of(*m, from));
+    const double last = whole[8];
+    for (double& number : whole) number /= last;
+    return std::isnormal(last) ? std::optional(whole) : std::nullopt;
+}
+
+/// RANSAC. Each pair costs its squared miss, up to that of the threshold, and each new best map is fitted
+/// again to the pairs that agree with it.
+class Search {
+public:
+    Search(const Pairs& pairs, Motion motion, const Consensus& rule)
+        : pairs_(pairs), motion_(motion), rule_(rule), limit_(rule.threshold * rule.threshold) {}
+
+    std::optional<Matrix> run() {
+        // The engine's numbers are the same in every standard library, and a distribution's are not.
+        std::mt19937 random(static_cast<unsigned>(rule_.seed));
+        Pairs pool = pairs_;
+        const std::size_t count = static_cast<std::size_t>(motion_) / 2;
+        double least_first_cost = HUGE_VAL;
+        for (int tries = 0; tries < std::min<double>(rule_.most_tries, enough_); ++tries) {
+            for (std::size_t i = 0; i < count; ++i)
+                std::swap(pool[i], pool[i + random() % (pool.size() - i)]);
+            const auto m = best_fit({pool.begin(), pool.begin() + std::ptrdiff_t(count)}, motion_, false);
+            // A map from so few pairs is rough, so one that is nearly as good as the best may end up better.
+            const double cost = m && inverse_of(*m) ? cost_of(*m) : HUGE_VAL;
+            if (const double worst = limit_ * static_cast<double>(pairs_.size());
+                worst - cost > 0.8 * std::max(worst - least_first_cost, 0.0))
+                improve(*m, cost);
+            least_first_cost = std::min(least_first_cost, cost);
+        }
+        return best_;
+    }
+
+    bool agrees(const Matrix& m, const Pair& pair) const { return squared_miss(m, pair) <= limit_; }
+
+private:
+    double cost_of(const Matrix& m) const {
+        double cost = 0;
+        for (const Pair& pair : pairs_) cost += std::min(limit_, squared_miss(m, pair));
+        return cost;
+    }
+
+    Pairs agreeing(const Matrix& m) const {
+        Pairs inliers;
+        std::ranges::copy_if(pairs_, std::back_inserter(inliers),
+                             [&](const Pair& pair) { return agrees(m, pair); });
+        return inliers;
+    }
+
+    void improve(Matrix m, double cost) {
+        for (int round = 0; round < 10; ++round) {
+            const std::optional<Matrix> next = best_fit(agreeing(m), motion_, false);
+            const double next_cost = next ? cost_of(*next) : HUGE_VAL;
+            if (next_cost >= cost) break;
+            m = *next;
+            cost = next_cost;
+        }
+        if (cost >= least_cost_) return;
+        const Pairs inliers = agreeing(m);
+        least_cost_ = cost;
+        best_ = best_fit(inliers, motion_, true).value_or(m);
+        const double share = static_cast<double>(inliers.size()) / static_cast<double>(pairs_.size());
+        enough_ = std::log1p(-rule_.confidence) / std::log1p(-std::pow(share, static_cast<int>(motion_) / 2));
+    }
+
+    const Pairs& pairs_;
+    Motion motion_;
+    Consensus rule_;
+    double limit_, least_cost_ = HUGE_VAL, enough_ = HUGE_VAL;
+    std::optional<Matrix> best_;
+};
+
+Pairs pairs_in(std::span<const ConstView> lists, std::size_t least, bool is_exact) {
+    const Points from = finite_points_in(lists[0]), to = finite_points_in(lists[1]);
+    if (from.size() != to.size())
+        refuse("the lists must have one length, but have {} and {} rows", from.size(), to.size());
+    if (is_exact ? from.size() != least : from.size() < least)
+        refuse("it needs {}{} pairs of points, but has {}", is_exact ? "" : "at least ", least, from.size());
+    Pairs pairs(from.size());
+    std::ranges::transform(from, to, pairs.begin(), [](Point a, Point b) { return Pair{a, b}; });
+    return pairs;
+}
+
+}  // namespace
+
+Matrix product_of(const Matrix& left, const Matrix& right) {
+    Matrix product{};
+    for (int i = 0; i < 9; ++i) {
+        for (int k = 0; k < 3; ++k) product[i] += left[i / 3 * 3 + k] * right[3 * k + i % 3];
+    }
+    return product;
+}
+
+std::optional<Matrix> inverse_of(const Matrix& matrix) {
+    Matrix adjugate;
+    for (int i = 0; i < 9; ++i) {
+        const auto at = [&](int down, int across) {
+            return matrix[(i % 3 + down) % 3 * 3 + (i / 3 + across) % 3];
+        };
+        adjugate[i] = at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
+    }
+    const double determinant = product_of(matrix, adjugate)[0];
+    for (double& number : adjugate) number /= determinant;
+    return std::isnormal(determinant) ? std::optional(adjugate) : std::nullopt;
+}
+
+std::vector<Image> fitted(const Image& from, const ImageOrNumbers& to, Motion motion,
+                          std::optional<Consensus> consensus, bool is_exact) {
+    const Image targets = as_list(to, from);
+    const std::int64_t batch = std::max(images_in(from), images_in(targets));
+    const std::int64_t rows = motion == Motion::homography ? 3 : 2;
+    const auto fit = [=](std::span<const ConstView> lists) {
+        const Pairs pairs = pairs_in(lists, static_cast<std::size_t>(motion) / 2, is_exact);
+        Search search(pairs, motion, consensus.value_or(Consensus{}));
+        const std::optional<Matrix> m = consensus ? search.run() : best_fit(pairs, motion, true);
+        if (!m) refuse("the points fix no map, since too many of them lie on one line");
+        std::vector<std::uint8_t> mask;
+        for (const Pair& pair : pairs) mask.push_back(!consensus || search.agrees(*m, pair) ? 1 : 0);
+        return HostResults{bytes_of(std::vector(m->begin(), m->begin() + 3 * rows)), bytes_of(mask)};
+    };
+    const std::vector<Image> results =
+        host_step("fit",
+                  {list_per_image("src", from, 2, images_in(from)),
+                   list_per_image("to", targets, 2, images_in(targets))},
+                  {{Type::f64, {3, rows, 1, batch}}, list_format(Type::u8, 1, batch)}, fit);
+    return {results[0], is_exact ? results[1] : joined(results[1])};
+}
+
+}  // namespace cloom::vision

@@ -1,0 +1,35 @@
+#include "internal/points.hpp"
+
+#include "base/samples.hpp"
+
+namespace cloom::vision {
+
+double number_at(const ConstView& list, std::int64_t row, int column) {
+    if (list.type == Type::i32) return row_of<std::int32_t>(list, row)[column];
+    return load_sample(list.type, row_of<char>(list, row) + column * size_of(list.type));
+}
+
+Points points_in(const ConstView& list) {
+    Points points(static_cast<std::size_t>(list.shape.height));
+    for (std::int64_t row = 0; row < list.shape.height; ++row)
+        points[row] = {number_at(list, row, 0), number_at(list, row, 1)};
+    return points;
+}
+
+Points finite_points_in(const ConstView& list) {
+    Points points = points_in(list);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        if (!points[i].is_finite()) refuse("the point in row {} is ({}, {})", i, points[i].x, points[i].y);
+    }
+    return points;
+}
+
+Image as_list(const ImageOrNumbers& given, const Image& like) {
+    if (const auto* image = std::get_if<Image>(&given.value)) return *image;
+    const List& list = std::get<List>(given.value);
+    const std::int64_t rows = list.dims.size() > 1 ? list.dims.front() : 1;
+    return Image(ConstView{list.numbers.data(), Type::f64, {std::ssize(list.numbers) / rows, rows}},
+                 like.device());
+}
+
+}  // namespace cloom::vision
