@@ -137,8 +137,7 @@ void describe(CLI::App& app, Options& options) {
         ->excludes("--output", "--json");
     run->add_option("--labels", options.labels_file,
                     "Print the names on its lines in place of a network's class indices")
-        ->type_name("FILE")
-        ->excludes("--output");
+        ->type_name("FILE");
 
     CLI::App* info =
         add_command(app, "info", "Describe pictures and videos, and what cloom does when it reads them",

@@ -86,6 +86,10 @@ std::string with_name(const std::string& text, const std::string& name) {
 }  // namespace
 
 void run(const Options& options) {
+    if (!options.labels_file.empty() && !options.outputs.empty() && tables_in(options).empty())
+        refuse(
+            "--labels is for what is printed or goes to a .csv file; to draw names, use "
+            "draw_detections(labels=...)");
     const Job job = prepare_job(options);
     const std::vector<std::string> inputs = inputs_in(options);
     if (inputs.size() == 1 && is_video(inputs.front(), options))

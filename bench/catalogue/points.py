@@ -71,6 +71,12 @@ def point_rows() -> list[Row]:
         Row("cart_to_polar(other)", "G", lambda cv, s, x: cv.cartToPolar(s, x.other), 18),
         Row("polar_to_cart(other)", "G", lambda cv, s, x: cv.polarToCart(s, x.other), 20),
         Row("lut(table)", "gc", lambda cv, s, x: cv.LUT(s, x.table)),
+        Row(
+            "apply_color_map(viridis)",
+            "g",
+            lambda cv, s, x: cv.applyColorMap(s, cv.COLORMAP_VIRIDIS),
+            is_alike=False,
+        ),
         Row("lut_3d(cube)", "c", None, 12),
         Row("gray", "cC", lambda cv, s, x: cv.cvtColor(s, cv2.COLOR_RGB2GRAY), 2),
         conversion("rgb2bgr", "c", 0),

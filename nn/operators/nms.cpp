@@ -1,7 +1,6 @@
 #include "base/fail.hpp"
 #include "detail/products.hpp"
-#include "detail/routines.hpp"
-#include "nn_primitives.hpp"
+#include "detection/suppression.hpp"
 
 namespace cloom::composite {
 
@@ -14,7 +13,7 @@ namespace cloom::composite {
 /// @input scores  A number for each box.
 /// @param iou default=0.5 range=0..1  A box is dropped if its intersection with a kept one is more than this share of their union.
 OP Image nms(const Image& src, const Image& scores, double iou) {
-    constexpr std::int64_t most_boxes = 1 << 16;
+    constexpr int most_boxes = nn::Suppression::most_boxes;
     const Shape &boxes = detail::format_of(src).shape, &given = detail::format_of(scores).shape;
     if (boxes.width < 4 || boxes.height > most_boxes || boxes.channels != 1 || boxes.batch != 1 ||
         boxes.is_plain_tensor())
@@ -24,15 +23,12 @@ OP Image nms(const Image& src, const Image& scores, double iou) {
     if (given.channels != 1 || given.batch != 1 || (!is_row && given.width != 1))
         refuse_argument("scores", "scores must be one row or one column, but its shape is {}",
                         detail::describe_dims(scores.shape().dims()));
-    detail::WholeKernel node(src, {nn::kernel_source("suppression.cl")});
-    const detail::Array all = node.input(src), order = node.scratch(Type::i32, 2, all.rows()),
-                        kept = node.list(Type::i32, 1, all.rows());
-    node.launch("order_boxes", {all.rows(), 1, all.rows()}, all, scores,
-                is_row ? static_cast<int>(given.width) : 0, order,
-                node.refusal("there must be as many scores as boxes"));
-    node.launch("suppress_boxes", detail::work_groups(1, 1, detail::limits_for(src).is_cpu ? 1 : 256), all,
-                order, iou, 0, INT32_MAX, kept);
-    return node.finish(kept);
+    nn::Suppression work(src);
+    work.node.launch("key_boxes", {work.boxes.rows(), 1}, work.boxes, scores,
+                     is_row ? static_cast<int>(given.width) : 0, work.keys,
+                     work.node.refusal("there must be as many scores as boxes"),
+                     work.node.refusal("there may be 65,536 boxes"));
+    return work.node.finish(work.kept(iou, false, most_boxes));
 }
 
 }  // namespace cloom::composite

@@ -1,6 +1,5 @@
 #include "base/fail.hpp"
-#include "detail/lists.hpp"
-#include "nn_primitives.hpp"
+#include "detection/suppression.hpp"
 
 namespace cloom::composite {
 
@@ -22,16 +21,14 @@ OP Image nms_detections(const Image& src, double iou, const std::optional<Image>
     const Image detections = detail::list_per_image("src", src, 6, batch);
     const Image places =
         transform ? detail::in_f32(*transform) : Image(std::vector<float>{1, 1, 0, 0}, src.device());
-    detail::WholeKernel node(detections, {nn::kernel_source("suppression.cl")});
-    const detail::Array all = node.input(detections), order = node.scratch(Type::i32, 2, all.rows());
-    const detail::Array kept = node.list(Type::i32, 1, all.rows()),
-                        rows = node.list(Type::f32, 6, all.rows());
-    node.launch("order_detections", {all.rows(), 1, all.rows()}, all, order,
-                node.refusal("an image may have 65,536 detections; decode them with a higher threshold"));
-    node.launch("suppress_boxes", detail::work_groups(1, 1, detail::limits_for(src).is_cpu ? 1 : 256), all,
-                order, iou, per_class ? 1 : 0, max_detections > 0 ? max_detections : INT32_MAX, kept);
-    node.launch("place_detections", {all.rows(), 1}, all, kept, places, rows);
-    return detail::joined(node.finish(rows));
+    nn::Suppression work(detections);
+    work.node.launch(
+        "key_detections", {work.boxes.rows(), 1}, work.boxes, work.keys,
+        work.node.refusal("an image may have 65,536 detections; decode them with a higher threshold"));
+    const detail::Array kept = work.kept(iou, per_class, max_detections > 0 ? max_detections : INT32_MAX);
+    const detail::Array rows = work.node.list(Type::f32, 6, work.boxes.rows());
+    work.node.launch("place_detections", {work.boxes.rows(), 1}, work.boxes, kept, places, rows);
+    return detail::joined(work.node.finish(rows));
 }
 
 }  // namespace cloom::composite

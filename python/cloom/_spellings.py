@@ -1,4 +1,4 @@
-"""Other ways to call the built-ins, as OpenCV's users write them. Each was an error before it had a meaning here."""
+"""Other ways to call the built-ins, as OpenCV's users write them."""
 
 from collections.abc import Callable, Iterator
 from functools import reduce
@@ -13,7 +13,7 @@ Call = Callable[..., Any]
 
 
 class Contours(NamedTuple):
-    """The points of all the contours, and a row for each contour that starts with its first point and its length."""
+    """The points of all the contours, and for each a row that starts with its first point and length."""
 
     points: Image
     contours: Image

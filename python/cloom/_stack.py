@@ -22,8 +22,9 @@ def stack_resized(
 ) -> Image:
     """A batch of the pictures, each resized as by `resize` with `antialias`, in one launch.
 
-    `size` is a width and a height, or one number for a square. `boxes` has the x, y, width and height of the part
-    to take from each picture, and `flips` says which to mirror. Of arrays, only the boxes are uploaded.
+    `size` is a width and a height, or one number for a square. `boxes` has the x, y, width and height of the
+    part to take from each picture, and `flips` says which to mirror.
+    Of arrays, only the boxes are uploaded.
     """
     width, height = (size, size) if numpy.ndim(size) == 0 else size  # type: ignore[misc]
     parts = numpy.asarray([] if boxes is None else boxes)

@@ -39,10 +39,10 @@ public:
         for (std::size_t i = 0; i < formats.size(); ++i) add(i, formats[i], options, takes_whole_rows);
     }
 
-    /// Few lengths occur, so that the pool can use its buffers again.
+    /// Few lengths occur, so that the pool can use its buffers again. The kernel reads a little past the end.
     Shape shape() const {
         const auto step = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(end_)) / 8);
-        return {round_up(end_, std::max<std::int64_t>(step, 1))};
+        return {round_up(end_ + 16, std::max<std::int64_t>(step, 1))};
     }
 
     Image resized(const Image& packed, Size size, const StackOptions& options) const {

@@ -14,7 +14,9 @@ def test_each_operator_has_a_row(monkeypatch):
     elsewhere = set(
         re.findall(
             r"cloom\.(\w+)",
-            "".join((ROOT / f"bench/{name}.py").read_text() for name in ("vision_rows", "networks")),
+            "".join(
+                (ROOT / f"bench/{name}.py").read_text() for name in ("vision_rows", "networks", "shapes")
+            ),
         )
     )
     timed = elsewhere.union(*(row.operators for row in singles))

@@ -69,6 +69,11 @@ def forms(count):
     return "\n".join(f"OP T{n} f(T{n} v) {{ return v; }}" for n in ["", 2, 3, 4, 4][:count])
 
 
+def table_of(columns):
+    np.save("a.npy", np.zeros((1, columns), np.uint8))
+    raise cloom.Error(command("run", "in", "a.npy", "-o", "a.csv", status=2 * (columns > 16384)).stderr)
+
+
 def hough(angles, distances):
     return cloom.hough_lines(image(100, 100), 401 / distances, 1 / 65536, 1, 0, (angles - 0.5) / 65536)
 
@@ -105,6 +110,16 @@ ATTEMPTS = {
     "cells": (lambda n: hough(1024, math.ceil(n / 1024)), "there may be"),
     "bytes of pipeline text": (lambda n: cloom.Pipeline("negate".ljust(n)), "may have"),
     "depth of lists": (lambda n: cloom.Pipeline(f"add({'[' * n}1{']' * n})"), "deep"),
+    "depth of brackets": (lambda n: cloom.Pipeline(f"add{'(' * n}1{')' * n}"), "deep"),
+    "turns": (lambda n: cloom.Pipeline(f"iterate({n}, negate)"), "from 0 to"),
+    "columns of a result": (table_of, "a table may have"),
+    # No box is needed after the first.
+    "detections": (
+        lambda n: np.asarray(cloom.nms_detections(np.zeros((n, 6), np.float32), max_detections=1)),
+        "may have",
+    ),
+    "numbers in a sample": (lambda n: cloom.kmeans(image(n, 2), 1), "there may be"),
+    "distance of a drawn": (lambda n: np.asarray(cloom.draw_circles(PIXEL, [n, 0, 1])), "may reach"),
     "radius": (
         lambda n: operator(f"/// @window v radius={n}\nOP T f(Window v) {{ return 0; }}")(PIXEL),
         "radius",

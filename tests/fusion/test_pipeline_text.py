@@ -16,6 +16,12 @@ import cloom
         "gray = negate; gray | erode([3, 1], border=reflect)",
         "reflect = negate\nreflect | erode([3, 1], border=reflect)",
         "in = negate; erode([3, 1], border=reflect)",
+        "side = 3; size = [side, side - 2]; same = size; negate | erode(same, border=reflect)",
+        "negate | erode([1 + 4 / 2, -(2 - 3) * 1e+0], border=reflect)",
+        "wide = in.width / 10\nnegate | erode([wide, in.height * 0.05 +\n frame], border=reflect)",
+        "reflect = 2; negate | erode([6, 2] / reflect, border=reflect)",
+        "iterate(3, negate) | iterate(in.channels, iterate(0, negate) | erode([3, 1], border=reflect))",
+        "iterate = negate; iterate | erode([3, 1], border=reflect)",
     ],
 )
 def test_spellings_of_one_pipeline(text):
@@ -50,6 +56,23 @@ def test_spellings_of_one_pipeline(text):
         ("gray | ^“negate”", "not ASCII"),
         ("hconcat(^7)", "other must be an image, but is 7"),
         ("soft = negate; add(^sofft)", "did you mean 'soft'?"),
+        ("t = 4; threshold(2 * ^u)", "no number is called 'u'"),
+        ("level = 4; threshold(2 * ^levle)", "did you mean 'level'?"),
+        ("a = gray; threshold(^a + 1)", "'a' is an image"),
+        ("resize(^in.wide, 3)", "no 'wide'"),
+        ("resize(^other.width, 3)", "no input or earlier result has that name"),
+        ("resize(^9 / 2, 3)", "width must be a whole number, but is 4.5"),
+        ("resize(^in.width / 9, 3)", "width must be at least 1, but is 0"),
+        ("threshold(1 ^/ (in.width - 4))", "divides by 0"),
+        ("add([1, 2] ^+ [1, 2, 3])", "one shape"),
+        ("t = 4; ^t | gray", "'t' names a number"),
+        ("iterate(^-1, negate)", "a whole number from 0"),
+        ("iterate(2^)", "expected ',' and a chain"),
+        ("iterate(2, ^min_max)", "min_max has 2 results"),
+        ("iterate(2000, ^iterate(2000, negate))", "a loop may come to"),
+        ("gray, negate^", "steps are joined by '|'"),
+        ("erode(^[[0, 1], [1, 1]])", "write element="),
+        ("^gary", "did you mean 'gray'?"),
         ("min_max | ^negate", "min_max has 2 results"),
         ("a, ^b = negate", "1 result, but 2 names"),
         ("a = negate; gray | ^a", "'a' names an image"),
@@ -79,3 +102,35 @@ def test_a_longer_pipeline_gets_the_line_number():
 def test_a_pipeline_of_the_wrong_length(text, message):
     with pytest.raises(cloom.UsageError, match=message):
         cloom.Pipeline(text)
+
+
+@pytest.mark.parametrize("word", ["help", "test", "xyz", "hex"])
+def test_a_word_like_no_other_gets_no_suggestion(word):
+    with pytest.raises(cloom.UsageError, match=f"unknown operator '{word}'\n"):
+        cloom.Pipeline(word)
+
+
+def test_the_last_line_may_list_the_outputs():
+    image = noise((4, 4))
+    dark, same = cloom.Pipeline("dark = negate; other = flip(0); dark, in")(image)
+    assert np.array_equal(dark, 255 - image)
+    assert np.array_equal(same, image)
+
+
+def test_numbers_follow_the_frame():
+    results = cloom.Pipeline("step = 10 * frame; add(step + 1)").stream([np.zeros((1, 1), np.uint8)] * 3)
+    assert [each.item() for each in results] == [1, 11, 21]
+
+
+def test_a_users_operator_called_iterate_stays_one():
+    own = cloom.Operator.from_source(
+        "/// @param a\n/// @param b\nOP T iterate(T v, int a, int b) { return a * b; }"
+    )
+    assert cloom.Pipeline("iterate(2, 3)", operators=[own])(noise((1, 1))).item() == 6
+
+
+def test_an_argument_with_no_param_line():
+    own = cloom.Operator.from_source("OP T scale(T v, float gain) { return narrow(v * gain); }")
+    for arguments in [(2,), ()]:
+        with pytest.raises(cloom.UsageError, match="add the line '/// @param gain'"):
+            own(noise((4, 4)), *arguments)

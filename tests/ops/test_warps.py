@@ -19,6 +19,7 @@ from samples import (
     CHANNELS,
     cover,
     noise,
+    picture,
     white,
 )
 

@@ -1,4 +1,4 @@
-"""Shapes against OpenCV's pixels, smooth edges against their true cover, and text against FreeType in Pillow."""
+"""Shapes against OpenCV, smooth edges against their true cover, and text against FreeType in Pillow."""
 
 import cv2
 import numpy as np
@@ -14,57 +14,62 @@ BLACK = np.zeros((80, 100), np.uint8)
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 
 
-def assert_same_but_for_edges(ours, theirs, share):
+def uncut(draw):
+    """OpenCV moves a thick line or a filled side that it cuts off, so it draws on a larger page."""
+    return draw(np.zeros((280, 300), np.uint8), 100)[100:-100, 100:-100]
+
+
+def assert_same_but_for_edges(ours, theirs):
     ours, grow = np.asarray(ours), np.ones((3, 3))
     assert not (ours & ~cv2.dilate(theirs, grow)).any()
     assert not (theirs & ~cv2.dilate(ours, grow)).any()
-    assert np.count_nonzero(ours != theirs) <= share * np.count_nonzero(theirs) + 2
+    assert np.count_nonzero(ours != theirs) <= 0.01 * np.count_nonzero(theirs) + 2
 
 
 @meets("draw_rectangles", type="u8")
 @pytest.mark.parametrize("thickness", [-1, 1, 2, 3, 8])
 def test_rectangles(thickness):
-    rows = np.random.default_rng(0).integers([-20, -20, 0, 0], [100, 80, 50, 40], (30, 4))
-    for row in rows:
-        assert np.array_equal(
-            cloom.draw_rectangles(BLACK, [row], 255, thickness),
-            cv2.rectangle(BLACK.copy(), row.tolist(), 255, thickness),
-        ), row
+    for row in np.random.default_rng(0).integers([-20, -20, 1, 1], [100, 80, 50, 40], (30, 4)):
+        expected = cv2.rectangle(BLACK.copy(), row[:2], row[:2] + row[2:] - 1, 255, thickness)
+        assert np.array_equal(cloom.draw_rectangles(BLACK, [row], 255, thickness), expected), row
+    assert not np.any(cloom.draw_rectangles(BLACK, [9, 9, 0, 5], 255, thickness))
 
 
 @meets("draw_circles", type="u8")
 @pytest.mark.parametrize("thickness", [-1, 1, 2, 5])
 def test_circles(thickness):
+    def compare(radius):
+        centre = np.array([radius * 7 % 100, radius * 13 % 80])
+        ours = cloom.draw_circles(BLACK, [*centre, radius], 255, thickness)
+        theirs = uncut(lambda page, shift: cv2.circle(page, centre + shift, radius, 255, thickness))
+        assert_same_but_for_edges(ours, theirs)
+        assert thickness > 1 or np.array_equal(ours, theirs), radius
+
     for radius in range(60):
-        centre = (radius * 7 % 100, radius * 13 % 80)
-        ours, theirs = (
-            cloom.draw_circles(BLACK, [*centre, radius], 255, thickness),
-            cv2.circle(BLACK.copy(), centre, radius, 255, thickness),
-        )
-        if thickness > 1:
-            assert_same_but_for_edges(ours, theirs, 0.03)
-        else:
-            assert np.array_equal(ours, theirs), radius
+        compare(radius)
 
 
 @meets("draw_polygons", type="u8")
 @pytest.mark.parametrize("thickness", [-1, 1, 2, 3, 6])
 def test_polygons(thickness):
+    def draw(page, shift):
+        if thickness < 0:
+            return cv2.fillPoly(page, [points + shift], 255)
+        return cv2.polylines(page, [points + shift], closed, 255, thickness)
+
     rng = np.random.default_rng(0)
     for trial in range(60):
-        # OpenCV moves a side that it cuts off at the picture's edge.
         is_cut = trial % 2 == 1
         points, closed = rng.integers(5 - 40 * is_cut, 75 + 40 * is_cut, (trial % 5 + 2, 2)), trial % 3 > 0
         ours = cloom.draw_polygons(BLACK, points, 255, thickness, closed=closed)
-        theirs = (
-            cv2.fillPoly(BLACK.copy(), [points], 255)
-            if thickness < 0
-            else cv2.polylines(BLACK.copy(), [points], closed, 255, thickness)
-        )
-        if thickness > 1 or (is_cut and thickness < 0):
-            assert_same_but_for_edges(ours, theirs, 0.1 if is_cut else 0.02)
+        if thickness > 1:
+            assert_same_but_for_edges(ours, uncut(draw))
+        elif thickness < 0 and is_cut:
+            assert not (np.asarray(ours) ^ draw(BLACK.copy(), 0))[
+                cv2.morphologyEx(uncut(draw), cv2.MORPH_GRADIENT, np.ones((5, 5))) == 0
+            ].any()
         else:
-            assert np.array_equal(ours, theirs), points
+            assert np.array_equal(ours, draw(BLACK.copy(), 0)), points
 
 
 @meets("draw_contours", type="u8")
@@ -133,7 +138,7 @@ def test_paint_lies_over_straight_alpha():
 @meets("draw_text", type="u8")
 @pytest.mark.parametrize("size", [11, 32])
 def test_text_is_freetypes(size):
-    text, page = "Größe: 5 µm, Привет ½", np.zeros((60, 420), np.uint8)
+    text, page = "Maß: 5 µm, Привет ½", np.zeros((60, 420), np.uint8)
     expected = Image.fromarray(page)
     font = ImageFont.truetype(FONT, size, layout_engine=ImageFont.Layout.BASIC)
     ImageDraw.Draw(expected).text((-3, 40), text, 255, font, "ls")
@@ -141,7 +146,14 @@ def test_text_is_freetypes(size):
         cloom.draw_text(page, text, (-3, 40), 255, size),
         cloom.draw_text(page, text, (-3, 40), 255, size, FONT),
     ):
-        assert np.abs(np.asarray(ours, int) - expected).sum() <= 0.02 * np.sum(expected)
+        assert np.abs(np.asarray(ours, int) - expected).max() <= 1
+
+
+def test_letters_are_kerned():
+    def right_edge(text):
+        return np.nonzero(cloom.draw_text(BLACK, text, (0, 50), 255, 40))[1].max()
+
+    assert right_edge("AV") < right_edge("A\u200cV")
 
 
 def test_lines_of_text():

@@ -1,5 +1,4 @@
 #include "features/fast.hpp"
-#include "internal/sort.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -75,7 +74,7 @@ Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features,
     const auto count = static_cast<int>(pyramid.levels.size());
     const Image levels({pyramid.levels.data(), Type::i32, {4, count}}, device),
         scales(pyramid.scales, device);
-    WholeKernel node(atlas, {core_source("scan.cl"), kernel_source("marks.cl"), kernel_source("sort.cl"),
+    WholeKernel node(atlas, {core_source("scan.cl"), kernel_source("marks.cl"), core_source("sort.cl"),
                              kernel_source("fast.cl"), kernel_source("orb.cl")});
     const Array contrasts = corner_contrasts(node, atlas, pyramid.size, threshold, true);
     const Array places = Marks(node, contrasts, pyramid.size).list(share_of_corners, is_on_a_cpu(atlas));

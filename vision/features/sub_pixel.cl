@@ -14,7 +14,7 @@ INLINE float2 step_from(IN(Sample, src), int2 size, float2 corner, IN(float, wei
     float3 moments = 0;
     float2 pull = 0;
     for (int dy = -reach.y, tap = 0; dy <= reach.y; ++dy) {
-        const int4 rows = clamp(whole.y + dy + (int4)(-1, 0, 1, 2), 0, size.y - 1);
+        const int4 rows = clamp(whole.y + dy + (int4)(-1, 0, 1, 2), (int4)0, (int4)(size.y - 1));
         float3 column = three_rows(PASS(src), size, whole.x - reach.x - 1, rows, fraction.y), left = 0,
                middle = 0;
         for (int dx = -reach.x - 2; dx <= reach.x; ++dx) {

@@ -1,5 +1,6 @@
 // First each pixel gets the distance to the nearest 0 in its column. Then each searches along its row.
 #define NONE 0xffff
+#define OWN_COLUMNS (16 * x + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 
 // A bit for each 0 in 32 rows of a column. This kernel and the next take 16 columns at once.
 KERNEL void mark_zeros(IN(uchar16, src), int2 size, OUT(uint16, zeros)) {
@@ -8,8 +9,7 @@ KERNEL void mark_zeros(IN(uchar16, src), int2 size, OUT(uint16, zeros)) {
     for (int i = 0; i < min(32, size.y - 32 * y); ++i)
         word |= as_uint16(convert_int16(AT(src, x, 32 * y + i) == (uchar)0)) & 1u << i;
     // What lies past the last column is padding.
-    AT(zeros, x, y) =
-        word & as_uint16(16 * x + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) < size.x);
+    AT(zeros, x, y) = word & as_uint16(OWN_COLUMNS < size.x);
 }
 
 INLINE uint least_of(uint16 v) {
@@ -42,7 +42,7 @@ KERNEL void measure_columns(IN(uint16, zeros), int2 size, OUT(ushort16, heights)
     for (int i = 0; i < rows; ++i) {
         gap &= (word >> i & 1) - 1;
         AT(heights, x, 32 * y + i) = convert_ushort16(gap);
-        gap = min(gap + 1, NONE);
+        gap = min(gap + 1, (uint16)NONE);
     }
     gap = gap_beyond(PASS(zeros), x, y, 1);
     for (int i = rows - 1; i >= 0; --i) {
@@ -71,12 +71,10 @@ KERNEL void measure_columns(IN(uint16, zeros), int2 size, OUT(ushort16, heights)
 KERNEL void measure_rows(IN(ushort, heights), IN(ushort, least), int2 size, OUT(float4, distances)) {
     const int blocks = (size.x + 15) / 16;
     PLACE(blocks, size.y);
-    const int16 columns =
-        min(16 * x + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), size.x - 1);
+    const int16 columns = min(OWN_COLUMNS, (int16)(size.x - 1));
     const uint16 own = convert_uint16(vload16(0, SPAN(heights, 16 * x, y, 16)));
     uint16 best = select(COST((uint16)0, own), (uint16)UINT_MAX, own == NONE);
-    best = select(best, (uint16)0,
-                  16 * x + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) >= size.x);
+    best = select(best, (uint16)0, OWN_COLUMNS >= size.x);
     uint worst = greatest_of(best);
     for (int i = 0; i <= 2 * max(x, blocks - 1 - x); ++i) {
         const int away = (i + 1) / 2, block = i % 2 == 0 ? x - away : x + away;

@@ -1,6 +1,5 @@
-// A work-group narrows the rows that its tile needs into its workspace, and then weighs those down the
-// columns. Weights for bytes have 22 bits after the point, and each pass rounds. A `Run` is 16 bytes of a
-// row.
+// A work-group takes what its tile needs through one pass into its workspace, and from there through the
+// other. Weights for bytes have 22 bits after the point, and each pass rounds. A `Run` is 16 bytes of a row.
 #if IS_BYTES
 typedef uchar Sample;
 typedef uchar16 Run;
@@ -11,7 +10,10 @@ typedef int16 RunSum;
 #define START (1 << 21)
 #define WIDEN4 convert_int4
 #define WIDEN_RUN convert_int16
-#define NARROW(sum) clamp((sum) >> 22, 0, 255)
+#define LOAD_RUN vload16
+#define TO_RUN convert_uchar16
+// Oclgrind misreads a scalar limit for a vector of integers, so the limits have the type of the value.
+#define NARROW(sum) clamp((sum) >> 22, (sum) & 0, ((sum) & 0) + 255)
 #else
 typedef float Sample;
 typedef float4 Run;
@@ -22,6 +24,8 @@ typedef float4 RunSum;
 #define START 0.0f
 #define WIDEN4
 #define WIDEN_RUN
+#define LOAD_RUN vload4
+#define TO_RUN
 #define NARROW(sum) (sum)
 #endif
 #define RUN (int)(16 / sizeof(Sample))
@@ -29,87 +33,119 @@ typedef float4 RunSum;
 #define HAS_ALPHA (IS_BYTES && CHANNELS == 4)
 
 typedef struct {
-    int start, pitch, is_copy, unused, columns, column_words, rows, row_words;
+    int start, pitch, is_copy, goes_down_first, columns, column_words, rows, row_words;
 } Plan;
 
-// `taps` has the first tap, their number and their weights.
-INLINE void narrow_pixel(global const Sample* row, global const int* taps, bool has_alpha,
-                         SHARED Sample* pixel) {
-    const int count = taps[1];
-    row += taps[0] * CHANNELS;
-#if CHANNELS < 3
-    UNROLL
-    for (int c = 0; c < CHANNELS; ++c) {
-        Sum sum = START;
-        for (int i = 0; i < count; ++i) sum += row[i * CHANNELS + c] * WEIGHT(taps[2 + i]);
-        pixel[c] = NARROW(sum);
-    }
-#else
-    Sum4 sum = START;
-    // Four samples load faster than three, but the last pixel may end the array.
-    const int fours = count - (CHANNELS == 3);
-    for (int i = 0; i < fours; ++i) {
-        Sum4 given = WIDEN4(vload4(0, row + i * CHANNELS));
 #if HAS_ALPHA
-        const int4 product = given * given.w + 128;
-        if (has_alpha) given.xyz = ((product >> 8) + product).xyz >> 8;
-#endif
-        sum += given * WEIGHT(taps[2 + i]);
-    }
-    if (CHANNELS == 3)
-        sum += (Sum4)(row[3 * fours], row[3 * fours + 1], row[3 * fours + 2], 0) * WEIGHT(taps[2 + fours]);
-    sum = NARROW(sum);
-    pixel[0] = sum.x;
-    pixel[1] = sum.y;
-    pixel[2] = sum.z;
-    if (CHANNELS == 4) pixel[3] = sum.w;
-#endif
-}
-
-INLINE Run weigh_runs(SHARED const Sample* column, int pitch, global const int* taps, bool has_alpha) {
-    RunSum sum = START;
-    for (int i = 0; i < taps[1]; ++i)
-        sum += WIDEN_RUN(*(SHARED const Run*)(column + i * pitch)) * WEIGHT(taps[2 + i]);
-    sum = NARROW(sum);
-#if HAS_ALPHA
-    const int16 alpha = sum.s33337777bbbbffff,
-                is_alpha = (int16)(0, 0, 0, -1, 0, 0, 0, -1, 0, 0, 0, -1, 0, 0, 0, -1);
-    if (has_alpha) sum = select(min(255 * sum / max(alpha, 1), 255), sum, is_alpha | alpha == 0);
-#endif
-#if IS_BYTES
-    return convert_uchar16(sum);
+#define OPAQUE4 (int4)(0, 0, 0, 255)
+#define OPAQUE16 (int16)(OPAQUE4, OPAQUE4, OPAQUE4, OPAQUE4)
+#define BY_255(product) ((((product) + 128 >> 8) + (product) + 128) >> 8)
+#define PREMULTIPLIED(v, alphas, opaque) BY_255(v*(v.alphas | opaque))
+#define STRAIGHT(v, alphas, opaque) \
+    select(min(255 * v / max(v.alphas | opaque, (v & 0) + 1), (v & 0) + 255), v, v.alphas == 0)
 #else
-    return sum;
+#define PREMULTIPLIED(v, alphas, opaque) v
+#define STRAIGHT(v, alphas, opaque) v
 #endif
-}
 
-KERNEL void antialias(IN(Sample, src), IN(int, plans), int2 size, int2 tile, OUT(Run, result),
+// Each pass is written once, for the first, which reads the picture, and for the second, which reads the
+// workspace. `taps` has the first tap, their number and their weights, and `samples` starts at that tap.
+#define PASSES(across, down, From, To, is_first)                                                             \
+    INLINE void across(From const Sample* samples, global const int* taps, bool has_alpha,                   \
+                       To Sample* pixel) {                                                                   \
+        if (CHANNELS < 3) {                                                                                  \
+            UNROLL                                                                                           \
+            for (int c = 0; c < CHANNELS; ++c) {                                                             \
+                Sum sum = START;                                                                             \
+                for (int i = 0; i < taps[1]; ++i) sum += samples[i * CHANNELS + c] * WEIGHT(taps[2 + i]);    \
+                pixel[c] = NARROW(sum);                                                                      \
+            }                                                                                                \
+            return;                                                                                          \
+        }                                                                                                    \
+        Sum4 sum = START;                                                                                    \
+        /* Four samples load faster than three, but the last pixel may end the array. */                     \
+        const int fours = taps[1] - (CHANNELS == 3);                                                         \
+        for (int i = 0; i < fours; ++i, samples += CHANNELS) {                                               \
+            const Sum4 given = WIDEN4(vload4(0, samples));                                                   \
+            sum +=                                                                                           \
+                (is_first && has_alpha ? PREMULTIPLIED(given, wwww, OPAQUE4) : given) * WEIGHT(taps[2 + i]); \
+        }                                                                                                    \
+        if (CHANNELS == 3) sum += (Sum4)(samples[0], samples[1], samples[2], 0) * WEIGHT(taps[2 + fours]);   \
+        sum = NARROW(sum);                                                                                   \
+        if (!is_first && has_alpha) sum = STRAIGHT(sum, wwww, OPAQUE4);                                      \
+        pixel[0] = sum.x;                                                                                    \
+        pixel[1] = sum.y;                                                                                    \
+        pixel[2] = sum.z;                                                                                    \
+        if (CHANNELS == 4) pixel[3] = sum.w;                                                                 \
+    }                                                                                                        \
+                                                                                                             \
+    INLINE Run down(From const Sample* samples, int pitch, global const int* taps, bool has_alpha) {         \
+        RunSum sum = START;                                                                                  \
+        for (int i = 0; i < taps[1]; ++i, samples += pitch) {                                                \
+            const RunSum given = WIDEN_RUN(LOAD_RUN(0, samples));                                            \
+            sum += (is_first && has_alpha ? PREMULTIPLIED(given, s33337777bbbbffff, OPAQUE16) : given) *     \
+                   WEIGHT(taps[2 + i]);                                                                      \
+        }                                                                                                    \
+        sum = NARROW(sum);                                                                                   \
+        return TO_RUN(!is_first && has_alpha ? STRAIGHT(sum, s33337777bbbbffff, OPAQUE16) : sum);            \
+    }
+
+PASSES(first_across, first_down, global, SHARED, true)
+PASSES(then_across, then_down, SHARED, global, false)
+
+// The work-items share a grid, in teams that each take a row.
+#define FOR_OWN_CELLS(x, columns, y, rows)                                                     \
+    for (int lanes_ = min(LANES, (int)get_local_size(0)), teams_ = get_local_size(0) / lanes_, \
+             y = get_local_id(0) / lanes_, end_ = y < teams_ ? (rows) : 0;                     \
+         y < end_; y += teams_)                                                                \
+        for (int x = get_local_id(0) % lanes_; x < (columns); x += lanes_)
+
+KERNEL void antialias(IN(Sample, src), IN(int, plans), int2 size, int2 tile, OUT(Sample, result),
                       WORKSPACE(memory)) {
     const Plan plan = *(global const Plan*)SPAN(plans, IS_PACKED ? 8 * get_global_id(2) : 0, 0, 8);
-    const int tiles_across = (size.x + tile.x - 1) / tile.x, pitch = tile.x * CHANNELS;
-    const int lanes = min(LANES, (int)get_local_size(0)), lane = get_local_id(0) % lanes;
-    const int teams = get_local_size(0) / lanes, team = get_local_id(0) / lanes;
-    SHARED Sample* narrowed = (SHARED Sample*)OWN_WORKSPACE(memory);
+    global const Sample* picture = SPAN(src, plan.start, 0, 1);
+    const int picture_pitch = IS_PACKED ? plan.pitch : src_extent.pitch / sizeof(Sample);
+    const int tiles_across = (size.x + tile.x - 1) / tile.x;
+    const bool has_alpha = HAS_ALPHA && !plan.is_copy;
+    SHARED Sample* between = (SHARED Sample*)OWN_WORKSPACE(memory);
     FOR_OWN_TILES(index, tiles_across * ((size.y + tile.y - 1) / tile.y)) {
-        const int2 corner = (int2)(index % tiles_across, index / tiles_across) * tile;
-        const int2 own = min(tile, size - corner);
+        const int2 corner = (int2)(index % tiles_across, index / tiles_across) * tile,
+                   own = min(tile, size - corner);
+        global const int* column_taps =
+            SPAN(plans, plan.columns + corner.x * plan.column_words, 0, own.x * plan.column_words);
         global const int* row_taps =
             SPAN(plans, plan.rows + corner.y * plan.row_words, 0, own.y * plan.row_words);
-        global const int* last = row_taps + (own.y - 1) * plan.row_words;
-        const int top = row_taps[0], bottom = last[0] + last[1];
-        for (int y = top + team; y < bottom && team < teams; y += teams) {
-            global const Sample* row =
-                IS_PACKED ? SPAN(src, plan.start + y * plan.pitch, 0, 1) : SPAN(src, 0, y, 1);
-            for (int x = lane; x < own.x; x += lanes)
-                narrow_pixel(row, SPAN(plans, plan.columns + (corner.x + x) * plan.column_words, 0, 2),
-                             !plan.is_copy, narrowed + (y - top) * pitch + x * CHANNELS);
+#define COLUMN(x) (column_taps + (x) * plan.column_words)
+#define ROW(y) (row_taps + (y) * plan.row_words)
+#define TARGET(sample, y) SPAN(result, corner.x* CHANNELS + (sample), corner.y + (y), 1)
+        // A mirrored picture's taps run backwards. `left` counts samples.
+        const int left = min(COLUMN(0)[0], COLUMN(own.x - 1)[0]) * CHANNELS / RUN * RUN, top = ROW(0)[0];
+        const int right =
+            max(COLUMN(0)[0] + COLUMN(0)[1], COLUMN(own.x - 1)[0] + COLUMN(own.x - 1)[1]) * CHANNELS;
+        const int runs = ((plan.goes_down_first ? right - left : own.x * CHANNELS) + RUN - 1) / RUN,
+                  pitch = runs * RUN;
+        if (plan.goes_down_first) {
+            FOR_OWN_CELLS(x, runs, y, own.y) {
+                *(SHARED Run*)(between + y * pitch + x * RUN) = first_down(
+                    picture + ROW(y)[0] * picture_pitch + left + x * RUN, picture_pitch, ROW(y), has_alpha);
+            }
+        } else {
+            FOR_OWN_CELLS(x, own.x, y, ROW(own.y - 1)[0] + ROW(own.y - 1)[1] - top) {
+                first_across(picture + (top + y) * picture_pitch + COLUMN(x)[0] * CHANNELS, COLUMN(x),
+                             has_alpha, between + y * pitch + x * CHANNELS);
+            }
         }
         SYNC;
-        const int runs = (own.x * CHANNELS + RUN - 1) / RUN;
-        for (int i = get_local_id(0); i < own.y * runs; i += get_local_size(0)) {
-            global const int* taps = row_taps + i / runs * plan.row_words;
-            AT(result, corner.x * CHANNELS / RUN + i % runs, corner.y + i / runs) =
-                weigh_runs(narrowed + (taps[0] - top) * pitch + i % runs * RUN, pitch, taps, !plan.is_copy);
+        if (plan.goes_down_first) {
+            FOR_OWN_CELLS(x, own.x, y, own.y) {
+                then_across(between + y * pitch + COLUMN(x)[0] * CHANNELS - left, COLUMN(x), has_alpha,
+                            TARGET(x * CHANNELS, y));
+            }
+        } else {
+            FOR_OWN_CELLS(x, runs, y, own.y) {
+                *(global Run*)TARGET(x * RUN, y) =
+                    then_down(between + (ROW(y)[0] - top) * pitch + x * RUN, pitch, ROW(y), has_alpha);
+            }
         }
         SYNC;
     }

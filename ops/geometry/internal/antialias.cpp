@@ -43,6 +43,25 @@ Filter filter_for(Interpolation interpolation) {
     }
 }
 
+/// The order of the passes decides the rounding. This is that of Pillow 13; earlier ones start along the
+/// rows.
+bool goes_down_first(const Picture& picture, Size size) {
+    return picture.size.height - size.height > 2 * std::max(picture.size.width - size.width, 0);
+}
+
+/// The most pixels between the passes of one tile.
+double pixels_between(const std::vector<Picture>& pictures, Size size, Size tile, int taps) {
+    // Rows are cut at multiples of 16 bytes.
+    constexpr int slack = 32;
+    double most = 0;
+    for (const Picture& picture : pictures) {
+        const double columns = std::ceil(1.0 * tile.width * picture.size.width / size.width) + taps + slack;
+        const double rows = std::ceil(1.0 * tile.height * picture.size.height / size.height) + taps;
+        most = std::max(most, goes_down_first(picture, size) ? columns * tile.height : rows * tile.width);
+    }
+    return most;
+}
+
 /// The table that antialias.cl reads: a `Plan` for each picture, and then the taps that those point to.
 class Plans {
 public:
@@ -54,9 +73,10 @@ public:
                 add_taps(picture.size.width, size.width, picture.is_mirrored);
             const auto [rows, row_words] = add_taps(picture.size.height, size.height, false);
             const bool is_copy = picture.size.width == size.width && picture.size.height == size.height;
-            std::ranges::copy(std::array{picture.start, picture.pitch, is_copy ? 1 : 0, 0, columns,
-                                         column_words, rows, row_words},
-                              &words[plan_words * i]);
+            std::ranges::copy(
+                std::array{picture.start, picture.pitch, is_copy ? 1 : 0,
+                           goes_down_first(picture, size) ? 1 : 0, columns, column_words, rows, row_words},
+                &words[plan_words * i]);
             most_taps = std::max({most_taps, column_words - 2, row_words - 2});
         }
     }
@@ -108,12 +128,10 @@ Image resized(const Image& samples, const std::vector<Picture>& pictures, const 
     const Size size{static_cast<int>(shape.width), static_cast<int>(shape.height)};
     const bool is_bytes = result.type == Type::u8, is_cpu = detail::limits_for(samples).is_cpu;
     const Plans plans(pictures, size, interpolation, is_bytes);
-    // A tile's rows, once they are narrowed, stay in a CPU's second cache or a GPU's local memory.
+    // What lies between the passes of a tile stays in a CPU's second cache or a GPU's local memory.
     const double room = is_cpu ? 256 << 10 : 32 << 10, pixel = shape.channels * (is_bytes ? 1 : 4);
-    double step = 0;
-    for (const Picture& picture : pictures) step = std::max(step, 1.0 * picture.size.height / size.height);
     Size tile{is_cpu ? 256 : 32, is_cpu ? 64 : 32};
-    const auto bytes = [&] { return (std::ceil(tile.height * step) + plans.most_taps) * tile.width * pixel; };
+    const auto bytes = [&] { return pixels_between(pictures, size, tile, plans.most_taps) * pixel; };
     while (bytes() > room && tile.height > 8) tile.height /= 2;
     while (bytes() > room && tile.width > 16) tile.width /= 2;
     detail::WholeKernel node(samples, {detail::core_source("antialias.cl")},

@@ -2,7 +2,7 @@
 
 #include "primitives.hpp"
 
-// Resizing as Pillow does it: the filter widens as the picture shrinks, and runs along the rows first.
+// Resizing as Pillow does it: the filter widens as the picture shrinks, and takes one axis at a time.
 namespace cloom::composite {
 
 /// One picture among the samples of an array.
@@ -19,7 +19,8 @@ Type antialiased_type(Type type);
 /// Resizes each image of the batch.
 Image resize_antialiased(const Image& src, Size size, Interpolation interpolation);
 
-/// Makes a batch of the pictures that are packed in one row of u8 or f32, in one launch.
+/// Makes a batch of the pictures that are packed in one row of u8 or f32, in one launch. It reads up to
+/// 16 samples past the last.
 Image resize_packed(const Image& samples, const std::vector<Picture>& pictures, int channels, Size size,
                     Interpolation interpolation);
 

@@ -1,39 +1,29 @@
-// Scores are a row, or a list with one column. A NaN is the lowest.
-INLINE float score_of(IN(float, scores), int is_row, int box) {
-    const float score = AT(scores, is_row ? box : 0, is_row ? 0 : box);
-    return score == score ? score : -INFINITY;
+// A box's key sorts it by its score, the best first, and then by its index. A NaN is the lowest. The last
+// word says whether the box is struck out.
+INLINE uint4 key_of(float score, int box) {
+    const uint bits = as_uint(score == score ? score + 0.0f : -INFINITY);
+    return (uint4)(bits >> 31 ? bits : bits ^ 0x7fffffffu, box, 0, false);
 }
 
-// Each box counts those that beat it, which is its place in the order.
-KERNEL void order_boxes(IN(float, boxes), IN(float, scores), int scores_in_a_row, OUT(int2, order),
-                        OUT(int, mismatch)) {
+// Scores are a row, or a list with one column.
+KERNEL void key_boxes(IN(float, boxes), IN(float, scores), int scores_in_a_row, OUT(uint4, keys),
+                      OUT(int, mismatch), OUT(int, too_many)) {
     const int count = COUNT(boxes);
     const bool fits = count == (scores_in_a_row > 0 ? scores_in_a_row : COUNT(scores));
     if (!fits && get_global_id(0) == 0) APPEND(mismatch);
+    if (count > MOST_BOXES && get_global_id(0) == 0) APPEND(too_many);
     PLACE(count, 1);
-    int rank = fits ? 0 : x;
-    for (int other = 0; fits && other < count; ++other) {
-        const float own = score_of(PASS(scores), scores_in_a_row, x),
-                    rival = score_of(PASS(scores), scores_in_a_row, other);
-        rank += rival > own | (rival == own & other < x);
-    }
-    AT(order, 0, rank) = (int2)(x, false);
+    if (x == 0) SET_COUNT(keys, count);
+    AT(keys, 0, x) = key_of(!fits ? 0 : scores_in_a_row ? AT(scores, x, 0) : AT(scores, 0, x), x);
 }
 
-#define MOST_DETECTIONS 65536
-
 // The same for rows that hold their own scores.
-KERNEL void order_detections(IN(float, rows), OUT(int2, order), OUT(int, too_many)) {
+KERNEL void key_detections(IN(float, rows), OUT(uint4, keys), OUT(int, too_many)) {
     const int count = COUNT(rows);
-    if (count > MOST_DETECTIONS && get_global_id(0) == 0) APPEND(too_many);
+    if (count > MOST_BOXES && get_global_id(0) == 0) APPEND(too_many);
     PLACE(count, 1);
-    const float own = fmax(AT(rows, 4, x), -INFINITY);
-    int rank = count > MOST_DETECTIONS ? x : 0;
-    for (int other = 0; count <= MOST_DETECTIONS && other < count; ++other) {
-        const float given = AT(rows, 4, other), rival = given == given ? given : -INFINITY;
-        rank += rival > own | (rival == own & other < x);
-    }
-    AT(order, 0, rank) = (int2)(x, count > MOST_DETECTIONS);
+    if (x == 0) SET_COUNT(keys, count);
+    AT(keys, 0, x) = key_of(AT(rows, 4, x), x);
 }
 
 INLINE float area_of(float4 box) {
@@ -49,17 +39,17 @@ INLINE bool overlaps(float4 a, float4 b, float iou) {
 // overlaps.
 KERNEL void suppress_boxes(IN(float4, boxes), OUT(int, order), float iou, int by_class, int most,
                            OUT(int, kept)) {
-    const int count = COUNT(boxes);
+    const int count = COUNT(boxes) > MOST_BOXES ? 0 : COUNT(boxes);
     int found = 0;
     for (int i = 0; i < count && found < most; ++i) {
-        const int box = AT(order, 0, i);
-        const bool is_kept = !AT(order, 1, i);
+        const int box = AT(order, 1, i);
+        const bool is_kept = !AT(order, 3, i);
         if (is_kept && get_local_id(0) == 0 && found < ROOM(kept)) AT(kept, 0, found) = box;
         found += is_kept;
         for (int j = i + 1 + get_local_id(0); is_kept && j < count; j += get_local_size(0)) {
-            const int other = AT(order, 0, j);
+            const int other = AT(order, 1, j);
             if (by_class && AT(boxes, 1, box).y != AT(boxes, 1, other).y) continue;
-            if (overlaps(AT(boxes, 0, box), AT(boxes, 0, other), iou)) AT(order, 1, j) = true;
+            if (overlaps(AT(boxes, 0, box), AT(boxes, 0, other), iou)) AT(order, 3, j) = true;
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
