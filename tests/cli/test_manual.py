@@ -3,6 +3,7 @@
 import re
 import runpy
 
+import pytest
 from bounds import NETWORKS, VISION, holds, schema
 from samples import ROOT, noise
 
@@ -12,6 +13,18 @@ import cloom
 def test_the_reference_page_is_current():
     page = runpy.run_path(str(ROOT / "scripts/reference.py"))["page"](list(schema().values()))
     assert (ROOT / "docs/reference.md").read_text() == page, "run ./dev docs"
+
+
+def test_the_table_from_cv2_is_current():
+    script = runpy.run_path(str(ROOT / "scripts/opencv_table.py"))
+    if not script["HEADERS"].exists():
+        pytest.skip("OpenCV's headers are not installed")
+    page = script["page"](list(schema().values()))
+    assert (ROOT / "docs/cv2.md").read_text() == page, "run ./dev docs"
+    assert {"| `GaussianBlur` | `gaussian_blur` |", "| `grabCut` | none |"} < set(page.splitlines())
+    assert all(f"| `{name}` |" in page for name in script["OTHER_SPELLINGS"])
+    named = set(re.findall(r"`(\w+)[`(]", " ".join(script["OTHER_SPELLINGS"].values())))
+    assert named - set(schema()) == {"shape"}
 
 
 def test_each_pipeline_of_the_gallery_gives_a_picture():
