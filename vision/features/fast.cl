@@ -1,18 +1,17 @@
-// The greatest contrast that nine neighbours in a row on the circle all have, or 0 if it is not over the
-// threshold.
-KERNEL void rate_corners(IN(uchar, src), int2 size, int threshold, OUT(uchar, contrasts)) {
-    PLACE(size.x, size.y);
-    AT(contrasts, x, y) = 0;
-    if (x < 3 || y < 3 || x >= size.x - 3 || y >= size.y - 3) return;
-    const int centre = AT(src, x, y);
-    // Any such arc holds one end of each diameter.
-    if (max(abs(AT(src, x, y - 3) - centre), abs(AT(src, x, y + 3) - centre)) <= threshold ||
-        max(abs(AT(src, x - 3, y) - centre), abs(AT(src, x + 3, y) - centre)) <= threshold)
-        return;
+// A CPU's work-item takes a row in a loop with no branch, whose bytes the compiler puts into vectors.
+#if BY_ROWS
+typedef uchar Level;
+#else
+typedef int Level;
+#endif
+
+// The greatest contrast that nine neighbours in a row on the circle all have.
+INLINE Level arc_contrast(global const uchar* pixel, int pitch) {
     const int sines[16] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
-    int ring[16], low[16], high[16], brightest = centre, darkest = centre;
+    const Level centre = *pixel;
+    Level ring[16], low[16], high[16], brightest = centre, darkest = centre;
     UNROLL
-    for (int i = 0; i < 16; ++i) ring[i] = AT(src, x + sines[i], y + sines[(i + 4) % 16]);
+    for (int i = 0; i < 16; ++i) ring[i] = pixel[sines[i] + sines[(i + 4) % 16] * pitch];
     UNROLL
     for (int i = 0; i < 16; ++i) {
         low[i] = min(min(ring[i], ring[(i + 1) % 16]), ring[(i + 2) % 16]);
@@ -23,8 +22,48 @@ KERNEL void rate_corners(IN(uchar, src), int2 size, int threshold, OUT(uchar, co
         brightest = max(brightest, min(min(low[i], low[(i + 3) % 16]), low[(i + 6) % 16]));
         darkest = min(darkest, max(max(high[i], high[(i + 3) % 16]), high[(i + 6) % 16]));
     }
-    // Nothing is negated above, since NVIDIA's compiler can lose a minus sign in a chain of integer `max`.
-    const int best = brightest + darkest > 2 * centre ? brightest - centre : centre - darkest;
+    if (BY_ROWS) return max((Level)(brightest - centre), (Level)(centre - darkest));
+    // Nothing is negated in a `max` here, since NVIDIA's compiler can lose a minus sign in a chain of those.
+    return brightest + darkest > 2 * centre ? brightest - centre : centre - darkest;
+}
+
+#if BY_ROWS
+KERNEL void rate_corners(IN(uchar, src), int2 size, int threshold, OUT(uchar, contrasts)) {
+    PLACE(1, size.y);
+    global const uchar* restrict row = SPAN(src, 0, y, size.x);
+    global uchar* restrict rated = SPAN(contrasts, 0, y, size.x);
+    for (int i = 0; i < size.x; ++i) rated[i] = 0;
+    for (int i = 3; y >= 3 && y < size.y - 3 && i < size.x - 3; ++i) {
+        const Level best = arc_contrast(row + i, src_extent.pitch);
+        rated[i] = best > (Level)threshold ? best : 0;
+    }
+}
+
+KERNEL void keep_peaks(IN(uchar, contrasts), int2 size, OUT(uchar, peaks)) {
+    PLACE(1, size.y);
+    global const uchar* restrict row = SPAN(contrasts, 0, y, size.x);
+    global uchar* restrict kept = SPAN(peaks, 0, y, size.x);
+    for (int i = 0; i < size.x; ++i) kept[i] = 0;
+    for (int i = 3; y >= 3 && y < size.y - 3 && i < size.x - 3; ++i) {
+        Level rival = 1;
+        UNROLL
+        for (int k = 0; k < 9; ++k)
+            rival = k == 4 ? rival : max(rival, row[i + k % 3 - 1 + (k / 3 - 1) * contrasts_extent.pitch]);
+        kept[i] = row[i] > rival ? row[i] : 0;
+    }
+}
+#else
+// That contrast, or 0 if it is not over the threshold.
+KERNEL void rate_corners(IN(uchar, src), int2 size, int threshold, OUT(uchar, contrasts)) {
+    PLACE(size.x, size.y);
+    AT(contrasts, x, y) = 0;
+    if (x < 3 || y < 3 || x >= size.x - 3 || y >= size.y - 3) return;
+    const int centre = AT(src, x, y);
+    // Any such arc holds one end of each diameter.
+    if (max(abs(AT(src, x, y - 3) - centre), abs(AT(src, x, y + 3) - centre)) <= threshold ||
+        max(abs(AT(src, x - 3, y) - centre), abs(AT(src, x + 3, y) - centre)) <= threshold)
+        return;
+    const int best = arc_contrast(&AT(src, x, y), src_extent.pitch);
     if (best > threshold) AT(contrasts, x, y) = best;
 }
 
@@ -37,6 +76,7 @@ KERNEL void keep_peaks(IN(uchar, contrasts), int2 size, OUT(uchar, peaks)) {
     }
     AT(peaks, x, y) = own > rival ? own : 0;
 }
+#endif
 
 KERNEL void list_corners(IN(int2, places), IN(uchar, contrasts), OUT(float4, corners)) {
     PLACE(COUNT(places), 1);

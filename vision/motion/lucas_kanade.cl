@@ -50,6 +50,7 @@ INLINE int weighed(int4 samples, int4 weights, int bits) {
     return (terms.x + terms.y + terms.z + terms.w + (1 << (bits - 1))) >> bits;
 }
 
+#if GROUP > 1
 // In 32nds of a level.
 INLINE int level_at(IN(uchar, image), int2 size, Spot spot, int n) {
     const int x = spot.corner.x + n % WIDTH, y = spot.corner.y + n / WIDTH;
@@ -83,6 +84,127 @@ INLINE int2 gradient_at(IN(uchar, image), int2 size, Spot spot, int n) {
     return (int2)(weighed(across & inside, spot.weights, 14), weighed(down & inside, spot.weights, 14));
 }
 
+// A work-item's share of the window in the first picture.
+typedef struct {
+    float levels[EACH];
+    float2 gradients[EACH];
+} Window;
+
+// Gives its share of the sums of the gradients' products.
+INLINE float4 take_window(IN(uchar, image), int2 size, Spot spot, Window* window) {
+    float4 sums = 0;
+    FOR_OWN_PIXELS(i, n) {
+        window->levels[i] = spot.is_near ? level_at(PASS(image), size, spot, n) : 0;
+        window->gradients[i] = convert_float2(spot.is_near ? gradient_at(PASS(image), size, spot, n) : 0);
+        sums.xyz += window->gradients[i].xxy * window->gradients[i].xyy;
+    }
+    return sums;
+}
+
+// Its share of the sums of the differences times the gradients, and of their sizes.
+INLINE float4 compare_window(IN(uchar, image), int2 size, Spot spot, const Window* window) {
+    float4 sums = 0;
+    FOR_OWN_PIXELS(i, n) {
+        const float difference = spot.is_near ? level_at(PASS(image), size, spot, n) - window->levels[i] : 0;
+        sums.xyz += (float3)(difference * window->gradients[i], fabs(difference));
+    }
+    return sums;
+}
+#else
+// A lone work-item copies the window and a margin into a patch, and goes through that as one line, 16 cells
+// at a time.
+#define STRIDE (WIDTH + 3)
+#define VECTORS ((STRIDE * HEIGHT + 15) / 16)
+#define SLOPE_VECTORS (VECTORS + STRIDE / 16 + 2)
+#define PATCH_BYTES (16 * SLOPE_VECTORS + 2 * STRIDE + 18)
+#define CELLS(i) (16 * (i) + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#define CELLS_FROM(line, offset) convert_int16(vload16(i, (line) + (offset)))
+#define WEIGHED(line, bits)                                                                        \
+    convert_float16((CELLS_FROM(line, 0) * spot.weights.x + CELLS_FROM(line, 1) * spot.weights.y + \
+                     CELLS_FROM(line, STRIDE) * spot.weights.z +                                   \
+                     CELLS_FROM(line, STRIDE + 1) * spot.weights.w + (1 << (bits - 1))) >>         \
+                    bits)
+
+// The margin's cells count as 0, and the others as 1.
+typedef struct {
+    float16 levels[VECTORS], across[VECTORS], down[VECTORS], counts[VECTORS];
+} Window;
+
+INLINE bool has_margin(int2 size, Spot spot) {
+    return spot.corner.x >= 1 && spot.corner.y >= 1 && spot.corner.x + STRIDE + 15 <= size.x &&
+           spot.corner.y + HEIGHT + 2 <= size.y;
+}
+
+INLINE void copy_patch(IN(uchar, image), int2 size, Spot spot, uchar* patch) {
+    for (int i = STRIDE * (HEIGHT + 3); i < PATCH_BYTES; ++i) patch[i] = 0;
+    for (int y = 0; y < HEIGHT + 3; ++y) {
+        if (has_margin(size, spot)) {
+            UNROLL
+            for (int x = 0; x < STRIDE; x += 16)
+                vstore16(vload16(0, SPAN(image, spot.corner.x - 1 + x, spot.corner.y - 1 + y, 16)), 0,
+                         patch + y * STRIDE + x);
+            continue;
+        }
+        const int row = mirrored(spot.corner.y - 1 + y, size.y);
+        for (int x = 0; x < STRIDE; ++x)
+            patch[y * STRIDE + x] = AT(image, mirrored(spot.corner.x - 1 + x, size.x), row);
+    }
+}
+
+INLINE float sum_of(float16 v) {
+    const float4 four = v.lo.lo + v.lo.hi + (v.hi.lo + v.hi.hi);
+    return four.x + four.y + (four.z + four.w);
+}
+
+INLINE float4 take_window(IN(uchar, image), int2 size, Spot spot, Window* window) {
+    if (!spot.is_near) return 0;
+    uchar patch[PATCH_BYTES];
+    int across[16 * SLOPE_VECTORS], down[16 * SLOPE_VECTORS];
+    copy_patch(PASS(image), size, spot, patch);
+    // Scharr's gradient, which is 0 outside the image.
+    for (int i = 0; i < SLOPE_VECTORS; ++i) {
+        const int16 falling = CELLS_FROM(patch, 2 * STRIDE + 2) - CELLS_FROM(patch, 0),
+                    rising = CELLS_FROM(patch, 2) - CELLS_FROM(patch, 2 * STRIDE);
+        const int16 inside = has_margin(size, spot)
+                                 ? -1
+                                 : as_uint16(spot.corner.x + CELLS(i) % STRIDE) < (uint)size.x &
+                                       as_uint16(spot.corner.y + CELLS(i) / STRIDE) < (uint)size.y;
+        vstore16(3 * (falling + rising) + 10 * (CELLS_FROM(patch, STRIDE + 2) - CELLS_FROM(patch, STRIDE)) &
+                     inside,
+                 i, across);
+        vstore16(
+            3 * (falling - rising) + 10 * (CELLS_FROM(patch, 2 * STRIDE + 1) - CELLS_FROM(patch, 1)) & inside,
+            i, down);
+    }
+    float16 xx = 0, xy = 0, yy = 0;
+    for (int i = 0; i < VECTORS; ++i) {
+        const float16 counts = window->counts[i] =
+            convert_float16(-(CELLS(i) % STRIDE < WIDTH & CELLS(i) < STRIDE * HEIGHT));
+        const float16 gx = window->across[i] = WEIGHED(across, 14) * counts,
+                      gy = window->down[i] = WEIGHED(down, 14) * counts;
+        window->levels[i] = WEIGHED(patch + STRIDE + 1, 9);
+        xx += gx * gx;
+        xy += gx * gy;
+        yy += gy * gy;
+    }
+    return (float4)(sum_of(xx), sum_of(xy), sum_of(yy), 0);
+}
+
+INLINE float4 compare_window(IN(uchar, image), int2 size, Spot spot, const Window* window) {
+    if (!spot.is_near) return 0;
+    uchar patch[PATCH_BYTES];
+    copy_patch(PASS(image), size, spot, patch);
+    float16 x = 0, y = 0, sizes = 0;
+    for (int i = 0; i < VECTORS; ++i) {
+        const float16 difference = WEIGHED(patch + STRIDE + 1, 9) - window->levels[i];
+        x += difference * window->across[i];
+        y += difference * window->down[i];
+        sizes += fabs(difference) * window->counts[i];
+    }
+    return (float4)(sum_of(x), sum_of(y), sum_of(sizes), 0);
+}
+#endif
+
 // One level of the pyramid. `moved` has the level above's result, unless this is the top.
 KERNEL void follow(IN(uchar, previous), IN(uchar, next), int2 size, IN(float, points), int level, int is_top,
                    int iterations, float epsilon, float least_eigenvalue, OUT(float2, moved),
@@ -95,16 +217,9 @@ KERNEL void follow(IN(uchar, previous), IN(uchar, next), int2 size, IN(float, po
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
 
-    const Spot start = spot_at(origin, size);
-    float levels[EACH];
-    float2 gradients[EACH];
-    float4 sums = 0;
-    FOR_OWN_PIXELS(i, n) {
-        levels[i] = start.is_near ? level_at(PASS(previous), size, start, n) : 0;
-        gradients[i] = convert_float2(start.is_near ? gradient_at(PASS(previous), size, start, n) : 0);
-        sums.xyz += gradients[i].xxy * gradients[i].xyy;
-    }
-    const float4 a = group_sum(parts, sums) * 0x1p-20f;
+    Window window;
+    const float4 a =
+        group_sum(parts, take_window(PASS(previous), size, spot_at(origin, size), &window)) * 0x1p-20f;
     const float determinant = a.x * a.z - a.y * a.y;
     const float eigenvalue = (a.x + a.z - sqrt(SQUARE(a.x - a.z) + 4 * a.y * a.y)) / (2 * WIDTH * HEIGHT);
     bool is_found = eigenvalue >= least_eigenvalue && determinant >= FLT_EPSILON;
@@ -116,12 +231,7 @@ KERNEL void follow(IN(uchar, previous), IN(uchar, next), int2 size, IN(float, po
     for (int turn = 0; is_found && (level == 0 || !is_settled); ++turn) {
         const Spot spot = spot_at(place, size);
         is_found = spot.is_near;
-        sums = 0;
-        FOR_OWN_PIXELS(i, n) {
-            const float difference = is_found ? level_at(PASS(next), size, spot, n) - levels[i] : 0;
-            sums.xyz += (float3)(difference * gradients[i], fabs(difference));
-        }
-        sums = group_sum(parts, sums);
+        const float4 sums = group_sum(parts, compare_window(PASS(next), size, spot, &window));
         error = sums.z / (32 * WIDTH * HEIGHT);
         if (is_settled) break;
         const float2 b = sums.xy * 0x1p-20f,

@@ -32,7 +32,7 @@ OP Images optical_flow_pyr_lk(const Image& src, const Image& next, const Image& 
     }
     // A warp follows each point.
     const int group =
-        is_on_a_cpu(src)
+        limits_for(src).is_cpu
             ? 1
             : static_cast<int>(std::min<std::size_t>(32, src.device().info().largest_work_group));
     WholeKernel node(src, {kernel_source("lucas_kanade.cl")},

@@ -27,7 +27,7 @@ std::array<float, 4> for_channels(const char* name, const ImageOrNumbers& given,
 }
 
 /// Fills a run of a row at a time, and then looks at the rows beside it.
-template <class T>
+template <class T, int channels>
 class Filler {
 public:
     Filler(const ConstView& picture, Size seed, const Tolerance& tolerance)
@@ -50,37 +50,46 @@ private:
         int y, first, last;
     };
 
-    const T* pixel(int x, int y) const { return row_of<T>(picture_, y) + x * picture_.shape.channels; }
+    const T* pixel(int x, int y) const { return row_of<T>(picture_, y) + x * channels; }
 
-    bool joins(int x, int y, const T* neighbour) const {
-        if (mask[y * width_ + x] != 0) return false;
-        const T *own = pixel(x, y), *other = tolerance_.is_from_seed ? seed_ : neighbour;
-        for (int c = 0; c < picture_.shape.channels; ++c) {
-            const auto rise = static_cast<float>(static_cast<double>(own[c]) - other[c]);
-            if (const bool is_near = rise >= -tolerance_.below[c] && rise <= tolerance_.above[c]; !is_near)
-                return false;
+    bool is_near(const T* own, const T* neighbour) const {
+        const T* other = tolerance_.is_from_seed ? seed_ : neighbour;
+        bool fits = true;
+        for (int c = 0; c < channels; ++c) {
+            const auto rise = static_cast<float>(
+                static_cast<std::conditional_t<sizeof(T) == 1, int, double>>(own[c]) - other[c]);
+            fits = fits && rise >= -tolerance_.below[c] && rise <= tolerance_.above[c];
         }
-        return true;
+        return fits;
     }
 
     /// Gives its last column.
     int fill_run(int x, int y) {
+        std::uint8_t* const filled = &mask[y * width_];
+        const T* const row = pixel(0, y);
+        const auto joins = [&](int next, int from) {
+            return filled[next] == 0 && is_near(row + next * channels, row + from * channels);
+        };
         Run run{y, x, x};
-        while (run.first > 0 && joins(run.first - 1, y, pixel(run.first, y))) --run.first;
-        while (run.last + 1 < width_ && joins(run.last + 1, y, pixel(run.last, y))) ++run.last;
-        std::fill_n(&mask[y * width_ + run.first], run.last - run.first + 1, 255);
+        while (run.first > 0 && joins(run.first - 1, run.first)) --run.first;
+        while (run.last + 1 < width_ && joins(run.last + 1, run.last)) ++run.last;
+        std::fill(filled + run.first, filled + run.last + 1, 255);
         runs_.push_back(run);
         return run.last;
     }
 
     void spread(const Run& run, int y) {
         const int reach = tolerance_.reach;
-        for (int x = std::max(run.first - reach, 0); x <= std::min(run.last + reach, width_ - 1); ++x) {
-            if (mask[y * width_ + x] != 0) continue;
+        const std::uint8_t* const filled = &mask[y * width_];
+        const int end = std::min(run.last + reach + 1, width_);
+        for (int x = std::max(run.first - reach, 0); x < end; ++x) {
+            const void* const open = std::memchr(filled + x, 0, end - x);
+            if (open == nullptr) return;
+            x = static_cast<int>(static_cast<const std::uint8_t*>(open) - filled);
             bool is_reached = false;
             for (int from = std::max(x - reach, run.first);
                  from <= std::min(x + reach, run.last) && !is_reached; ++from)
-                is_reached = joins(x, y, pixel(from, run.y));
+                is_reached = is_near(pixel(x, y), pixel(from, run.y));
             if (is_reached) x = fill_run(x, y);
         }
     }
@@ -95,11 +104,18 @@ public:
     std::vector<std::uint8_t> mask;
 };
 
+template <class T>
+std::vector<std::uint8_t> region_in(const ConstView& picture, Size seed, const Tolerance& tolerance) {
+    return picture.shape.channels == 1 ? Filler<T, 1>(picture, seed, tolerance).mask
+                                       : Filler<T, 3>(picture, seed, tolerance).mask;
+}
+
 }  // namespace
 
 /// Paints the region of like pixels around a point. mask has the picture's size, and is 255 in the region.
 /// @opencv floodFill
 /// @types T = u8 i32 f32
+/// @channels 1 3
 /// @results filled mask
 /// @param seed_point range=0..  Its x and y.
 /// @input new_val  The paint: one number, one for each channel, or an image.
@@ -121,9 +137,9 @@ OP Images flood_fill(const Image& src, Size seed_point, const ImageOrNumbers& ne
     const auto fill = [=](std::span<const ConstView> inputs) {
         const ConstView& picture = inputs[0];
         return HostResults{
-            bytes_of(picture.type == Type::u8    ? Filler<std::uint8_t>(picture, seed_point, tolerance).mask
-                     : picture.type == Type::i32 ? Filler<std::int32_t>(picture, seed_point, tolerance).mask
-                                                 : Filler<float>(picture, seed_point, tolerance).mask)};
+            bytes_of(picture.type == Type::u8    ? region_in<std::uint8_t>(picture, seed_point, tolerance)
+                     : picture.type == Type::i32 ? region_in<std::int32_t>(picture, seed_point, tolerance)
+                                                 : region_in<float>(picture, seed_point, tolerance))};
     };
     const Image mask =
         host_step("fill", {src}, {{Type::u8, {size.width, size.height, 1, src.shape().batch}}}, fill).front();

@@ -1,6 +1,9 @@
 #include "internal/pictures.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <climits>
+#include <utility>
 
 namespace cloom::composite {
 namespace {
@@ -9,87 +12,99 @@ namespace {
 class Flood {
 public:
     Flood(const ConstView& picture, const ConstView& markers)
-        : picture_(picture),
-          width_(static_cast<int>(picture.shape.width)),
-          labels(picture.shape.height * width_, line) {
-        const int bottom = static_cast<int>(picture.shape.height) - 1;
-        for (int y = 1; y < bottom; ++y) {
-            for (int x = 1; x < width_ - 1; ++x)
-                labels[y * width_ + x] = std::max(row_of<int>(markers, y)[x], 0);
-        }
-        for (int y = 1; y < bottom; ++y) {
-            for (int x = 1; x < width_ - 1; ++x) {
-                if (labels[y * width_ + x] == 0) start({x, y});
-            }
+        : width_(static_cast<int>(picture.shape.width)),
+          height_(static_cast<int>(picture.shape.height)),
+          steps_{-1, 1, -width_, width_},
+          cells_(std::make_unique_for_overwrite<Cell[]>(static_cast<std::size_t>(width_) * height_)) {
+        for (int y = 0; y < height_; ++y) read_row(picture, markers, y);
+        for (int at = width_; at < (height_ - 1) * width_; ++at) {
+            if (cells_[at].label == 0) start(at);
         }
         while (lowest_ < levels) {
             Queue& queue = queues_[lowest_];
-            if (queue.next < queue.places.size())
+            if (queue.next < queue.places.size()) {
                 settle(queue.places[queue.next++]);
-            else
-                ++lowest_;
+                continue;
+            }
+            queue.places.clear();
+            queue.next = 0;
+            ++lowest_;
         }
+    }
+
+    std::vector<std::byte> labels() const {
+        std::vector<std::byte> bytes(sizeof(int) * width_ * height_);
+        for (std::size_t i = 0; i < bytes.size() / sizeof(int); ++i)
+            std::memcpy(&bytes[i * sizeof(int)], &cells_[i].label, sizeof(int));
+        return bytes;
     }
 
 private:
     static constexpr int line = -1, waiting = -2, levels = 256;
 
-    struct Place {
-        int x, y;
+    /// The flood jumps about, so all that it needs of a pixel lies together.
+    struct Cell {
+        int label;
+        std::array<std::uint8_t, 4> colour;
     };
 
     struct Queue {
-        std::vector<Place> places;
+        std::vector<int> places;
         std::size_t next = 0;
     };
 
-    static std::array<Place, 4> around(Place at) {
-        return {{{at.x - 1, at.y}, {at.x + 1, at.y}, {at.x, at.y - 1}, {at.x, at.y + 1}}};
+    void read_row(const ConstView& picture, const ConstView& markers, int y) {
+        const int channels = picture.shape.channels, step = channels / 3;
+        const auto* pixel = row_of<std::uint8_t>(picture, y);
+        const int* marks = row_of<int>(markers, y);
+        Cell* row = &cells_[y * width_];
+        const bool is_edge = y == 0 || y == height_ - 1;
+        for (int x = 0; x < width_; ++x, pixel += channels)
+            row[x] = {is_edge ? line : std::max(marks[x], 0), {pixel[0], pixel[step], pixel[2 * step], 0}};
+        row[0].label = row[width_ - 1].label = line;
     }
 
-    int& label(Place at) { return labels[at.y * width_ + at.x]; }
-
-    int difference(Place a, Place b) const {
-        const int channels = picture_.shape.channels;
-        const auto *first = row_of<std::uint8_t>(picture_, a.y) + a.x * channels,
-                   *second = row_of<std::uint8_t>(picture_, b.y) + b.x * channels;
-        int largest = 0;
-        for (int c = 0; c < channels; ++c) largest = std::max(largest, std::abs(first[c] - second[c]));
-        return largest;
+    int difference(int first, int second) const {
+        const auto &a = cells_[first].colour, &b = cells_[second].colour;
+        return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
     }
 
-    void add(Place at, int level) {
+    void add(int at, int level) {
         queues_[level].places.push_back(at);
         lowest_ = std::min(lowest_, level);
-        label(at) = waiting;
+        cells_[at].label = waiting;
     }
 
-    void start(Place at) {
+    void start(int at) {
         int level = levels;
-        for (const Place next : around(at)) {
-            if (label(next) > 0) level = std::min(level, difference(at, next));
+        for (const int step : steps_) {
+            if (cells_[at + step].label > 0) level = std::min(level, difference(at, at + step));
         }
         if (level < levels) add(at, level);
     }
 
-    void settle(Place at) {
-        int found = 0;
-        for (const Place next : around(at)) {
-            if (label(next) > 0) found = found == 0 || found == label(next) ? label(next) : line;
+    /// The neighbours' labels are as good as random, so this has few branches.
+    void settle(int at) {
+        int greatest = 0;
+        unsigned least = UINT_MAX, unreached = 0;
+        for (unsigned i = 0; i < 4; ++i) {
+            const int label = cells_[at + steps_[i]].label;
+            greatest = std::max(greatest, label);
+            least = std::min(least, static_cast<unsigned>(label) - 1);
+            unreached |= (label == 0 ? 1U : 0U) << i;
         }
-        label(at) = found;
-        if (found == line) return;
-        for (const Place next : around(at)) {
-            if (label(next) == 0) add(next, difference(at, next));
+        const bool agree = std::cmp_equal(least + 1, greatest);
+        cells_[at].label = agree ? greatest : line;
+        for (; agree && unreached != 0; unreached &= unreached - 1) {
+            const int next = at + steps_[std::countr_zero(unreached)];
+            add(next, difference(at, next));
         }
     }
 
-    ConstView picture_;
-    int width_, lowest_ = levels;
+    int width_, height_, lowest_ = levels;
+    std::array<int, 4> steps_;
+    std::unique_ptr<Cell[]> cells_;
     std::array<Queue, levels> queues_;
-
-public:
-    std::vector<int> labels;
 };
 
 }  // namespace
@@ -107,7 +122,9 @@ OP Image watershed(const Image& src, const Image& markers) {
                         describe(markers.shape()));
     return host_step("flood", {src, markers}, {{Type::i32, markers.shape()}},
                      [](std::span<const ConstView> inputs) {
-                         return HostResults{bytes_of(Flood(inputs[0], inputs[1]).labels)};
+                         HostResults results;
+                         results.push_back(Flood(inputs[0], inputs[1]).labels());
+                         return results;
                      })
         .front();
 }

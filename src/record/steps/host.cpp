@@ -25,16 +25,17 @@ public:
                                            : std::span<const int>(result.list->lengths),
                               lengths_.begin());
         }
-        bytes_.resize(static_cast<std::size_t>((batch - 1) * rows_ + lengths_.back()) * pitch_);
-        if (!bytes_.empty())
-            runtime::download(run.context, result.storage.band(), bytes_.size(),
-                              {bytes_.data(), Type::u8, {std::ssize(bytes_)}});
+        const std::size_t count = static_cast<std::size_t>((batch - 1) * rows_ + lengths_.back()) * pitch_;
+        bytes_ = std::make_unique_for_overwrite<std::byte[]>(count);
+        if (count > 0)
+            runtime::download(run.context, result.storage.band(), count,
+                              {bytes_.get(), Type::u8, {static_cast<std::int64_t>(count)}});
     }
 
     /// An input of one image serves all.
     ConstView view(std::size_t image) const {
         image = std::min(image, lengths_.size() - 1);
-        return {bytes_.data() + image * static_cast<std::size_t>(rows_) * pitch_,
+        return {bytes_.get() + image * static_cast<std::size_t>(rows_) * pitch_,
                 format_.type,
                 {format_.shape.width, lengths_[image], format_.shape.channels},
                 pitch_};
@@ -45,7 +46,7 @@ private:
     std::size_t pitch_;
     std::int64_t rows_;
     std::vector<int> lengths_;
-    std::vector<std::byte> bytes_;
+    std::unique_ptr<std::byte[]> bytes_;
 };
 
 /// `images` has the samples of each image of the batch.
@@ -64,6 +65,11 @@ void upload_result(runtime::Context& context, const std::vector<std::vector<std:
     need_one_buffer(format, context.limits());
     result.storage = {context, format};
     const auto rows = static_cast<std::size_t>(format.shape.height);
+    const auto send = [&](const std::vector<std::byte>& bytes) {
+        runtime::upload(context, {bytes.data(), Type::u8, {std::ssize(bytes)}}, result.storage.band(),
+                        bytes.size());
+    };
+    if (images.front().size() == result.storage.bytes()) return send(images.front());
     std::vector<std::byte> padded(result.storage.bytes());
     for (std::size_t image = 0; image < images.size(); ++image) {
         if (!result.list && images[image].size() != rows * row_bytes)
@@ -72,8 +78,7 @@ void upload_result(runtime::Context& context, const std::vector<std::vector<std:
             std::memcpy(&padded[(image * rows + row) * result.storage.pitch()],
                         &images[image][row * row_bytes], row_bytes);
     }
-    runtime::upload(context, {padded.data(), Type::u8, {std::ssize(padded)}}, result.storage.band(),
-                    padded.size());
+    send(padded);
 }
 
 class HostStep : public Step {

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 namespace cloom::vision {
 namespace {
 
 std::int64_t nearest(double coordinate) {
-    return std::llrint(std::floor(coordinate + 0.5));
+    const double shifted = coordinate + 0.5;
+    const auto whole = static_cast<std::int64_t>(shifted);
+    return shifted < static_cast<double>(whole) ? whole - 1 : whole;
 }
 
 /// Moves the ends of a segment onto the picture's edges, by whole pixels: first to its top and bottom, and
@@ -46,8 +49,39 @@ void thin_line(Spans& spans, Point from, Point to) {
     }
 }
 
+/// Gathers the parts of a convex shape into one span for each row.
+class Convex {
+public:
+    explicit Convex(Spans& spans) : size(spans.size), spans_(spans) {}
+
+    /// The shape lies between these rows.
+    void start(std::int64_t top, std::int64_t bottom) {
+        top_ = std::max<std::int64_t>(top, 0);
+        rows_.assign(std::max<std::int64_t>(std::min<std::int64_t>(bottom + 1, size.height) - top_, 0),
+                     {INT64_MAX, INT64_MIN});
+    }
+
+    void add(std::int64_t y, std::int64_t first, std::int64_t last) {
+        if (y < top_ || y >= top_ + std::ssize(rows_)) return;
+        auto& [left, right] = rows_[y - top_];
+        left = std::min(left, first);
+        right = std::max(right, last);
+    }
+
+    void finish() {
+        for (std::int64_t i = 0; i < std::ssize(rows_); ++i) spans_.add(top_ + i, rows_[i][0], rows_[i][1]);
+    }
+
+    const Size size;
+
+private:
+    Spans& spans_;
+    std::int64_t top_ = 0;
+    std::vector<std::array<std::int64_t, 2>> rows_;
+};
+
 /// A thin line whose ends lie between pixels.
-void fine_line(Spans& spans, Point from, Point to) {
+void fine_line(Convex& spans, Point from, Point to) {
     const bool is_flat = std::abs(to.x - from.x) > std::abs(to.y - from.y);
     const auto turned = [&](Point point) { return is_flat ? point : Point{point.y, point.x}; };
     const auto add = [&](Point along_x) {
@@ -73,7 +107,8 @@ std::int64_t half_width(std::int64_t radius, std::int64_t rows) {
     return root * root > square ? root - 1 : root;
 }
 
-void round_shape(Spans& spans, Point centre, std::int64_t radius, bool is_filled) {
+template <class Target>
+void round_shape(Target& spans, Point centre, std::int64_t radius, bool is_filled) {
     const std::int64_t x = nearest(centre.x), y = nearest(centre.y);
     for (std::int64_t row = std::max<std::int64_t>(y - radius, 0);
          row <= y + radius && row < spans.size.height; ++row) {
@@ -85,27 +120,39 @@ void round_shape(Spans& spans, Point centre, std::int64_t radius, bool is_filled
     }
 }
 
-void thick_line(Spans& spans, Point from, Point to, int thickness) {
+/// Where a side crosses each row, once its ends are moved to the nearest rows.
+void add_crossings(Convex& shape, Point from, Point to) {
+    if (from.y > to.y) std::swap(from, to);
+    const std::int64_t top = nearest(from.y), bottom = nearest(to.y);
+    const double slope = (to.x - from.x) / static_cast<double>(std::max<std::int64_t>(bottom - top, 1));
+    for (std::int64_t y = std::max<std::int64_t>(top, 0); y < bottom && y < shape.size.height; ++y) {
+        const std::int64_t x = nearest(from.x + static_cast<double>(y - top) * slope);
+        shape.add(y, x, x);
+    }
+}
+
+void thick_line(Convex& shape, Point from, Point to, int thickness) {
     const int reach = (thickness + 1) / 2;
-    for (const Point end : {from, to}) round_shape(spans, end, reach, true);
-    if (from == to) return;
-    std::vector<Points> band{band_along(from, to, reach)};
-    // The inside of an upright band holds its outline already, but for the last row.
-    const bool is_upright = from.x == to.x || from.y == to.y;
-    if (!is_upright) for_sides(band, true, [&](Point a, Point b) { fine_line(spans, a, b); });
-    const double bottom = std::ranges::max(band[0], {}, &Point::y).y;
-    for (Point& corner : band[0])
-        corner.y = std::floor(corner.y + 0.5) + (is_upright && corner.y == bottom ? 1 : 0);
-    for_inner_stretches(band, 0, 1, spans.size.height, [&](std::int64_t y, double left, double right) {
-        spans.add(y, nearest(left), nearest(right));
-    });
+    shape.start(nearest(std::min(from.y, to.y)) - reach - 1, nearest(std::max(from.y, to.y)) + reach + 1);
+    for (const Point end : {from, to}) round_shape(shape, end, reach, true);
+    const std::array band = band_along(from, to, reach);
+    for (std::size_t i = 0; i < band.size(); ++i) {
+        const Point a = band[i], b = band[(i + 1) % band.size()];
+        if (a.y == b.y)
+            shape.add(nearest(a.y), nearest(std::min(a.x, b.x)), nearest(std::max(a.x, b.x)));
+        else
+            fine_line(shape, a, b);
+        add_crossings(shape, a, b);
+    }
+    shape.finish();
 }
 
 }  // namespace
 
 void draw_hard_paths(Spans& spans, const std::vector<Points>& paths, bool is_closed, int thickness) {
+    Convex shape(spans);
     for_sides(paths, is_closed, [&](Point from, Point to) {
-        thickness > 1 ? thick_line(spans, from, to, thickness) : thin_line(spans, from, to);
+        thickness > 1 ? thick_line(shape, from, to, thickness) : thin_line(spans, from, to);
     });
     if (thickness > 0) return;
     for_inner_stretches(paths, 0, 1, spans.size.height, [&](std::int64_t y, double left, double right) {
@@ -122,7 +169,12 @@ void draw_hard_circle(Spans& spans, Point centre, double radius, int thickness) 
         const auto fixed = [&](double part) { return std::nearbyint(part * radius * 0x1p16) / 0x1p16; };
         return centre + Point{fixed(std::cos(angle)), fixed(std::sin(angle))};
     };
-    for (int i = 0; i < sides; ++i) thick_line(spans, corner(i), corner(i + 1), thickness);
+    Convex shape(spans);
+    Point last = corner(0);
+    for (int i = 1; i <= sides; ++i) {
+        const Point next = corner(i);
+        thick_line(shape, std::exchange(last, next), next, thickness);
+    }
 }
 
 }  // namespace cloom::vision

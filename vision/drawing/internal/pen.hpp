@@ -46,7 +46,7 @@ void for_sides(const std::vector<Points>& paths, bool is_closed, const Visit& vi
 }
 
 /// The rectangle that reaches so far to each side of a segment.
-inline Points band_along(Point from, Point to, double reach) {
+inline std::array<Point, 4> band_along(Point from, Point to, double reach) {
     const Point side = to - from, out = Point{side.y, -side.x} * (from == to ? 0 : reach / norm_of(side));
     return {from + out, from - out, to - out, to + out};
 }

@@ -1,7 +1,6 @@
 #include "drawing/internal/pen.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace cloom::vision {
 namespace {
@@ -30,7 +29,7 @@ public:
     }
 
     void finish() {
-        std::ranges::sort(stretches_);
+        if (!std::ranges::is_sorted(stretches_)) std::ranges::sort(stretches_);
         for (auto next = stretches_.begin(); next != stretches_.end();) {
             const std::int64_t row = next->line / density;
             while (next != stretches_.end() && next->line / density == row) {
@@ -65,8 +64,18 @@ private:
 
     void add_edge(double x, double sign) {
         const auto pixel = static_cast<int>(x);
-        changes_.emplace_back(pixel, sign * (pixel + 1 - x));
-        changes_.emplace_back(pixel + 1, sign * (x - pixel));
+        change(pixel, sign * (pixel + 1 - x));
+        change(pixel + 1, sign * (x - pixel));
+    }
+
+    /// The lines of a row cross an edge at nearly the same pixels, so those are likely among the last few.
+    void change(int pixel, double lines) {
+        const auto recent = std::span(changes_).last(std::min<std::size_t>(changes_.size(), 16));
+        const auto known = std::ranges::find(recent, pixel, &std::pair<int, double>::first);
+        if (known != recent.end())
+            known->second += lines;
+        else
+            changes_.emplace_back(pixel, lines);
     }
 
     void finish_row(std::int64_t row) {
@@ -93,7 +102,8 @@ void draw_smooth_paths(Spans& spans, const std::vector<Points>& paths, bool is_c
     const double reach = std::abs(thickness) / 2.0;
     Coverage coverage(spans);
     for_sides(paths, is_closed, [&](Point from, Point to) {
-        coverage.add_inside({band_along(from, to, reach)});
+        const std::array band = band_along(from, to, reach);
+        coverage.add_inside({Points(band.begin(), band.end())});
         coverage.add_ring(to, 0, reach);
     });
     for (const Points& path : paths) {
