@@ -96,7 +96,9 @@ void bind_images(nb::module_& module) {
                 const nb::object array = to_array(image, [&](const View& target) { image.read(target); });
                 return dtype.is_none() ? array : array.attr("astype")(dtype, "copy"_a = false);
             },
-            "dtype"_a = nb::none(), "copy"_a = nb::none())
+            "dtype"_a = nb::none(), "copy"_a = nb::none(),
+            nb::sig("def __array__(self, dtype: object | None = None, copy: bool | None = None) -> "
+                    "numpy.ndarray[typing.Any, numpy.dtype[typing.Any]]"))
         .def("__repr__", [](const Image& image) {
             return nb::str("<cloom.Image {} {}{}>")
                 .format(dims_of(image.shape()), name_of(image.type()),

@@ -21,8 +21,9 @@ namespace nb = nanobind;
 namespace {
 
 /// The pictures are all images, or all arrays.
-Image stack(const nb::list& pictures, int width, int height, const std::string& interpolation,
-            std::vector<std::array<int, 4>> boxes, std::vector<bool> flips, const DeviceChoice& device) {
+Image stack(const nb::typed<nb::list, nb::any>& pictures, int width, int height,
+            const std::string& interpolation, std::vector<std::array<int, 4>> boxes, std::vector<bool> flips,
+            const DeviceChoice& device) {
     const std::map<std::string, Interpolation> words{{"linear", Interpolation::linear},
                                                      {"cubic", Interpolation::cubic},
                                                      {"lanczos", Interpolation::lanczos},

@@ -33,9 +33,12 @@ OTHER_SPELLINGS = {
     "resize": "src: _Array, dsize: Sequence[int]",
     "morphology_ex": "src: _Array, op: str, kernel: _Array",
     "draw_contours": "src: _Array, contours: Contours | Sequence[_Array]",
+    "draw_polygons": "src: _Array, contours: Contours",
     "draw_detections": "src: _Array, detections: _Array",
     **dict.fromkeys(("erode", "dilate"), "src: _Array, kernel: _Array"),
     **dict.fromkeys(("hconcat", "vconcat", "merge"), "images: Sequence[_Array]"),
+    **dict.fromkeys(("approx_poly_dp", "convex_hull", "contour_area", "arc_length"), "contours: Contours"),
+    **dict.fromkeys(("bounding_rect", "min_area_rect"), "contours: Contours"),
 }
 
 
@@ -48,24 +51,26 @@ def annotation(parameter: Any) -> str:
 
 
 def function(op: Any) -> Iterator[str]:
-    """An overload without `out`, one with it, and perhaps one for another spelling."""
+    """An overload without `out` and one with it, and perhaps the same for another spelling."""
     words = []
     for given, shown in zip(op._native.parameters, op.__signature__.parameters.values(), strict=True):
         words += ["*"] * (given.keyword_only and "*" not in words)
-        optional = (
-            "" if shown.default is shown.empty else " | None = None" if shown.default is None else " = ..."
-        )
-        words.append(f"{shown.name}: {annotation(given)}{optional}")
+        none = " | None" * (not given.required and given.default is None)
+        default = "" if shown.default is shown.empty else " = None" if shown.default is None else " = ..."
+        words.append(f"{shown.name}: {annotation(given)}{none}{default}")
     count = len(op._native.results)
     result = "Image" if count == 1 else f"tuple[{', '.join(['Image'] * count or ['Image', '...'])}]"
     if op._native.results[:1] == ["points"] and op._native.results[1] in ("contours", "outlines"):
         result = "Contours"
     words += ["*"] * ("*" not in words)
     text = textwrap.indent('r"""' + op.__doc__.strip() + '\n"""', "    ")
-    for out, gives in (("None = None", result), ("_Out", "_Out")):
+    endings = ("None = None", result), ("_Out", "_Out")
+    for out, gives in endings:
         yield f"@overload\ndef {op.__name__}({', '.join(words)}, out: {out}) -> {gives}:\n{text}"
     if op._spelling and (head := OTHER_SPELLINGS.get(op.__name__)):
-        yield f"@overload\ndef {op.__name__}({head}, /, *others: Any, **named: Any) -> Image: ..."
+        start = f"@overload\ndef {op.__name__}({head}, /, *others: Any"
+        for out, gives in endings:
+            yield f"{start}, out: {out}, **named: Any) -> {gives}: ..."
 
 
 def main() -> None:

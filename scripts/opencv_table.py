@@ -37,9 +37,10 @@ OTHER_SPELLINGS = {
 }
 INTRODUCTION = """# From cv2 to cloom
 
-These are the functions in the `core` and `imgproc` modules of `cv2` {version}, with those that were in `imgproc`
-in OpenCV 4. cloom has a spelling for {covered} of the {total}. The [reference](reference.md) has the parameters,
-and [For OpenCV users](opencv.md) the habits that differ. `./dev docs` makes this page.
+These are the functions in the `core` and `imgproc` modules of `cv2` {version}, with those that were
+in `imgproc` in OpenCV 4. cloom has a spelling for {covered} of the {total}. The [reference](reference.md)
+has the parameters, and [For OpenCV users](opencv.md) the habits that differ.
+`./dev docs` makes this page.
 """
 
 

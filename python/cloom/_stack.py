@@ -26,7 +26,9 @@ def stack_resized(
     part to take from each picture, and `flips` says which to mirror.
     Of arrays, only the boxes are uploaded.
     """
-    width, height = (size, size) if numpy.ndim(size) == 0 else size  # type: ignore[misc]
+    if numpy.shape(size) not in ((), (2,)):
+        raise UsageError(f"stack_resized: size must be one number, or a width and a height, but is {size}")
+    width, height = numpy.broadcast_to(size, 2).tolist()
     parts = numpy.asarray([] if boxes is None else boxes)
     if parts.size > 0 and (parts.shape[1:] != (4,) or (parts != parts.astype(numpy.int32)).any()):
         raise UsageError("stack_resized: boxes must be rows of four whole numbers")

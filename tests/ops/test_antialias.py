@@ -98,6 +98,7 @@ GRAY = noise((9, 9))
         (lambda: cloom.resize(np.int32(GRAY), 3, 3, antialias=True), "cannot hold i32"),
         (lambda: cloom.stack_resized([], 3), "stack_resized: there are no pictures"),
         (lambda: cloom.stack_resized([GRAY], 0), "stack_resized: size must be at least 1"),
+        (lambda: cloom.stack_resized([GRAY], (1, 2, 3)), "a width and a height"),
         (lambda: cloom.stack_resized([GRAY, noise((9, 9), 3)], 3), "picture 1 is 9x9, 3 channels"),
         (lambda: cloom.stack_resized([GRAY], 3, boxes=[[1, 0, 9, 9]]), "must lie inside picture 0"),
         (lambda: cloom.stack_resized([GRAY], 3, boxes=[[0.5, 0, 3, 3]]), "whole numbers"),
