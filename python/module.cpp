@@ -98,7 +98,7 @@ void bind_images(nb::module_& module) {
             },
             "dtype"_a = nb::none(), "copy"_a = nb::none(),
             nb::sig("def __array__(self, dtype: object | None = None, copy: bool | None = None) -> "
-                    "numpy.ndarray[typing.Any, numpy.dtype[typing.Any]]"))
+                    "numpy.typing.NDArray[typing.Any]"))
         .def("__repr__", [](const Image& image) {
             return nb::str("<cloom.Image {} {}{}>")
                 .format(dims_of(image.shape()), name_of(image.type()),

@@ -44,7 +44,7 @@ CUBE = [
         ("box_filter(3, normalize=yes)", "must be true or false"),
         ("pyr_up(50)", "74x46 or one less"),
         ("warp_affine([[1, 2, 0], [2, 4, 0]])", "has no inverse"),
-        ("warp_affine(in)", "must be a list of numbers"),
+        ("warp_affine(in)", "m must have 2 rows of 3 numbers"),
         ("warp_affine([1, 0, 0, 0, 1, 0], interpolation=area)", "the others are for resize"),
         ("t = repeat(2, 1); match_template(t, ccorr)", "templ must fit"),
     ],

@@ -21,7 +21,30 @@ JOBS = [
     "a, model = mog2; b, model = next | mog2(model)",
     "a = stereo_bm(next, 16, 5); b = a | color_disparity",
     "a = nl_means(10, 3, 3); b = cvt_color(gray2rgb) | nl_means(10, 3, 3)",
+    """a, b = threshold(150) | find_contours; c = a | contour_area(contours=b); d = a | arc_length(contours=b)
+    e, f = a | approx_poly_dp(2, contours=b); g, h = a | convex_hull(contours=b); i = a | bounding_rect(b)
+    j, k = a | min_area_rect(b) | box_points
+    l = draw_contours(a, b) | draw_polygons(j, contours=k) | draw_rectangles(i)""",
+    """a, b = orb(20, levels=2); c, d = next | orb(20, levels=2)
+    e = b | match_descriptors(d); f = e | match_indices; g = c | take(e, 1)""",
+    """holes = threshold(150); a = holes | distance_transform; b, c, d = holes | connected_components
+    e = watershed(b); f, g = flood_fill(9, 0, 9, 9); h = inpaint(holes)""",
+    "a = hough_circles(1, 20, 100, 10, 5, 12); b = draw_circles(a)",
+    "a, b, c = kmeans(2, 3, attempts=2, samples=pixels)",
+    """a = undistort([[80, 0, 45], [0, 80, 37], [0, 0, 1]], [0.1, 0, 0, 0]); b = draw_text("a", 20)""",
+    "a, b = orb(20, levels=2); c = draw_detections(a)  # any six columns will do",
 ]
+# These refuse a picture with too few points.
+FITS = [
+    """a = good_features_to_track(20, 0.01, 5); b = corner_sub_pix(a, 2)
+    c, d, e = optical_flow_pyr_lk(next, b, 7, 1, 3); f = c | compress(d)
+    g, h = b | find_homography(c, ransac); i, j = b | estimate_affine_2d(c)
+    k, l = b | estimate_affine_partial_2d(c); m = b | perspective_transform(g)""",
+    """a = good_features_to_track(4, 0.01, 15) | order_corners
+    b = a | get_perspective_transform([[0, 0], [9, 0], [9, 9], [0, 9]])
+    c = good_features_to_track(3, 0.01, 15) | get_affine_transform([[0, 0], [9, 0], [0, 9]])""",
+]
+TAKE_NO_PICTURE = {"get_rotation_matrix_2d", "init_undistort_rectify_map"}
 
 
 def pictures(count=8):
@@ -45,18 +68,19 @@ def joined(lists):
 
 
 def test_every_operator_has_a_job():
-    assert {name for name in VISION & schema().keys() if name not in "".join(JOBS)} == set()
+    assert {name for name in VISION & schema().keys() if name not in "".join(JOBS + FITS)} == TAKE_NO_PICTURE
 
 
-@pytest.mark.parametrize("text", JOBS, ids=lambda text: text.split("=")[1].split("(")[0].strip())
+@pytest.mark.parametrize("text", JOBS + FITS, ids=lambda text: text.split("=")[1].split("(")[0].strip())
 def test_a_batch_of_8_gives_what_8_calls_give(text):
-    firsts = pictures()
+    firsts = pictures() if text in JOBS else [shapes(SIZE, i) for i in range(8)]
     seconds = [moved(image, -2, 0) for image in firsts]
     singles = [computed(text, *pair) for pair in zip(firsts, seconds, strict=True)]
     for name, result in computed(text, batch_of(firsts), batch_of(seconds)).items():
         parts = [single[name] for single in singles]
         assert sum(part.size for part in parts) > 0
-        assert_same(result, joined(parts) if result.ndim == 2 else np.stack(parts).reshape(result.shape))
+        is_list = result.ndim == parts[0].ndim == 2
+        assert_same(result, joined(parts) if is_list else np.stack(parts).reshape(result.shape))
 
 
 def test_a_users_points_name_their_pictures_in_any_order():
