@@ -45,7 +45,7 @@ def force(monkeypatch):
         if schedule == "other":
             schedule = "patch" if cloom.Device().type == "cpu" else "strip"
         # PoCL takes up to 15 times as long to optimise a GPU's kernel, which no user gives it.
-        plain = schedule == "patch" and cloom.Device().platform == "Portable Computing Language"
+        plain = schedule in ("patch", "tile") and cloom.Device().platform == "Portable Computing Language"
         monkeypatch.setenv("CLOOM_DEBUG", f"{BASE_SWITCHES},{schedule or ''}{',no_optimiser' * plain}")
 
     return use

@@ -1,3 +1,4 @@
+#include "api/operators/tables.hpp"
 #include "arithmetic/internal/tables.hpp"
 #include "filter/internal/linear.hpp"
 #include "fourier/internal/correlation.hpp"
@@ -28,18 +29,17 @@ OP Image filter_2d(const Image& src, const ImageOrNumbers& kernel, Size anchor, 
                                                     border, how.border_value));
         return cloom::convert(correlate_by_transform(padded, table_as_image(kernel, padded)), type, 1, delta);
     }
-    if (const auto* image = std::get_if<Image>(&kernel.value)) {
-        const Image real = in_floats(src);
-        return cloom::convert(
-            primitive::weigh(real, cloom::convert(*image, real.type()), ksize, anchor_in(ksize, anchor),
-                             real.type(), border, how.border_value),
-            type, 1, delta);
+    const auto* list = std::get_if<List>(&kernel.value);
+    if (list != nullptr && needs_integers(src.type(), type, list->numbers)) {
+        how.compiled_in = false;
+        return cloom::convert(weighted_sum(src, list->numbers, ksize, how), type, 1, delta);
     }
-    const Weights& weights = std::get<List>(kernel.value).numbers;
-    how.compiled_in = false;
-    how.in_floats = !needs_integers(src.type(), type, weights);
-    return cloom::convert(weighted_sum(how.in_floats ? for_float_sums(src) : src, weights, ksize, how), type,
-                          1, delta);
+    const Type real = outgrows_f32(src.type()) ? Type::f64 : Type::f32;
+    const Image weights = list != nullptr ? exec::table_on(src.device(), List{list->numbers}, real)
+                                          : cloom::convert(std::get<Image>(kernel.value), real);
+    return cloom::convert(primitive::correlate(for_float_sums(src), weights, ksize, anchor_in(ksize, anchor),
+                                               real, border, how.border_value),
+                          type, 1, delta);
 }
 
 }  // namespace cloom::composite

@@ -19,6 +19,7 @@ std::span<const Knob> knobs() {
         Knob{"group_size", &Tuning::group_size, false, {64, 128, 256}},
         Knob{"patches_per_unit", &Tuning::patches_per_unit, false, {1024, 2048, 4096}},
         Knob{"tallest_patch", &Tuning::tallest_patch, false, {9, 18, 32}},
+        Knob{"tiled_kilopixels", &Tuning::tiled_kilopixels, false, {0, 20, 80}},
         Knob{"gather_rows", &Tuning::gather_rows, false, {1, 4, 8}},
         Knob{"gather_stack", &Tuning::gather_stack, false, {2, 4, 8}},
         Knob{"ring_kilobytes", &Tuning::ring_kilobytes, true, {16, 32, 128}},

@@ -24,6 +24,9 @@ struct Tuning {
     int rows_ahead = 0;
     /// 1 works on two samples a register for sums, and 2 for extremes and medians too.
     int pairs = 1;
+    /// Small windows run in tiles while a picture has at most so many thousand pixels for each compute unit.
+    /// With 0, not even large windows do.
+    int tiled_kilopixels = 20;
     /// Rows for each work-item of a gather, and the rows over which neighbouring work-items spread if it
     /// turns the picture.
     int gather_rows = 4;

@@ -313,11 +313,9 @@ private:
         if (slot.weights < 0 && std::min(columns, rows) == 1 && length >= shortest_slide &&
             is_whole(window.type) && is_whole(result))
             return rows == 1 ? Slide::across : Slide::down;
-        const bool keeps_bits = slot.combines == Combination::sum
-                                    ? window.type != Type::f16 && result != Type::f16
-                                    : !is_float(window.type);
-        return is_large && keeps_bits && (slot.weights < 0 || call_.takes_image(slot.weights)) ? Slide::taps
-                                                                                               : Slide::none;
+        return is_large && call_.combines_exactly() && (slot.weights < 0 || call_.takes_image(slot.weights))
+                   ? Slide::taps
+                   : Slide::none;
     }
 
     void lay_out_tensor(Shape& shape) {
@@ -388,6 +386,17 @@ std::vector<double> Call::known_weights() const {
     const auto taps = static_cast<std::size_t>(span.x) * static_cast<std::size_t>(span.y);
     if (table < 0) return std::vector(taps, 1.0);
     return operands[table].constants.size() == taps ? operands[table].constants : std::vector<double>();
+}
+
+bool Call::combines_exactly() const {
+    if (first_image() == slot_count()) return false;
+    const Type window = operands[first_image()].type, result = operands[op->results.front()].type;
+    switch (slot(first_image()).combines) {
+        case opdef::Combination::sum: return window != Type::f16 && result != Type::f16;
+        case opdef::Combination::min:
+        case opdef::Combination::max: return !is_float(window);
+        default: return false;
+    }
 }
 
 int Call::largest_radius() const {

@@ -126,6 +126,10 @@ struct Call {
     /// pixels.
     bool moves_pixels() const;
 
+    /// Whether its header calls it a sum or an extreme that a schedule can work out tap by tap, with the
+    /// function's bits.
+    bool combines_exactly() const;
+
     /// For a window whose header says what it gives: each sample's weight, row by row. Empty if the weights
     /// are not compiled in.
     std::vector<double> known_weights() const;

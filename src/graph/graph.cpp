@@ -31,6 +31,14 @@ void append_call(std::string& key, const Call& call) {
     for (int slot = 0; slot < call.slot_count(); ++slot) append_operand(key, call, slot);
 }
 
+void append_windows(std::string& key, const Call& call) {
+    for (int slot = 0; slot < call.slot_count(); ++slot) {
+        const Operand& operand = call.operands[slot];
+        if (call.slot(slot).role == opdef::Role::window) append_bytes(key, operand.before, operand.span);
+        if (call.slot(slot).sets_radius) append_bytes(key, operand.value.x, operand.value.y);
+    }
+}
+
 void append_topology(std::string& key, const Graph& graph) {
     append_bytes(key, graph.values.size());
     for (const Value& value : graph.values) {

@@ -74,6 +74,9 @@ struct Graph {
 /// Adds to `key` all of a call that is compiled in.
 void append_call(std::string& key, const Call& call);
 
+/// Adds the sizes of its windows, and the numbers that set them, for a schedule that compiles those in too.
+void append_windows(std::string& key, const Call& call);
+
 /// Adds to `key` all that a plan depends on. Sizes and the numbers passed at launch are not part of it.
 void append_topology(std::string& key, const Graph& graph);
 

@@ -175,6 +175,26 @@ INLINE float float_of(int v) {
 #endif
 }
 
+// sum + a * b, rounded once on a processor that has an instruction for that. A built-in that calls this in a
+// window with `is=sum` must add all its terms so, since the schedules then do.
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
+#define ADD_PRODUCT _Pragma("OPENCL FP_CONTRACT ON") return a * b + sum
+#elif defined(__NV_CL_C_VERSION) || defined(FP_FAST_FMAF)
+#define ADD_PRODUCT return fma(a, b, sum)
+#else
+#define ADD_PRODUCT return a * b + sum
+#endif
+
+INLINE float add_product(float sum, float a, float b) {
+    ADD_PRODUCT;
+}
+
+#ifdef cl_khr_fp64
+INLINE double add_product(double sum, double a, double b) {
+    ADD_PRODUCT;
+}
+#endif
+
 constant sampler_t nearest_texel =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 

@@ -1,6 +1,7 @@
 #include "lower/writer.hpp"
 
 #include "graph/routine.hpp"
+#include "plan/schedule.hpp"
 #include "primitives.hpp"
 
 #include <algorithm>
@@ -9,6 +10,19 @@ namespace cloom::lower {
 
 using opdef::Role;
 using Kind = Binding::Kind;
+
+namespace {
+
+/// Where a schedule compiles a window's size in, its function unrolls up to so many taps.
+constexpr int most_unrolled_taps = 128;
+
+int taps_of(const graph::Call& call) {
+    int taps = 0;
+    for (const graph::Operand& operand : call.operands) taps += operand.span.x * operand.span.y;
+    return taps;
+}
+
+}  // namespace
 
 Writer::Writer(const plan::Group& planned, const graph::Graph& whole, const DeviceLimits& device)
     : group(planned), graph(whole), limits(device) {
@@ -107,8 +121,10 @@ Expr Writer::parameter(int stage, int slot) const {
     }
     const bool is_size = call.slot(slot).role == Role::size;
     const Expr passed = ir::variable({operand.type, is_size ? 2 : 1}, slot_name(stage, slot));
+    const bool is_unrolled = group.schedule->takes_any_window && call.slot(slot).sets_radius &&
+                             taps_of(call) <= most_unrolled_taps;
     const auto number = [&](int axis) {
-        return call.passed_at_launch(slot)
+        return call.passed_at_launch(slot) && !is_unrolled
                    ? passed.lane(axis)
                    : ir::constant(operand.type, axis == 0 ? operand.value.x : operand.value.y);
     };
@@ -142,12 +158,20 @@ void Writer::kernel(const std::string& entry, const ir::Builder::Body& body) {
 
 void Writer::place_tile(const Expr& corner) {
     code.return_if(item >= items);
-    Expr place = corner;
-    if (corner.empty()) {
-        const Expr tiles = code.let("tiles", cast(Type::u32, width - 1) / tile + 1);
-        place = ir::vector_of(Type::i32, {item % tiles * tile, item / tiles * rows});
-    }
-    place = code.let("corner", place);
+    declare_corner(corner.empty() ? corner_of(item) : corner);
+}
+
+void Writer::place_shared_tile() {
+    declare_corner(corner_of(code.let("index", cast(Type::u32, item) / work_item_query("get_local_size"))));
+}
+
+Expr Writer::corner_of(const Expr& index) {
+    const Expr tiles = code.let("tiles", cast(Type::u32, width - 1) / tile + 1);
+    return ir::vector_of(Type::i32, {index % tiles * tile, index / tiles * rows});
+}
+
+void Writer::declare_corner(const Expr& corner) {
+    const Expr place = code.let("corner", corner);
     code.let(x0->name, place.lane(0));
     code.let(y0->name, place.lane(1) + first_row);
     code.let(y1->name, min(y0 + rows * group.stack, end_row));

@@ -46,6 +46,9 @@ public:
     /// Defines `x0`, `y0` and `y1` for the work-item's tile. Tiles go row by row, unless `corner` says.
     void place_tile(const Expr& corner = {});
 
+    /// The same for a tile that the whole work-group computes. It may lie below the last row.
+    void place_shared_tile();
+
     Kernel finish();
 
     const plan::Group& group;
@@ -67,6 +70,8 @@ public:
 
 private:
     void declare_value(int value, opdef::Role role);
+    Expr corner_of(const Expr& index);
+    void declare_corner(const Expr& corner);
 
     std::map<int, int> values_;
     Exprs arguments_;

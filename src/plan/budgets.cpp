@@ -40,7 +40,8 @@ std::string_view broken_budget(const Group& group, const Graph& graph, const Dev
         return "the device's compiler fails on large kernels";
     if (argument_bytes(group, graph) > limits.argument_bytes)
         return "the kernel would have more arguments than the device takes";
-    return group.schedule->broken_budget != nullptr ? group.schedule->broken_budget(group, graph) : "";
+    return group.schedule->broken_budget != nullptr ? group.schedule->broken_budget(group, graph, limits)
+                                                    : "";
 }
 
 }  // namespace cloom::plan

@@ -48,6 +48,7 @@ private:
 
     void add(Group& group, int stage) const {
         group.stages.insert(group.stages.begin(), stage);
+        if (schedules_[stage]->takes_any_window) group.schedule = schedules_[stage];
         if (!schedules_[stage]->has_anchor || std::ranges::count(group.sampled, stage) != 0) return;
         group.anchor = stage;
         group.schedule = schedules_[stage];

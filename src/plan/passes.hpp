@@ -7,9 +7,6 @@ namespace cloom::plan {
 /// The first schedule in the planner's list that can run the stage.
 const Schedule* choose_schedule(const graph::Call& call, const DeviceLimits& limits, const Options& options);
 
-/// A bit for each schedule, which says whether it suits images of this size.
-unsigned size_class(const Shape& domain, const DeviceLimits& limits);
-
 /// Decides which stages share a kernel. Sets `schedule`, `stages`, `anchor`, `sampled` and `split_reason`.
 std::vector<Group> group_stages(const Graph& graph, const DeviceLimits& limits, const Options& options);
 

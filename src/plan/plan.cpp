@@ -18,15 +18,25 @@ Reach Group::reach() const {
 }
 
 bool prefers_serial(const DeviceLimits& limits) {
-    return debug_switch("strip") || (limits.is_cpu && !debug_switch("patch"));
+    return debug_switch("strip") || (limits.is_cpu && !debug_switch("patch") && !debug_switch("tile"));
+}
+
+bool prefers_tiles(const DeviceLimits& limits) {
+    if (prefers_serial(limits) || debug_switch("patch")) return false;
+    return debug_switch("tile") || (limits.tuning.tiled_kilopixels > 0 && !limits.keeps_programs_small);
 }
 
 void append_plan_key(std::string& key, const Graph& graph, const DeviceLimits& limits,
                      const Options& options) {
-    append_bytes(key, options.fuse, options.serial, options.check, options.banded, limits.tuning);
+    append_bytes(key, options.fuse, options.serial, options.tiles, options.check, options.banded,
+                 limits.tuning);
     append_topology(key, graph);
-    for (int stage = 0; stage < graph.stage_count(); ++stage)
-        append_bytes(key, size_class(graph.call(stage).domain, limits));
+    for (int stage = 0; stage < graph.stage_count(); ++stage) {
+        const graph::Call& call = graph.call(stage);
+        const Schedule* schedule = choose_schedule(call, limits, options);
+        append_bytes(key, schedule);
+        if (schedule->takes_any_window) append_windows(key, call);
+    }
 }
 
 std::vector<Group> make_plan(const Graph& graph, const DeviceLimits& limits, const Options& options) {

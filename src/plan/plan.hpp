@@ -60,8 +60,10 @@ struct Group {
 
     std::vector<Step> steps;
     std::map<int, Region> regions;
-    /// Pixels of a row that one work-item computes.
+    /// Pixels of a row that one work-item computes, or one work-group of a tile.
     int tile_width = 1;
+    /// For a tile that a whole work-group computes, its rows.
+    int tile_height = 1;
     /// Rows that a patch computes in one turn of its loop for rows that need no border; 0 if it has no such
     /// loop.
     int rows_at_once = 0;
@@ -85,6 +87,8 @@ struct Options {
     bool fuse = true;
     /// Use strips and long work-items. See `prefers_serial`.
     bool serial = false;
+    /// Use tiles in local memory. See `prefers_tiles`.
+    bool tiles = false;
     /// Give each stage a kernel of its own, which reports reads that the operator may not make.
     bool check = false;
     /// Some image is too large for one buffer.
@@ -93,6 +97,9 @@ struct Options {
 
 /// What `Options::serial` should be. It is true on a CPU, but tests can ask for either on any device.
 bool prefers_serial(const DeviceLimits& limits);
+
+/// Likewise for `Options::tiles`, which is true on a GPU whose local memory is worth using.
+bool prefers_tiles(const DeviceLimits& limits);
 
 /// Adds to `key` all that the plan for a graph depends on. Of the images' sizes, that is only which schedules
 /// they suit.

@@ -39,10 +39,13 @@ void list_steps(Group& group, const Graph& graph) {
 
 }  // namespace
 
-bool is_stencil(const graph::Call& call, const Options& options) {
+bool reads_nearby(const graph::Call& call, const Options& options) {
     if (options.check || call.planar || call.op->has(opdef::Role::sampler)) return false;
-    const bool wraps = call.border() == Border::wrap && call.largest_radius() > 0;
-    return call.small_windows && !wraps;
+    return call.border() != Border::wrap || call.largest_radius() == 0;
+}
+
+bool is_stencil(const graph::Call& call, const Options& options) {
+    return call.small_windows && reads_nearby(call, options);
 }
 
 std::string_view halo_obstacle(const Group& group, int longest_reach) {

@@ -5,7 +5,10 @@
 // For schedules that fuse chains of points and small windows, and so have no anchor.
 namespace cloom::plan {
 
-/// Whether the stage reads only within a radius that is compiled in, and may share a tile with others.
+/// Whether the stage reads only within a radius of its position, and may share a tile with others.
+bool reads_nearby(const graph::Call& call, const Options& options);
+
+/// The same, for a radius that is small enough for any schedule to compile in.
 bool is_stencil(const graph::Call& call, const Options& options);
 
 /// Sets the group's `steps` and `regions`.

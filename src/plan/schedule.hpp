@@ -28,14 +28,17 @@ struct Fusion {
 /// schedules.cpp. An obstacle is the reason that `explain` gives for a split, and is empty if there is none.
 struct Schedule {
     std::string_view name;
-    /// Whether it can run the stage. The answer may depend on nothing that `append_topology` leaves out.
+    /// Whether it can run the stage. Which schedule gets each stage is part of the plan's key.
     bool (*accepts)(const graph::Call& call, const DeviceLimits& limits, const Options& options) = nullptr;
-    /// For a schedule that pays only at some sizes. Its answer is part of the plan's key.
+    /// For a schedule that pays only at some sizes.
     bool (*suits_size)(const Shape& domain, const DeviceLimits& limits) = nullptr;
 
     /// Its group is one stage that it accepts, the anchor, with point stages around it. If not, its group is
-    /// any number of stages that it accepts, and it needs none of the next three members.
+    /// any number of stages that it accepts, and it needs no `ends_kernel` and no obstacles.
     bool has_anchor = true;
+    /// It has no anchor, and compiles in the sizes of its windows, large ones too. A group that gets a stage
+    /// of this schedule runs on it.
+    bool takes_any_window = false;
     /// Why no stage can run after its anchor, if none can.
     std::string_view ends_kernel = {};
     /// Why the group, which has no anchor yet, cannot run after the stage as its anchor.
@@ -44,7 +47,7 @@ struct Schedule {
     std::string_view (*obstacle_before)(const Fusion& fusion) = nullptr;
 
     /// The limit of its own that the group would break, for a schedule that has some.
-    std::string_view (*broken_budget)(Group group, const Graph& graph) = nullptr;
+    std::string_view (*broken_budget)(Group group, const Graph& graph, const DeviceLimits& limits) = nullptr;
     /// Sets `tile_width`, and whatever else of the group its launches and its lowering need.
     void (*choose_tile)(Group& group, const Graph& graph, const DeviceLimits& limits) = nullptr;
     Launches (*launches)(const Grid& grid) = nullptr;

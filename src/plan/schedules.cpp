@@ -6,7 +6,7 @@
 
 namespace cloom::schedules {
 
-extern const plan::Schedule routine, reduce, scan, slide, strip, patch, copy, gather;
+extern const plan::Schedule routine, reduce, scan, tile, small_tile, slide, strip, patch, copy, gather;
 
 }  // namespace cloom::schedules
 
@@ -14,9 +14,9 @@ namespace cloom::plan {
 namespace {
 
 /// The most particular come first. A gather can run any stage that is left.
-constexpr std::array all_schedules{&schedules::routine, &schedules::reduce, &schedules::scan,
-                                   &schedules::slide,   &schedules::strip,  &schedules::patch,
-                                   &schedules::copy,    &schedules::gather};
+constexpr std::array all_schedules{
+    &schedules::routine, &schedules::reduce, &schedules::scan,  &schedules::tile, &schedules::small_tile,
+    &schedules::slide,   &schedules::strip,  &schedules::patch, &schedules::copy, &schedules::gather};
 
 bool suits(const Schedule& schedule, const Shape& domain, const DeviceLimits& limits) {
     return schedule.suits_size == nullptr || schedule.suits_size(domain, limits);
@@ -35,13 +35,6 @@ const Schedule* choose_schedule(const graph::Call& call, const DeviceLimits& lim
     return *std::ranges::find_if(all_schedules, [&](const Schedule* schedule) {
         return schedule->accepts(call, limits, options) && suits(*schedule, call.domain, limits);
     });
-}
-
-unsigned size_class(const Shape& domain, const DeviceLimits& limits) {
-    unsigned bits = 0;
-    for (const Schedule* schedule : all_schedules)
-        bits = 2 * bits + (suits(*schedule, domain, limits) ? 1 : 0);
-    return bits;
 }
 
 std::string_view sampling_obstacle(const Fusion& fusion) {

@@ -60,6 +60,7 @@ plan::Options Engine::planning_for(const EvaluateOptions& options) const {
     const DeviceLimits& limits = context_.limits();
     return {.fuse = options.fuse && !options.check,
             .serial = plan::prefers_serial(limits),
+            .tiles = plan::prefers_tiles(limits),
             .check = options.check,
             .banded = std::ranges::any_of(work_.results, [&](const Result* result) {
                 return result->storage.is_banded() || needs_bands(result->format, limits);
@@ -109,8 +110,8 @@ std::shared_ptr<Recording> Engine::record_work(const EvaluateOptions& options,
                                                std::unique_lock<std::mutex>& lock) {
     const plan::Options planning = planning_for(options);
     recording_key_.clear();
-    append_bytes(recording_key_, planning.fuse, planning.serial, planning.check, planning.banded,
-                 context_.limits().tuning);
+    append_bytes(recording_key_, planning.fuse, planning.serial, planning.tiles, planning.check,
+                 planning.banded, context_.limits().tuning);
     append_calls(recording_key_, work_);
     if (auto known = recordings_.find(recording_key_)) return known;
     const std::shared_ptr<Plan> plan = plan_work(planning);

@@ -20,7 +20,7 @@ DTYPES = {
 }
 PICTURE_TYPES = [name for name in DTYPES if name != "i64"]
 BORDERS = ["reflect101", "reflect", "replicate", "wrap", "constant"]
-SCHEDULES = ["patch", "strip"]
+SCHEDULES = ["patch", "strip", "tile"]
 CHANNELS = [1, 2, 3, 4]
 # Width and height. Sizes cause no builds, so every case runs on all of them. A row of 255 ends in
 # each of the shorter vector loops that a compiler may add.

@@ -14,9 +14,10 @@ OP A weigh(Window src, Table weights, Size ksize, Size anchor) {
         UNROLL
         for (int x = 0; x < ksize.width; ++x) {
             const A weight = at(weights, y * ksize.width + x);
-            const A term = weight * (A)at(src, x - anchor.width, y - anchor.height);
+            const T sample = at(src, x - anchor.width, y - anchor.height);
+            const A term = weight * (A_IS_FLOAT ? (A)real_of(sample) : (A)sample);
             // An infinity under a weight of zero must not spoil the sum.
-            if (!A_IS_FLOAT || weight != 0) sum += term;
+            if (!T_IS_FLOAT || weight != 0) sum += term;
         }
     }
     return sum;

@@ -92,6 +92,44 @@ void BorderRule::fill_rows(const Expr& registers, int count, int length, const E
     });
 }
 
+void BorderRule::fill_tile(const Tile& tile, graph::Reach radius) const {
+    ir::Builder& code = out_.code;
+    const graph::Reach halo{tile.reach.x + radius.x, tile.reach.y + radius.y};
+    const int columns = out_.group.tile_width + 2 * halo.x, rows = out_.group.tile_height + 2 * halo.y;
+    const Expr left = out_.x0 - halo.x, top = out_.y0 - halo.y;
+    const auto beyond = [](const Expr& k, const Expr& length) { return select(k < 0, k, length + k); };
+    const auto fill = [&](const Expr& x, const Expr& y) {
+        const Expr from_x = code.let("from_x", source_of(x, out_.width));
+        const Expr from_y = code.let("from_y", source_of(y, out_.height));
+        code.unrolled("c", tile.channels, [&](const Expr& c) {
+            code.store(tile.pixel(x - out_.x0, y - out_.y0)[c],
+                       is_constant() ? outside_ : tile.pixel(from_x - out_.x0, from_y - out_.y0)[c]);
+        });
+    };
+    const auto share = [&](const Expr& touches, int count, const ir::Builder::LoopBody& body) {
+        if (count == 0) return;
+        code.when(touches && out_.y0 < out_.y1, [&] {
+            code.loop(
+                "n",
+                {work_item_query("get_local_id"), count, work_item_query("get_local_size"), ir::not_unrolled},
+                body);
+        });
+    };
+    share(touches_sides(halo.x), 2 * radius.x * rows, [&](const Expr& n) {
+        const Expr x = code.let("x", beyond(n % (2 * radius.x) - radius.x, out_.width));
+        const Expr y = code.let("y", top + n / (2 * radius.x));
+        code.continue_if(lies_outside(x - left, columns) || lies_outside(y, out_.height));
+        fill(x, y);
+    });
+    share(top < 0 || top + rows > out_.height, 2 * radius.y * columns, [&](const Expr& n) {
+        const Expr x = code.let("x", left + n % columns);
+        const Expr y = code.let("y", beyond(n / columns - radius.y, out_.height));
+        code.continue_if(lies_outside(y - top, rows) ||
+                         lies_outside(x + radius.x, out_.width + 2 * radius.x));
+        fill(x, y);
+    });
+}
+
 Expr nearest_inside(const Expr& i, const Expr& length) {
     return ir::call(Type::i32, "border_replicate", {i, length});
 }

@@ -37,6 +37,16 @@ public:
     /// The constant is multiplied by `spread`, for registers that hold several samples.
     void fill_rows(const Expr& registers, int count, int length, const Expr& first, const Expr& spread) const;
 
+    /// A value that a work-group shares, and that is read at positions up to `reach` past its tile.
+    struct Tile {
+        /// Points at a pixel, by its distance from the tile's corner.
+        std::function<Expr(const Expr& column, const Expr& row)> pixel;
+        int channels = 1;
+        graph::Reach reach;
+    };
+    /// The border pass for the pixels within `radius` of the image, with the help of all work-items.
+    void fill_tile(const Tile& tile, graph::Reach radius) const;
+
 private:
     Writer& out_;
     Border border_;

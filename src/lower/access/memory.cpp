@@ -121,52 +121,57 @@ int width_for_pixels_of(int bytes) {
     return bytes == 1 ? 16 : bytes < 4 ? 8 : 4;
 }
 
-Run::Run(Writer& out, int value, int reach)
-    : out_(out),
-      value_(value),
-      reach_(reach),
-      type_(out.type_of(value)),
-      is_aligned_(out.graph.values[value].aligned),
-      channels_(out.channels_of(value)),
-      sample_bytes_(static_cast<int>(size_of(type_))),
-      pixel_bytes_(sample_bytes_ * channels_),
-      samples_((out.group.tile_width + 2 * reach) * channels_),
-      words_(out.group.tile_width * pixel_bytes_ / 4),
-      words_at_once_(std::gcd(words_, graph::row_alignment / 4)),
-      halo_words_(divide_up(reach * pixel_bytes_, 4)),
-      skipped_((4 * halo_words_ - reach * pixel_bytes_) / sample_bytes_),
-      registers_(ir::variable(is_aligned_ ? Type::u32 : type_, out.value_name(value) + "_run",
-                              {is_aligned_ ? words_ + 2 * halo_words_ : samples_})) {}
-
-Expr Run::address(const Expr& row) const {
-    return data_of(out_, value_) + row_offset(out_, value_, row) + out_.x0 * pixel_bytes_;
+Expr sample_of_words(Type type, const Expr& words, const Expr& i) {
+    const auto bytes = static_cast<int>(size_of(type));
+    if (bytes == 8) return reinterpret(type, ir::vector_of(Type::u32, {words[2 * i], words[2 * i + 1]}));
+    if (bytes == 4) return reinterpret(type, words[i]);
+    if (bytes == 1) return cast(type, ir::call(Type::u8, "byte_of", {words[i / 4], i % 4}));
+    const Expr bits = words[i / 2] >> i % 2 * 16;
+    return type == Type::f16 ? ir::call(Type::f32, "half_value", {cast(Type::u16, bits)}) : cast(type, bits);
 }
 
-Expr Run::sample_of_words(const Expr& i) const {
-    if (sample_bytes_ == 8)
-        return reinterpret(type_, ir::vector_of(Type::u32, {registers_[2 * i], registers_[2 * i + 1]}));
-    if (sample_bytes_ == 4) return reinterpret(type_, registers_[i]);
-    if (sample_bytes_ == 1) return cast(type_, ir::call(Type::u8, "byte_of", {registers_[i / 4], i % 4}));
-    const Expr bits = registers_[i / 2] >> i % 2 * 16;
-    return type_ == Type::f16 ? ir::call(Type::f32, "half_value", {cast(Type::u16, bits)})
-                              : cast(type_, bits);
-}
-
-Expr Run::word_of_samples(const Expr& samples, const Expr& i) const {
-    if (sample_bytes_ == 8) {
+Expr word_of_samples(Type type, const Expr& samples, const Expr& i) {
+    const auto bytes = static_cast<int>(size_of(type));
+    if (bytes == 8) {
         const Expr halves = reinterpret({Type::u32, 2}, samples[i / 2]);
         return select(i % 2, halves.lane(1), halves.lane(0));
     }
-    if (sample_bytes_ == 4) return reinterpret(Type::u32, samples[i]);
-    const int in_word = 4 / sample_bytes_;
+    if (bytes == 4) return reinterpret(Type::u32, samples[i]);
+    const int in_word = 4 / bytes;
     Expr word = 0;
     for (int k = 0; k < in_word; ++k) {
         const Expr sample = samples[in_word * i + k];
-        const Expr bits = type_ == Type::f16 ? ir::call(Type::u16, "half_bits", {sample})
-                                             : cast(sample_bytes_ == 2 ? Type::u16 : Type::u8, sample);
-        word = word | cast(Type::u32, bits) << 8 * sample_bytes_ * k;
+        const Expr bits = type == Type::f16 ? ir::call(Type::u16, "half_bits", {sample})
+                                            : cast(bytes == 2 ? Type::u16 : Type::u8, sample);
+        word = word | cast(Type::u32, bits) << 8 * bytes * k;
     }
     return word;
+}
+
+Run::Run(Writer& out, int value, int reach) : Run(out, value, {out.x0, out.group.tile_width}, reach) {}
+
+Run::Run(Writer& out, int value, const Part& part, int reach)
+    : out_(out),
+      value_(value),
+      x_(part.x),
+      width_(part.width),
+      reach_(reach),
+      type_(out.type_of(value)),
+      is_aligned_(out.graph.values[value].aligned && width_ > 1),
+      channels_(out.channels_of(value)),
+      sample_bytes_(static_cast<int>(size_of(type_))),
+      pixel_bytes_(sample_bytes_ * channels_),
+      samples_((width_ + 2 * reach) * channels_),
+      words_(width_ * pixel_bytes_ / 4),
+      words_at_once_(std::gcd(words_, graph::row_alignment / 4)),
+      halo_words_(divide_up(reach * pixel_bytes_, 4)),
+      skipped_((4 * halo_words_ - reach * pixel_bytes_) / sample_bytes_),
+      registers_(ir::variable(is_aligned_ ? Type::u32 : type_,
+                              fmt::format("{}_run{}", out.value_name(value), part.index),
+                              {is_aligned_ ? words_ + 2 * halo_words_ : samples_})) {}
+
+Expr Run::address(const Expr& row) const {
+    return data_of(out_, value_) + row_offset(out_, value_, row) + x_ * pixel_bytes_;
 }
 
 void Run::declare() const {
@@ -179,7 +184,7 @@ void Run::fetch(const Expr& row, bool is_interior) const {
 
 void Run::fetch_words(const Expr& row, bool is_interior) const {
     ir::Builder& code = out_.code;
-    const Expr start = out_.x0 * pixel_bytes_;
+    const Expr start = x_ * pixel_bytes_;
     const Expr line = code.let("line", address(row));
     for (int word = -halo_words_, count = 1; word < words_ + halo_words_; word += count) {
         count = words_at_once_;
@@ -196,7 +201,7 @@ void Run::fetch_words(const Expr& row, bool is_interior) const {
 
 void Run::fetch_samples(const Expr& row) const {
     ir::Builder& code = out_.code;
-    const Expr left = out_.x0 - reach_;
+    const Expr left = x_ - reach_;
     if (out_.graph.values[value_].is_texture()) {
         return code.unrolled("i", samples_ / channels_, [&](const Expr& i) {
             const Exprs pixel = read_texel(out_, value_, left + i, row);
@@ -212,7 +217,8 @@ void Run::fetch_samples(const Expr& row) const {
 
 void Run::unpack(const Expr& samples) const {
     out_.code.unrolled("i", samples_, [&](const Expr& i) {
-        out_.code.store(samples[i], is_aligned_ ? sample_of_words(i + skipped_) : registers_[i]);
+        out_.code.store(samples[i],
+                        is_aligned_ ? sample_of_words(type_, registers_, i + skipped_) : registers_[i]);
     });
 }
 
@@ -233,9 +239,9 @@ void Run::prefetch(const Expr& row) const {
 
 /// What lies past the row's last sample is not ours to write.
 void Run::store_pixels(const Expr& row, const Expr& samples, bool is_interior) const {
-    out_.code.unrolled("i", out_.tile, [&](const Expr& i) {
-        out_.code.when(ir::truth(is_interior) || out_.x0 + i < out_.width, [&] {
-            store_pixel(out_, value_, out_.x0 + i, row,
+    out_.code.unrolled("i", width_, [&](const Expr& i) {
+        out_.code.when(ir::truth(is_interior) || x_ + i < out_.width, [&] {
+            store_pixel(out_, value_, x_ + i, row,
                         ir::each_of(channels_, [&](int c) { return samples[i * channels_ + c]; }));
         });
     });
@@ -247,9 +253,10 @@ void Run::store(const Expr& row, const Expr& samples, bool is_interior) const {
     code.scope([&] {
         const Expr line = code.let("line", pointing_at({Type::u32, words_at_once_}, address(row)));
         const Expr words = code.array(Type::u32, "words", words_);
-        code.unrolled("i", words_, [&](const Expr& i) { code.store(words[i], word_of_samples(samples, i)); });
+        code.unrolled("i", words_,
+                      [&](const Expr& i) { code.store(words[i], word_of_samples(type_, samples, i)); });
         for (int word = 0; word < words_; word += words_at_once_) {
-            const Expr is_in_row = out_.x0 * pixel_bytes_ + 4 * word < pitch_of(out_, value_);
+            const Expr is_in_row = x_ * pixel_bytes_ + 4 * word < pitch_of(out_, value_);
             const Exprs lanes = ir::each_of(words_at_once_, [&](int k) { return words[word + k]; });
             code.when(ir::truth(word == 0 || is_interior) || is_in_row,
                       [&] { code.store(line[word / words_at_once_], vector_of(Type::u32, lanes)); });

@@ -49,12 +49,24 @@ void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exp
 /// The tile width at which a GPU's work-item moves about 16 bytes, which reaches the speed of a copy.
 int width_for_pixels_of(int bytes);
 
+/// Sample `i` of those that lie packed in an array of words, and word `i` of an array of samples.
+Expr sample_of_words(Type type, const Expr& words, const Expr& i);
+Expr word_of_samples(Type type, const Expr& samples, const Expr& i);
+
 /// The tile's part of a row, with `reach` pixels more on each side. It moves between memory and registers in
 /// the widest aligned words there are. Fetching and unpacking are apart, so that other work can hide the wait
 /// between them. Where a run `is_interior`, it lies inside the row and no word of it needs a test.
 class Run {
 public:
+    /// Other pixels than the tile's. `x` is a multiple of `width`, and `index` tells runs of one value apart.
+    struct Part {
+        Expr x;
+        int width = 1;
+        int index = 0;
+    };
+
     Run(Writer& out, int value, int reach = 0);
+    Run(Writer& out, int value, const Part& part, int reach = 0);
 
     /// Declares the registers that `fetch` fills.
     void declare() const;
@@ -63,6 +75,8 @@ public:
     void unpack(const Expr& samples) const;
     /// The same into pairs, if the samples are bytes in words; else it adds nothing, and says so.
     bool unpack_pairs(const Expr& pairs) const;
+    /// The words that were fetched last; empty if the run moves sample by sample.
+    Expr words() const { return is_aligned_ ? registers_ : Expr(); }
     /// Asks the cache for a row that will be fetched soon.
     void prefetch(const Expr& row) const;
     /// Stores the tile's own samples.
@@ -70,14 +84,14 @@ public:
 
 private:
     Expr address(const Expr& row) const;
-    Expr sample_of_words(const Expr& i) const;
-    Expr word_of_samples(const Expr& samples, const Expr& i) const;
     void fetch_words(const Expr& row, bool is_interior) const;
     void fetch_samples(const Expr& row) const;
     void store_pixels(const Expr& row, const Expr& samples, bool is_interior) const;
 
     Writer& out_;
     int value_;
+    Expr x_;
+    int width_;
     int reach_;
     Type type_;
     bool is_aligned_;

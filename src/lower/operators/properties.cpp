@@ -64,19 +64,14 @@ private:
         return below > taps / 2 || taps - above <= taps / 2;
     }
 
-    /// As in the schedules, a sum is taken in the result's type, and an extreme among the samples.
     Expr is_not_the_total() {
-        const bool is_sum = kind_ == opdef::Combination::sum, is_min = kind_ == opdef::Combination::min;
-        const Type result_type = call_.operands[result_slot_].type;
-        const Type type = is_sum ? result_type : call_.operands[slot_].type;
-        const Expr total = code_.var(type, "total", is_sum ? 0 : is_min ? greatest_of(type) : least_of(type));
+        const Combiner combiner(call_);
+        const Expr total = code_.var(combiner.type(), "total", combiner.identity());
         for_taps([&](const Expr& sample, const Expr& weight) {
-            code_.store(total, is_sum ? total + weight * cast(type, sample)
-                                      : select(is_min ? sample < total : sample > total, sample, total));
+            code_.store(total, combiner.with_tap(total, weight, sample));
         });
         require_finite(total);
-        const Expr expected = cast(result_type, total);
-        return not_equal(result_, result_type == Type::f16 ? rounded_to_half(expected) : expected);
+        return not_equal(result_, combiner.finished(total));
     }
 
     Writer& out_;
@@ -91,6 +86,43 @@ private:
 };
 
 }  // namespace
+
+Combiner::Combiner(const graph::Call& call)
+    : kind_(call.slot(call.first_image()).combines),
+      sample_type_(call.operands[call.first_image()].type),
+      result_type_(call.operands[call.op->results.front()].type),
+      type_(kind_ == opdef::Combination::sum ? result_type_ : sample_type_),
+      is_fused_(call.op->builtin && call.op->mentions("add_product")) {}
+
+Expr Combiner::identity() const {
+    if (kind_ == opdef::Combination::sum) return ir::constant(type_, 0);
+    return kind_ == opdef::Combination::min ? greatest_of(type_) : least_of(type_);
+}
+
+Expr Combiner::of(const Expr& a, const Expr& b) const {
+    if (kind_ == opdef::Combination::sum) return a + b;
+    return select(kind_ == opdef::Combination::min ? b < a : b > a, b, a);
+}
+
+Expr Combiner::with_tap(const Expr& total, const Expr& weight, const Expr& sample) const {
+    if (kind_ != opdef::Combination::sum) return of(total, cast(total->type, sample));
+    const Type held = sample->type.number;
+    const Expr term = type_ == Type::f32 && size_of(held) <= 2 && !is_float(held)
+                          ? ir::call(Type::f32, "float_of", {sample})
+                          : cast(total->type, sample);
+    return is_fused_ ? ir::call(type_, "add_product", {total, weight, term}) : total + weight * term;
+}
+
+bool Combiner::skips_zeros() const {
+    return kind_ != opdef::Combination::sum || is_float(sample_type_);
+}
+
+Expr Combiner::finished(const Expr& total) const {
+    const Expr result = cast(result_type_, total);
+    return result_type_ == Type::f16       ? rounded_to_half(result)
+           : result_type_ == Type::boolean ? not_equal(result, 0)
+                                           : result;
+}
 
 Expr declare_extent(Writer& out) {
     const int anchor = out.group.anchor;

@@ -64,7 +64,7 @@ bool accepts(const graph::Call& call, const DeviceLimits&, const plan::Options& 
     return !options.serial && is_stencil(call, options) && call.largest_radius() <= largest_radius;
 }
 
-std::string_view broken_budget(Group group, const graph::Graph& graph) {
+std::string_view broken_budget(Group group, const graph::Graph& graph, const DeviceLimits&) {
     infer_regions(group, graph);
     if (const std::string_view reason = halo_obstacle(group, longest_reach); !reason.empty()) return reason;
     if (registers_needed(group, graph, narrowest_tile) > most_registers)

@@ -4,7 +4,6 @@
 #include "lower/access/borders.hpp"
 #include "lower/access/memory.hpp"
 #include "lower/operators/calls.hpp"
-#include "lower/operators/conversions.hpp"
 #include "lower/operators/operators.hpp"
 #include "lower/operators/properties.hpp"
 #include "plan/schedule.hpp"
@@ -103,9 +102,8 @@ public:
           source_(out.graph.value_at(group_.anchor, call_.first_image())),
           result_(out.graph.value_at(group_.anchor, call_.op->results.front())),
           channels_(out.channels_of(source_)),
-          // An extreme is found among the samples, whatever type the function then returns it in.
-          combined_type_(out.type_of(window_.combines == Combination::sum ? result_ : source_)),
-          total_type_(group_.serial || size_of(combined_type_) == 4 ? combined_type_ : Type::i32),
+          combiner_(call_),
+          total_type_(group_.serial || size_of(combiner_.type()) == 4 ? combiner_.type() : Type::i32),
           extent_(declare_extent(out)) {}
 
     void run() {
@@ -122,16 +120,6 @@ private:
     Expr window_width() const { return extent_.lane(2); }
     Expr window_height() const { return extent_.lane(3); }
 
-    Expr identity() const {
-        if (window_.combines == Combination::sum) return ir::constant(combined_type_, 0);
-        return window_.combines == Combination::min ? greatest_of(combined_type_) : least_of(combined_type_);
-    }
-
-    Expr combined(const Expr& a, const Expr& b) const {
-        if (window_.combines == Combination::sum) return a + b;
-        return select(window_.combines == Combination::min ? a < b : a > b, a, b);
-    }
-
     /// What slide.cl is written in.
     void define_terms() {
         const Expr a = ir::variable(total_type_, "a"), b = ir::variable(total_type_, "b");
@@ -139,9 +127,9 @@ private:
         const bool sums_bytes = window_.combines == Combination::sum && out_.type_of(source_) == Type::u8;
         code_.define(ir::Alias{"Sample", out_.type_of(source_)});
         code_.define(ir::Alias{"Total", total_type_});
-        code_.function({total_type_, "combine", {a, b}}, [&] { code_.give(combined(a, b)); });
+        code_.function({total_type_, "combine", {a, b}}, [&] { code_.give(combiner_.of(a, b)); });
         code_.function({Type::i32, "border", {i, n}}, [&] { code_.give(border_.source_of(i, n)); });
-        code_.define(ir::Macro{"IDENTITY", identity()});
+        code_.define(ir::Macro{"IDENTITY", combiner_.identity()});
         code_.define(ir::Enumerator{"BLOCK", group_.block});
         code_.define(ir::Enumerator{"CHANNELS", channels_});
         code_.define(ir::Enumerator{"LONGEST", graph::longest_slide});
@@ -222,7 +210,7 @@ private:
         });
     }
 
-    /// The factor for a tap's sample. It skips the tap if its weight is 0.
+    /// It skips the tap if its weight is 0.
     Expr take_weight(const Expr& tap) {
         if (window_.weights < 0) return 1;
         const int table = out_.graph.value_at(group_.anchor, window_.weights);
@@ -234,7 +222,7 @@ private:
                               table_row(out_, table, index / columns));
         const Expr weight = code_.let("weight", load_sample(row, index % columns));
         code_.continue_if(equal(weight, 0));
-        return window_.combines == Combination::sum ? weight : 1;
+        return weight;
     }
 
     /// Each pixel still takes its taps row by row, so a float sum has the function's bits.
@@ -243,15 +231,15 @@ private:
         const Expr held =
             declare_line("held", (group_.tile_width + graph::longest_slide) * channels_ + padded_samples);
         const ir::Range samples{0, (pixels * channels_ + (padded_samples - 1)) & -padded_samples};
-        code_.loop("i", samples, [&](const Expr& i) { code_.store(totals[i], identity()); });
+        code_.loop("i", samples, [&](const Expr& i) { code_.store(totals[i], combiner_.identity()); });
         for_window_rows(y, [&](const Expr& r, const Expr& line) {
             code_.evaluate(ir::call({}, "load_line",
                                     {line, out_.x0 - columns_before(), pixels + window_width() - 1,
                                      out_.width, border_.outside(), held}));
             code_.loop("k", {0, window_width()}, [&](const Expr& k) {
-                const Expr factor = take_weight(r * window_width() + k);
+                const Expr weight = take_weight(r * window_width() + k);
                 code_.loop("i", samples, [&](const Expr& i) {
-                    code_.store(totals[i], combined(totals[i], factor * (held + k * channels_)[i]));
+                    code_.store(totals[i], combiner_.with_tap(totals[i], weight, (held + k * channels_)[i]));
                 });
             });
         });
@@ -267,7 +255,7 @@ private:
             for_each_sample([&](const Expr& i) {
                 const Expr sample =
                     cast(total_type_, select(may_be_outside && row < 0, border_.outside(), samples[i]));
-                code_.store(run_[i], combined(run_[i], leaves ? -sample : sample));
+                code_.store(run_[i], combiner_.of(run_[i], leaves ? -sample : sample));
             });
         });
     }
@@ -283,7 +271,7 @@ private:
     }
 
     void start_run() {
-        for_each_sample([&](const Expr& i) { code_.store(run_[i], identity()); });
+        for_each_sample([&](const Expr& i) { code_.store(run_[i], combiner_.identity()); });
     }
 
     void slide_down() {
@@ -327,8 +315,9 @@ private:
         start_run();
         code_.loop("k", {0, group_.block, 1, hint}, [&](const Expr& k) {
             const Expr y = code_.let("y", out_.y0 + k);
-            code_.when(y < out_.y1,
-                       [&] { finish_row(y, [&](const Expr& i) { return combined(heads[k][i], run_[i]); }); });
+            code_.when(y < out_.y1, [&] {
+                finish_row(y, [&](const Expr& i) { return combiner_.of(heads[k][i], run_[i]); });
+            });
             take_row(top_ + window_height() + k);
         });
     }
@@ -342,7 +331,7 @@ private:
     int source_;
     int result_;
     int channels_;
-    Type combined_type_;
+    Combiner combiner_;
     /// A GPU's registers have 32 bits.
     Type total_type_;
     Expr extent_;

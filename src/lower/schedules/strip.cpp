@@ -40,7 +40,7 @@ bool accepts(const graph::Call& call, const DeviceLimits&, const plan::Options& 
     return options.serial && is_stencil(call, options);
 }
 
-std::string_view broken_budget(Group group, const graph::Graph& graph) {
+std::string_view broken_budget(Group group, const graph::Graph& graph, const DeviceLimits&) {
     infer_regions(group, graph);
     if (const std::string_view reason = halo_obstacle(group, longest_reach); !reason.empty()) return reason;
     return ring_bytes(group, graph, narrowest_tile) > most_ring_bytes ? "its lines would not fit the cache"

@@ -19,8 +19,9 @@ constexpr std::array tuning_rows{
     TuningRow{"NVIDIA", "", "widest_patch=16,rows_ahead=2,rows_at_once=3,gather_rows=8,tallest_patch=18"},
     TuningRow{"NVIDIA", "H100", "pairs=2"},
     TuningRow{"NVIDIA", "H200", "pairs=2"},
-    // These follow from published limits, and were never measured: few registers, and small groups.
-    TuningRow{"ARM", "", "group_size=64,patch_registers=60,tallest_patch=18"},
+    // These follow from published limits, and were never measured: few registers, small groups, and on a
+    // Mali no local memory that is faster than the rest.
+    TuningRow{"ARM", "", "group_size=64,patch_registers=60,tallest_patch=18,tiled_kilopixels=0"},
     TuningRow{"ARM", "Mali-T", "widest_patch=4"},
     TuningRow{"QUALCOMM", "", "patch_registers=60,patches_per_unit=4096,tallest_patch=18"},
     TuningRow{"Imagination", "", "group_size=64,patch_registers=60,widest_patch=4"},

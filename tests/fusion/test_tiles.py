@@ -1,0 +1,73 @@
+"""Tiles in local memory must give the bits of the other schedules, at every kind of edge."""
+
+import numpy as np
+import pytest
+from programs import python
+from samples import WIDE, noise
+
+import cloom
+
+pytestmark = pytest.mark.parity
+
+
+def weights(columns, rows):
+    """A third of them are zero."""
+    rng = np.random.default_rng([columns, rows])
+    return (rng.uniform(-1, 1, (rows, columns)).round(2) * (rng.random((rows, columns)) < 0.7)).tolist()
+
+
+# The text, the channels and the type.
+CASES = [
+    ("gaussian_blur(21)", 3, "u8"),
+    ("gaussian_blur(75, 12, border=constant, border_value=90)", 1, "u8"),
+    ("gaussian_blur(13, 2, border=reflect)", 1, "u16"),
+    ("a = gaussian_blur([15, 11], 3); in | add_weighted(a, 1.5, -0.5)", 1, "f32"),
+    (f"filter_2d({weights(9, 8)}, anchor=[1, 6], border=replicate)", 1, "u8"),
+    (f"filter_2d({weights(11, 7)})", 2, "f32"),
+    ("box_blur([33, 12]) | erode([11, 20], anchor=[10, 0])", 1, "u8"),
+    ("box_blur(13, border=constant) | sobel_magnitude", 4, "i16"),
+    ("dilate(11, shape=ellipse)", 3, "u8"),
+    ("erode(13)", 1, "f16"),
+    ("negate | bilateral_filter(9, 30, 3) | gray", 3, "u8"),
+    ("median_blur(3) | median_blur(5)", 1, "u8"),
+    ("median_blur(9)", 1, "u16"),
+    ("a = laplacian(3, border=reflect); b = box_blur(3, border=constant); a | absdiff(b)", 1, "f64"),
+]
+# Tiles are up to 256 wide and 128 tall.
+SIZES = [(1, 1), (3, 2), (2, 37), (37, 5), (257, 129)]
+
+
+@pytest.mark.parametrize(("text", "channels", "type"), CASES, ids=lambda value: str(value)[:24])
+def test_tiles_give_the_bits_of_strips(text, channels, type, force):
+    pipeline, results = cloom.Pipeline(text), {}
+    batches = [np.stack([noise(size, channels, type, seed) for seed in range(2)]) for size in SIZES]
+    for schedule in ("tile", "strip"):
+        force(schedule)
+        images = [pipeline(batch.reshape(*batch.shape[:3], channels)) for batch in batches]
+        assert all(kernel.schedule.startswith("tile") for kernel in cloom.explain(images[0])) == (
+            schedule == "tile"
+        )
+        results[schedule] = [np.asarray(image).tobytes() for image in images]
+    assert [a == b for a, b in zip(*results.values(), strict=True)] == [True] * len(SIZES)
+
+
+@pytest.mark.parametrize("schedule", ["tile"])
+def test_an_infinity_under_a_weight_of_zero_is_ignored():
+    image, kernel = np.ones((40, 40), np.float32), np.ones((9, 9))
+    image[20, 20], kernel[4] = np.inf, 0
+    result = np.asarray(cloom.filter_2d(image, kernel))
+    assert (result[20] == 72).all()
+    assert np.isinf(result).sum() == 72
+
+
+@pytest.mark.parametrize("schedule", ["tile"])
+def test_both_passes_of_a_large_blur_share_a_kernel_with_their_neighbours():
+    (kernel,) = cloom.explain(cloom.Pipeline("gray | gaussian_blur(61, 10) | threshold(9)")(noise((9, 9), 3)))
+    assert kernel.steps == ["gray", "gaussian_blur", "threshold"]
+
+
+@pytest.mark.parametrize("schedule", ["tile"])
+def test_tiles_under_oclgrind(oclgrind):
+    run = "cloom.evaluate(cloom.Pipeline(text)(samples.noise((19, 9), channels, type)))"
+    cases = CASES if WIDE else CASES[4::3]
+    python(f"import cloom, samples\nfor text, channels, type in {cases}: {run}", **oclgrind)
