@@ -127,7 +127,7 @@ def time_product(shape: tuple[int, int, int], is_cpu: bool, dtype: Any = numpy.f
     theirs = (
         functools.partial(numpy.matmul, a, b, out)
         if is_cpu
-        else in_cupy(lambda cupy, *held: cupy.matmul(*held), a, b, out)
+        else in_cupy(lambda cupy, left, right, product: cupy.matmul(left, right, out=product), a, b, out)
     )
     ours = functools.partial(cloom.matmul, cloom.Image(a), cloom.Image(b))
     return row(

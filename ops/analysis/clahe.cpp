@@ -33,8 +33,10 @@ OP Image clahe(const Image& src, double clip_limit, Size tile_grid_size) {
         counts, {core::kernel_source("clipped_tables.cl")},
         src.type() == Type::u8 ? "Sample=uchar LEVELS=256" : "Sample=ushort LEVELS=65536");
     const detail::Array tables = node.statistic(src.type(), across * down * levels);
-    node.launch("clip_tables", detail::work_groups(across * down, 1, 1), counts, limit,
-                double{static_cast<float>(levels - 1) / static_cast<float>(area)}, tables);
+    const int items = detail::limits_for(src).is_cpu ? 1 : 64;
+    node.launch("clip_tables", detail::work_groups(across * down, 1, items), counts, limit,
+                double{static_cast<float>(levels - 1) / static_cast<float>(area)},
+                detail::LocalBytes{sizeof(int) * items}, tables);
     return primitive::blend_tables(src, node.finish(tables), tile_grid_size, 1.0 / tile.width,
                                    1.0 / tile.height);
 }

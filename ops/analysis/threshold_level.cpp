@@ -17,8 +17,14 @@ OP Image threshold_level(const Image& src, LevelMethod method) {
     detail::WholeKernel node(counts, {core::kernel_source("levels.cl")},
                              fine_type(src) == Type::f64 ? "Fine=double" : "Fine=float");
     const detail::Array level = node.statistic(Type::i32, 1, true);
-    node.launch(method == LevelMethod::otsu ? "otsu_level" : "triangle_level", detail::work_groups(1, 1, 1),
-                counts, levels, level);
+    if (method == LevelMethod::otsu) {
+        constexpr int items = 32;
+        constexpr std::size_t share_bytes = 40;
+        node.launch("otsu_level", detail::work_groups(1, 1, items), counts, levels,
+                    detail::LocalBytes{items * share_bytes}, level);
+    } else {
+        node.launch("triangle_level", detail::work_groups(1, 1, 1), counts, levels, level);
+    }
     return node.finish(level);
 }
 

@@ -15,6 +15,8 @@ from ._core import Device, Image, UsageError
 from ._images import as_image, device_among
 from ._spellings import SPELLINGS
 
+_PLAIN = frozenset((Image, str, float, int))
+
 
 def one_or_several(images: list[Any]) -> Any:
     return images[0] if len(images) == 1 else tuple(images)
@@ -100,14 +102,19 @@ class Operator:
 
     def _call(self, /, *args: Any, **kwargs: Any) -> Any:
         out = None if "out" in self._kinds else kwargs.pop("out", None)
-        device = device_among([*args, *kwargs.values()])
-        in_order = zip_longest(args, list(self._kinds)[: len(args)], fillvalue="")
-        arguments = [("", self._value(name, value, device)) for value, name in in_order]
-        arguments += [(name, self._value(name, value, device)) for name, value in kwargs.items()]
-        results = self._native.apply(arguments)
+        results = self._native.apply(self._arguments(args, kwargs))
         if out is not None:
             return delivered(results, out)
         return results[0] if self._has_one_result else tuple(results)
+
+    def _arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[tuple[str, Any]]:
+        # A launch takes 10 us, so the usual call must not spend 5 here.
+        if not kwargs and _PLAIN.issuperset(map(type, args)):
+            return [("", float(value) if type(value) is int else value) for value in args]
+        device = device_among([*args, *kwargs.values()])
+        in_order = zip_longest(args, list(self._kinds)[: len(args)], fillvalue="")
+        arguments = [("", self._value(name, value, device)) for value, name in in_order]
+        return arguments + [(name, self._value(name, value, device)) for name, value in kwargs.items()]
 
     def _value(self, name: str, value: Any, device: Device | None) -> Any:
         kind = self._kinds.get(name, "image")

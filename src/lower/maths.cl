@@ -39,12 +39,17 @@ INLINE float lanewise_log(float v) {
 
 // For moderate results, such as those of a transfer curve: the error grows with their logarithm.
 INLINE float lanewise_powr(float v, float power) {
-    return HAS_SCALAR_MATHS ? exp(power * lanewise_log(v)) : powr(v, power);
+#ifdef __NV_CL_C_VERSION
+    // NVIDIA promises these to within 2^-22, where OpenCL promises nothing.
+    return native_exp2(power * native_log2(v));
+#else
+    return HAS_SCALAR_MATHS ? exp(power * lanewise_log(v)) : exp2(power * log2(v));
+#endif
 }
 
 // Likewise, of a positive number.
 INLINE float lanewise_cbrt(float v) {
-    return HAS_SCALAR_MATHS ? exp(lanewise_log(v) * (1.0f / 3)) : cbrt(v);
+    return lanewise_powr(v, 1.0f / 3);
 }
 
 // 2^(power * log2(v)), in doubles, which leave the result within one unit of its last place.

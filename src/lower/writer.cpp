@@ -184,6 +184,12 @@ Kernel Writer::finish() {
     return std::move(kernel_);
 }
 
+void share_among_items(Writer& out, int count, const ir::Builder::LoopBody& body) {
+    out.code.loop(
+        "n", {work_item_query("get_local_id"), count, work_item_query("get_local_size"), ir::not_unrolled},
+        body);
+}
+
 Expr work_item_query(std::string function, int axis) {
     return cast(Type::i32, call(ir::named("size_t"), std::move(function), {axis}));
 }

@@ -81,4 +81,7 @@ private:
 /// A call of one of OpenCL's functions that give an id or a size, such as `get_local_id`.
 Expr work_item_query(std::string function, int axis = 0);
 
+/// A loop from 0 to `count` whose turns the work-items of a work-group share.
+void share_among_items(Writer& out, int count, const ir::Builder::LoopBody& body);
+
 }  // namespace cloom::lower

@@ -1,15 +1,17 @@
 #include "memory/staging.hpp"
 
 #include "backend/opencl/context.hpp"
-#include "base/parallel.hpp"
-#include "base/shape.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
-#include <thread>
 
 namespace cloom::runtime {
+namespace {
+
+constexpr std::size_t piece_bytes = std::size_t{2} << 20U, most_blocks = 8;
+constexpr int ring_places = 8;
+
+}  // namespace
 
 Pinned::Pinned(Context& context, std::size_t bytes)
     : queue_(context.queue()),
@@ -28,11 +30,6 @@ Pinned::~Pinned() {
     if (driver_is_alive()) cl().EnqueueUnmapMemObject(queue_, buffer_.get(), data_, 0, nullptr, nullptr);
 }
 
-std::size_t Staging::most_lanes() {
-    static const std::size_t most = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 2, 8);
-    return most;
-}
-
 void Staging::with_block(std::size_t bytes, const std::function<void(void*)>& use) {
     std::unique_ptr<Pinned> block;
     std::unique_lock lock(blocks_mutex_);
@@ -44,18 +41,46 @@ void Staging::with_block(std::size_t bytes, const std::function<void(void*)>& us
     if (!block || block->size() < bytes) block = std::make_unique<Pinned>(context_, std::bit_ceil(bytes));
     use(block->data());
     lock.lock();
-    if (blocks_.size() < most_lanes()) blocks_.push_back(std::move(block));
+    if (blocks_.size() < most_blocks) blocks_.push_back(std::move(block));
 }
 
-void Staging::in_pieces(std::size_t bytes, const Move& move) {
-    const std::size_t count = std::min(divide_up(bytes, piece_bytes), most_lanes());
+void* Staging::place(int index) {
+    if (!ring_) ring_ = std::make_unique<Pinned>(context_, ring_places * piece_bytes);
+    return static_cast<char*>(ring_->data()) + static_cast<std::size_t>(index) * piece_bytes;
+}
+
+void Staging::upload(std::size_t bytes, const Move& copy, const Move& queue) {
     const std::scoped_lock lock(mutex_);
-    while (lanes_.size() < count) lanes_.emplace_back(context_, piece_bytes);
-    std::atomic<std::size_t> next = 0;
-    in_parallel(count, [&](std::size_t lane) {
-        for (std::size_t offset = 0; (offset = next.fetch_add(piece_bytes)) < bytes;)
-            move(offset, std::min(piece_bytes, bytes - offset), lanes_[lane].data());
-    });
+    for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
+        if (free_place_ == ring_places) {
+            context_.finish();
+            free_place_ = 0;
+        }
+        void* const pinned = place(free_place_++);
+        copy(offset, std::min(piece_bytes, bytes - offset), pinned);
+        queue(offset, std::min(piece_bytes, bytes - offset), pinned);
+        context_.flush();
+    }
+}
+
+/// The queue is in order, so the uploads before these commands have left the ring when they write to it.
+void Staging::download(std::size_t bytes, const Move& copy, const Move& queue) {
+    const std::scoped_lock lock(mutex_);
+    const auto move = [&](const Move& how, std::size_t offset) {
+        if (offset < bytes)
+            how(offset, std::min(piece_bytes, bytes - offset),
+                place(static_cast<int>(offset / piece_bytes % 2)));
+    };
+    // If this fails halfway, the next upload waits for what it has queued.
+    free_place_ = ring_places;
+    move(queue, 0);
+    for (std::size_t offset = 0; offset < bytes; offset += piece_bytes) {
+        context_.finish();
+        move(queue, offset + piece_bytes);
+        context_.flush();
+        move(copy, offset);
+    }
+    free_place_ = 0;
 }
 
 }  // namespace cloom::runtime

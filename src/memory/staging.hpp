@@ -2,7 +2,6 @@
 
 #include "backend/opencl/api.hpp"
 
-#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -30,21 +29,21 @@ private:
     std::size_t size_;
 };
 
-/// Pinned host memory, through which large transfers to and from a discrete GPU go. The bus is several times
-/// faster than one core's copy, so a few threads each move a piece at a time.
+/// Pinned host memory, through which large transfers to and from a discrete GPU go. They go in pieces, so
+/// that the bus moves one while the host copies another.
 class Staging {
 public:
-    /// Moves `bytes` from `offset` on, by way of `pinned`.
+    /// Copies `bytes` from `offset` on to or from `pinned`, or queues a command that does.
     using Move = std::function<void(std::size_t offset, std::size_t bytes, void* pinned)>;
 
-    static constexpr std::size_t piece_bytes = std::size_t{2} << 20U;
-
-    static std::size_t most_lanes();
+    /// The driver's own way is as fast for anything smaller.
+    static constexpr std::size_t least_bytes = std::size_t{512} << 10U;
 
     explicit Staging(Context& context) : context_(context) {}
 
-    /// Calls `move` for each piece of `bytes`, and returns when all are done.
-    void in_pieces(std::size_t bytes, const Move& move);
+    /// Returns when the host's bytes are copied. The last pieces may still be in the queue.
+    void upload(std::size_t bytes, const Move& copy, const Move& queue);
+    void download(std::size_t bytes, const Move& copy, const Move& queue);
 
     /// Pinning takes long and the system has little of it, so larger images go in pieces.
     static constexpr std::size_t largest_block = std::size_t{64} << 20U;
@@ -53,11 +52,15 @@ public:
     void with_block(std::size_t bytes, const std::function<void(void* pinned)>& use);
 
 private:
+    void* place(int index);
+
     Context& context_;
     std::mutex blocks_mutex_;
     std::vector<std::unique_ptr<Pinned>> blocks_;
     std::mutex mutex_;
-    std::deque<Pinned> lanes_;
+    std::unique_ptr<Pinned> ring_;
+    /// The first place in the ring that no queued upload reads.
+    int free_place_ = 0;
 };
 
 }  // namespace cloom::runtime

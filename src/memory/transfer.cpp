@@ -2,7 +2,8 @@
 
 #include "backend/opencl/trace.hpp"
 #include "base/environment.hpp"
-#include "base/parallel.hpp"
+#include "base/shape.hpp"
+#include "memory/copiers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -30,15 +31,11 @@ public:
             const Clock::time_point start = Clock::now();
             copy_span(0, span_, buffer_.host());
             trace_host("transfer", name, start, span_);
-        } else if (!context_.hardware().info.shares_host_memory && span_ > 2 * Staging::piece_bytes &&
+        } else if (!context_.hardware().info.shares_host_memory && span_ >= Staging::least_bytes &&
                    !debug_switch("no_staging")) {
-            context_.staging().in_pieces(span_, [&](std::size_t offset, std::size_t bytes, void* pinned) {
-                if (uploads) copy_span(offset, bytes, pinned);
-                move_span(offset, bytes, pinned);
-                if (!uploads) copy_span(offset, bytes, pinned);
-            });
+            stage();
         } else if (rows_ == 1 || (pitch_ == row_bytes_ && pitch_ == view_.pitch())) {
-            move_span(0, span_, view_.data);
+            move_span(0, span_, view_.data, CL_TRUE);
         } else {
             move_rows();
         }
@@ -59,6 +56,18 @@ private:
         }
     }
 
+    void stage() const {
+        const auto copy = [&](std::size_t offset, std::size_t bytes, void* pinned) {
+            copy_together(bytes, [&](std::size_t first, std::size_t end) {
+                copy_span(offset + first, end - first, static_cast<char*>(pinned) + first);
+            });
+        };
+        const auto queue = [&](std::size_t offset, std::size_t bytes, void* pinned) {
+            move_span(offset, bytes, pinned, CL_FALSE);
+        };
+        (context_.staging().*pick(&Staging::upload, &Staging::download))(span_, copy, queue);
+    }
+
     /// Copies between the view and `held`, which stands for the buffer's bytes from `offset` on.
     void copy_span(std::size_t offset, std::size_t bytes, void* held) const {
         for (std::size_t row = offset / pitch_; row * pitch_ < offset + bytes; ++row) {
@@ -72,12 +81,11 @@ private:
         }
     }
 
-    void move_span(std::size_t offset, std::size_t bytes, Void* host) const {
+    void move_span(std::size_t offset, std::size_t bytes, Void* host, cl_bool waits) const {
         Command command(context_);
         context_.insist(action, [&] {
-            return pick(cl().EnqueueWriteBuffer, cl().EnqueueReadBuffer)(context_.queue(), buffer_.handle(),
-                                                                         CL_TRUE, offset, bytes, host, 0,
-                                                                         nullptr, command.event());
+            return pick(cl().EnqueueWriteBuffer, cl().EnqueueReadBuffer)(
+                context_.queue(), buffer_.handle(), waits, offset, bytes, host, 0, nullptr, command.event());
         });
         command.note("transfer", name, bytes);
     }
@@ -116,12 +124,13 @@ void download(Context& context, const Buffer& source, std::size_t pitch, const V
 
 void copy_view(const ConstView& source, const View& target) {
     const auto rows = static_cast<std::size_t>(source.shape.height * source.shape.batch);
-    const std::size_t parts =
-        std::clamp<std::size_t>(rows * source.row_bytes() / Staging::piece_bytes, 1, Staging::most_lanes());
-    in_parallel(parts, [&](std::size_t part) {
-        for (std::size_t row = rows * part / parts; row < rows * (part + 1) / parts; ++row)
+    const std::size_t row_bytes = source.row_bytes();
+    if (row_bytes == 0) return;
+    // A row goes with the stretch in which it starts.
+    copy_together(rows * row_bytes, [&](std::size_t first, std::size_t end) {
+        for (std::size_t row = divide_up(first, row_bytes); row * row_bytes < end; ++row)
             std::memcpy(static_cast<char*>(target.data) + row * target.pitch(),
-                        static_cast<const char*>(source.data) + row * source.pitch(), source.row_bytes());
+                        static_cast<const char*>(source.data) + row * source.pitch(), row_bytes);
     });
 }
 

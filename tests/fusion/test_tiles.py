@@ -26,11 +26,14 @@ CASES = [
     (f"filter_2d({weights(11, 7)})", 2, "f32"),
     ("box_blur([33, 12]) | erode([11, 20], anchor=[10, 0])", 1, "u8"),
     ("box_blur(13, border=constant) | sobel_magnitude", 4, "i16"),
-    ("dilate(11, shape=ellipse)", 3, "u8"),
+    ("dilate(9, shape=ellipse)", 3, "u8"),
+    ("erode([21, 13], shape=ellipse) | dilate(11, shape=cross)", 1, "u8"),
+    ("median_blur(21) | sobel_magnitude", 3, "u8"),
+    ("median_blur(7)", 1, "i16"),
     ("erode(13)", 1, "f16"),
     ("negate | bilateral_filter(9, 30, 3) | gray", 3, "u8"),
     ("median_blur(3) | median_blur(5)", 1, "u8"),
-    ("median_blur(9)", 1, "u16"),
+    ("median_blur(9)", 1, "f32"),
     ("a = laplacian(3, border=reflect); b = box_blur(3, border=constant); a | absdiff(b)", 1, "f64"),
 ]
 # Tiles are up to 256 wide and 128 tall.

@@ -38,11 +38,13 @@ INLINE uint along(uint near, uint weak) {
     return seeds | (seeds >> 2 & weak & weak >> 1);
 }
 
-// Gives a row of another tile its seeds, and says which of them are new to it.
-INLINE uint offer(IN(uint, bits), int2 runs, OUT(int, state), int column, int row, uint near) {
-    const uint seeds = near & word_of(PASS(bits), runs, column, row, 0);
-    return seeds & ~(seeds ? atomic_or(STATE(row * runs.x + column), seeds) : 0);
-}
+// Whether a place around a tile belongs to another: `side` counts its columns of tiles from the left.
+#define IS_AROUND(r, side) ((side) != 1 || (r) < 0 || (r) == ROWS)
+#define FOR_PLACES_AROUND(r, side)          \
+    UNROLL                                  \
+    for (int r = -1; r <= ROWS; ++r) UNROLL \
+    for (int side = 0; side < 3; ++side)    \
+        if (IS_AROUND(r, side))
 
 // Finds the weak edges that lead to a strong one. A work-item floods its own tile, then each that it spilled
 // into.
@@ -52,7 +54,10 @@ KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
     if (tile >= runs.x * ((runs.y + ROWS - 1) / ROWS)) return;
     for (bool is_own = true;; is_own = false) {
         const int column = tile % runs.x, top = tile / runs.x * ROWS;
-        uint weak[ROWS], got[ROWS + 4] = {0};
+        uint weak[ROWS], got[ROWS + 4] = {0}, seeds[ROWS + 2][3], known[ROWS + 2][3];
+        // A chain of tiles waits for memory at each link, so all loads go before the first use of any.
+        FOR_PLACES_AROUND(r, side)
+        seeds[r + 1][side] = word_of(PASS(bits), runs, column + side - 1, top + r, 0);
         UNROLL
         for (int r = 0; r < ROWS; ++r) weak[r] = word_of(PASS(bits), runs, column, top + r, 0);
         if (is_own) {
@@ -81,16 +86,21 @@ KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
                 grown |= widened(got[r + 1] | got[r + 2] | got[r + 3]) & weak[r] & ~got[r + 2];
         }
         uint spills[3][3] = {{0}};
-        UNROLL
-        for (int r = -1; r <= ROWS; ++r) {
+        FOR_PLACES_AROUND(r, side) {
             const uint near = got[r + 1] | got[r + 2] | got[r + 3];
-            const int band = r < 0 ? 0 : r < ROWS ? 1 : 2;
-            spills[band][0] |= offer(PASS(bits), runs, PASS(state), column - 1, top + r, near << 31);
-            spills[band][2] |= offer(PASS(bits), runs, PASS(state), column + 1, top + r, near >> 31);
-            if (band != 1)
-                spills[band][1] = offer(PASS(bits), runs, PASS(state), column, top + r, widened(near));
-            if (got[r + 2] != 0) atomic_or(STATE((top + r) * runs.x + column), got[r + 2]);
+            const uint offered = seeds[r + 1][side] &= side == 0   ? near << 31
+                                                       : side == 1 ? widened(near)
+                                                                   : near >> 31;
+            known[r + 1][side] =
+                offered ? atomic_or(STATE((top + r) * runs.x + column + side - 1), offered) : 0;
         }
+        UNROLL
+        for (int r = 0; r < ROWS; ++r)
+            if (got[r + 2] != 0) atomic_or(STATE((top + r) * runs.x + column), got[r + 2]);
+        FOR_PLACES_AROUND(r, side)
+        spills[r < 0      ? 0
+               : r < ROWS ? 1
+                          : 2][side] |= seeds[r + 1][side] & ~known[r + 1][side];
         // A tile that waits already will find its seeds, since it leaves its list before it reads them.
         UNROLL
         for (int i = 0; i < 9; ++i) {

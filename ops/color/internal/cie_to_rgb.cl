@@ -4,7 +4,7 @@ INLINE T encoded(float linear) {
 }
 
 INLINE float physical(float root) {
-    return root > 6.0f / 29 ? root * root * root : (root - 16.0f / 116) / 7.787f;
+    return root > 6.0f / 29 ? root * root * root : (root - 16.0f / 116) * (1 / 7.787f);
 }
 
 /// Lab or Luv under D65 to sRGB.
@@ -12,11 +12,11 @@ INLINE float physical(float root) {
 /// @types T = u8 f16 f32
 /// @param luv fixed=yes
 OP T3 cie_to_rgb(T3 src, bool luv) {
-    const float light = T_IS_FLOAT ? src.x : src.x / 2.55f;
+    const float light = T_IS_FLOAT ? src.x : src.x * (1 / 2.55f);
     const float first = T_IS_FLOAT ? src.y : luv ? src.y * (354.0f / 255) - 134 : src.y - 128;
     const float second = T_IS_FLOAT ? src.z : luv ? src.z * (262.0f / 255) - 140 : src.z - 128;
-    const float root = (light + 16) / 116, y = physical(root);
-    float x = 0.950456f * physical(root + first / 500), z = 1.088754f * physical(root - second / 200);
+    const float root = (light + 16) * (1.0f / 116), y = physical(root);
+    float x = 0.950456f * physical(root + first * 0.002f), z = 1.088754f * physical(root - second * 0.005f);
     if (luv) {
         // u' and 1 / 4v', each with 13 times the lightness. The limit keeps black from dividing by 0.
         const float u = first + 13 * light * 0.19783943f;

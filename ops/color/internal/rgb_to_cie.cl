@@ -1,6 +1,6 @@
 INLINE float linear(float sample) {
-    const float v = clamp(sample / WHITE, 0.0f, 1.0f);
-    return v <= 0.04045f ? v / 12.92f : lanewise_powr((v + 0.055f) / 1.055f, 2.4f);
+    const float v = clamp(sample * (1.0f / WHITE), 0.0f, 1.0f);
+    return v <= 0.04045f ? v * (1 / 12.92f) : lanewise_powr((v + 0.055f) * (1 / 1.055f), 2.4f);
 }
 
 INLINE float perceived(float t) {
@@ -16,11 +16,12 @@ OP T3 rgb_to_cie(T3 src, bool luv) {
     const float x = 0.412453f * r + 0.357580f * g + 0.180423f * b;
     const float y = 0.212671f * r + 0.715160f * g + 0.072169f * b;
     const float z = 0.019334f * r + 0.119193f * g + 0.950227f * b;
-    const float root = perceived(y), light = 116 * root - 16, total = fmax(x + 15 * y + 3 * z, FLT_EPSILON);
+    const float root = perceived(y), light = 116 * root - 16,
+                share = 1 / fmax(x + 15 * y + 3 * z, FLT_EPSILON);
     const float first =
-        luv ? 13 * light * (4 * x / total - 0.19783943f) : 500 * (perceived(x / 0.950456f) - root);
+        luv ? 13 * light * (4 * x * share - 0.19783943f) : 500 * (perceived(x * (1 / 0.950456f)) - root);
     const float second =
-        luv ? 13 * light * (9 * y / total - 0.46834220f) : 200 * (root - perceived(z / 1.088754f));
+        luv ? 13 * light * (9 * y * share - 0.46834220f) : 200 * (root - perceived(z * (1 / 1.088754f)));
     if (T_IS_FLOAT) return (T3)((T)light, (T)first, (T)second);
     return (T3)(narrow(light * 2.55f), narrow(luv ? (first + 134) * (255.0f / 354) : first + 128),
                 narrow(luv ? (second + 140) * (255.0f / 262) : second + 128));

@@ -1,8 +1,11 @@
 // The weight of the pixel `i` away from the one that an even or an odd place lies on.
-#define WEIGHT(place, i) (place % 2 ? (i < 0 ? 0 : 4) : (i == 0 ? 6 : 1))
+#define WEIGHT(place, i) (place & 1 ? (i < 0 ? 0 : 4) : (i == 0 ? 6 : 1))
+
+// An infinity under a weight of zero must not spoil the sum.
+#define WEIGHED(place, i, v) (T_IS_FLOAT && WEIGHT(place, i) == 0 ? 0 : WEIGHT(place, i) * (v))
 
 // The first edge is mirrored, and the last repeated.
-#define INSIDE(place, i) (int)abs(place / 2 + i)
+#define INSIDE(place, i) (int)abs((place >> 1) + i)
 
 /// The arithmetic of pyr_up.
 /// @internal
@@ -12,11 +15,12 @@
 /// @param size
 OP T double_up(Sampler src, Size size, Position p) {
     Wide sum = 0;
-    for (int y = p.y % 2 - 1; y <= 1; ++y) {
+    UNROLL
+    for (int y = -1; y <= 1; ++y) {
         Wide row = 0;
-        for (int x = p.x % 2 - 1; x <= 1; ++x)
-            row += WEIGHT(p.x, x) * at(src, INSIDE(p.x, x), INSIDE(p.y, y));
-        sum += WEIGHT(p.y, y) * row;
+        UNROLL
+        for (int x = -1; x <= 1; ++x) row += WEIGHED(p.x, x, at(src, INSIDE(p.x, x), INSIDE(p.y, y)));
+        sum += WEIGHED(p.y, y, row);
     }
 #if T_IS_FLOAT
     return sum / 64;

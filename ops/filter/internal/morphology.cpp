@@ -1,6 +1,7 @@
 #include "filter/internal/morphology.hpp"
 #include "base/fail.hpp"
 #include "base/samples.hpp"
+#include "detail/routines.hpp"
 #include "filter/internal/linear.hpp"
 
 #include <algorithm>
@@ -27,6 +28,48 @@ std::vector<double> cells_of(MorphShape shape, Size size, Size anchor) {
         }
     }
     return cells;
+}
+
+/// For an element such as a disc, how far its rows reach to each side, from its middle row outward. Empty
+/// unless it is symmetric about its anchor, no row is longer than one nearer the middle, and lines pay.
+std::vector<int> nested_reaches(const List& cells, Size size, Size anchor) {
+    constexpr int least_cells = 100, largest_side = 65;
+    if (size.width != 2 * anchor.width + 1 || size.height != 2 * anchor.height + 1 ||
+        std::ssize(cells.numbers) < least_cells || std::max(size.width, size.height) > largest_side)
+        return {};
+    const auto row = [&](int y) {
+        return std::span(cells.numbers)
+            .subspan(static_cast<std::size_t>(y * size.width), static_cast<std::size_t>(size.width));
+    };
+    std::vector<int> reaches;
+    for (int y = anchor.height; y < size.height; ++y)
+        reaches.push_back(static_cast<int>(std::ranges::count(row(y), 1)) / 2);
+    for (int i = 0; i < size.width * size.height; ++i) {
+        const bool is_inside =
+            std::abs(i % size.width - anchor.width) <= reaches[std::abs(i / size.width - anchor.height)];
+        if (is_inside != (cells.numbers[i] != 0)) return {};
+    }
+    return std::ranges::is_sorted(reaches, std::greater()) ? reaches : std::vector<int>();
+}
+
+/// Such an element is a union of rectangles. From the tallest to the widest, each grows the extremes of the
+/// rows a little, and those of the rectangles so far.
+Image over_nested_rows(const Image& src, const std::vector<int>& reaches, bool greatest) {
+    const auto grown = [&](const Image& image, Size reach) {
+        if (reach.width + reach.height == 0) return image;
+        return (greatest ? primitive::line_max : primitive::line_min)(image, reach, reach, Border::replicate,
+                                                                      0);
+    };
+    int last = static_cast<int>(reaches.size()) - 1;
+    Image rows = grown(src, {reaches[last], 0}), all = rows;
+    for (int y = last - 1; y >= 0; --y) {
+        if (reaches[y] == reaches[last]) continue;
+        rows = grown(rows, {reaches[y] - reaches[last], 0});
+        const Image taller = grown(all, {0, last - y});
+        all = greatest ? cloom::max(taller, rows) : cloom::min(taller, rows);
+        last = y;
+    }
+    return grown(all, {0, last});
 }
 
 }  // namespace
@@ -67,11 +110,17 @@ Image Morphology::over_rectangle(const Image& src, bool greatest) const {
 Image Morphology::extreme(const Image& src, const List& cells, bool greatest) const {
     if (std::ranges::count(cells.numbers, 0) == 0) return over_rectangle(src, greatest);
     const double ignored = greatest ? lowest_of(src.type()) : highest_of(src.type());
+    // The lines' lengths are compiled in, and a CPU's compiler would take seconds for each size.
+    const bool may_use_lines = !border_ && !is_float(src.type()) && !detail::limits_for(src).is_cpu;
+    const std::vector<int> reaches =
+        may_use_lines ? nested_reaches(cells, size_, anchor_) : std::vector<int>();
     Image result = src;
-    for (int i = 0; i < iterations_; ++i)
-        result = (greatest ? primitive::element_max : primitive::element_min)(
-            result, cells, size_, anchor_, border_.value_or(Border::constant),
-            border_ ? border_value_ : ignored);
+    for (int i = 0; i < iterations_; ++i) {
+        result = !reaches.empty() ? over_nested_rows(result, reaches, greatest)
+                                  : (greatest ? primitive::element_max : primitive::element_min)(
+                                        result, cells, size_, anchor_, border_.value_or(Border::constant),
+                                        border_ ? border_value_ : ignored);
+    }
     return result;
 }
 

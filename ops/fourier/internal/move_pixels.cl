@@ -12,18 +12,31 @@ INLINE int2 place_in_image(Tile tile, int2 pixel) {
     return ALONG_ROWS ? place.yx : place;
 }
 
+// The loads that a work-item has under way together.
+#define AT_ONCE (IS_SERIAL ? 1 : 8)
+
 INLINE void load_tile(FUSED(src), Tile tile) {
-    FOR_SHARE(i, tile.in_count << tile.shift) {
-        const int2 pixel = pixel_of(tile, i, tile.in_count), place = place_in_image(tile, pixel);
-        Scalar samples[2] = {0, 0};
-        if (pixel.x < tile.lines && is_edge(IN_LAYOUT, tile, place.x)) {
-            load_edge(PASS_FUSED(src), tile, place.x, place.y, samples);
-        } else if (pixel.x < tile.lines) {
-            load_inner(PASS_FUSED(src), place.x, place.y, samples);
+    const int count = tile.in_count << tile.shift;
+    for (int first = WORKER; first < count; first += AT_ONCE * WORKERS) {
+        int2 pixels[AT_ONCE];
+        Scalar samples[AT_ONCE][2] = {{0}};
+        UNROLL
+        for (int n = 0; n < AT_ONCE; ++n) {
+            pixels[n] = pixel_of(tile, min(first + n * WORKERS, count - 1), tile.in_count);
+            // A line past the last repeats that one, and is never stored.
+            const int2 place = place_in_image(tile, (int2)(min(pixels[n].x, tile.lines - 1), pixels[n].y));
+            if (is_edge(IN_LAYOUT, tile, place.x)) {
+                load_edge(PASS_FUSED(src), tile, place.x, place.y, samples[n]);
+            } else {
+                load_inner(PASS_FUSED(src), place.x, place.y, samples[n]);
+            }
         }
         UNROLL
-        for (int c = 0; c < IN_CHANNELS; ++c)
-            put_sample(tile, pixel.x, IN_CHANNELS * pixel.y + c, samples[c]);
+        for (int i = 0; i < AT_ONCE * IN_CHANNELS; ++i) {
+            const int n = i / IN_CHANNELS, c = i % IN_CHANNELS;
+            if (first + n * WORKERS < count)
+                put_sample(tile, pixels[n].x, IN_CHANNELS * pixels[n].y + c, samples[n][c]);
+        }
     }
 }
 

@@ -43,7 +43,11 @@ INLINE Block block_of(int index, int2 size, int depth, IN(int4, starts), int2 si
     block.product.k = depth;
     block.product.starts = STARTS_OF(part / parts);
 #if CONVOLVES
-    block.product.patches = *(global const Patches*)starts;
+    Patches patches = *(global const Patches*)starts;
+    // Most windows have two axes, and the compiler then drops the third.
+    if (IS_FLAT)
+        patches.input.z = patches.output.z = patches.window.z = patches.stride.z = 1, patches.before.z = 0;
+    block.product.patches = patches;
 #endif
     block.row = index % blocks.y * side.y;
     block.column = index / blocks.y % blocks.x * side.x;
@@ -88,9 +92,11 @@ INLINE void store_entry(RESULT, Product product, int i, int j, Sum sum) {
 
 #if SPLITS_DEPTH
 #define TARGET OUT(Sum, partial_sums)
+#define PASS_TARGET PASS(partial_sums)
 #define FINISH_ENTRY(block, i, j, sum) (AT(partial_sums, j, block.part_row + (i)) = (sum))
 #else
 #define TARGET RESULT
+#define PASS_TARGET PASS_RESULT
 #define FINISH_ENTRY(block, i, j, sum) store_entry(PASS_RESULT, block.product, i, j, sum)
 #endif
 
@@ -100,6 +106,7 @@ KERNEL void add_parts(IN(Sum, partial_sums), int2 size, int matrices, int parts,
     const int matrix = y / size.y, i = y % size.y;
     const Product product = {size.y, size.x, 0, STARTS_OF(matrix)};
     Sum sum = 0;
-    for (int part = 0; part < parts; ++part) sum += AT(partial_sums, x, (matrix * parts + part) * size.y + i);
+    _Pragma("unroll 4") for (int part = 0; part < parts; ++part) sum +=
+        AT(partial_sums, x, (matrix * parts + part) * size.y + i);
     store_entry(PASS_RESULT, product, i, x, sum);
 }

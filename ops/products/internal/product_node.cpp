@@ -1,6 +1,7 @@
 #include "products/internal/product_node.hpp"
 
 #include "api/operators/tables.hpp"
+#include "base/fail.hpp"
 #include "base/shape.hpp"
 #include "detail/routines.hpp"
 #include "opdef/slots.hpp"
@@ -8,6 +9,8 @@
 #include "products/internal/tiling.hpp"
 
 #include <fmt/format.h>
+
+#include <climits>
 
 namespace cloom::composite {
 namespace {
@@ -41,6 +44,30 @@ std::vector<int> starts_of(const ProductTerms& terms, bool is_transposed) {
     return starts;
 }
 
+/// On a GPU each tap of a convolution takes a whole number of runs; see runs.cl.
+int padded_depth(const ProductTerms& terms, int run) {
+    if (!terms.convolution || run == 0) return static_cast<int>(terms.left.depth());
+    const std::int64_t taps = detail::Patches::count(terms.convolution->patches.window);
+    const std::int64_t channels = terms.left.depth() / taps;
+    const bool is_skewed = terms.convolution->groups > 1 && channels % run != 0;
+    const std::int64_t depth = taps * round_up<std::int64_t>(channels + (is_skewed ? run - 1 : 0), run);
+    if (depth > INT_MAX / 2) refuse("a window of {} taps and {} channels is too large", taps, channels);
+    return static_cast<int>(depth);
+}
+
+std::string macros_for_runs(const ProductTerms& terms, const ProductSize& size, int run, bool is_transposed) {
+    const bool pads = size.depth != terms.left.depth();
+    const bool has_groups = terms.convolution && terms.convolution->groups > 1;
+    const detail::Patches patches = terms.convolution ? terms.convolution->patches : detail::Patches();
+    const bool is_flat =
+        patches.input[2] * patches.output[2] * patches.window[2] == 1 && patches.before[2] == 0;
+    if (run == 0) return fmt::format("IS_FLAT={:d}", is_flat);
+    return fmt::format(
+        "IS_FLAT={:d} PADS_CHANNELS={:d} IS_SKEWED={:d} STORES_RUNS={:d} ADDEND_HAS_COLUMNS={:d}", is_flat,
+        pads, pads && has_groups, !is_transposed && (!has_groups || size.columns % run == 0),
+        terms.addend && terms.addend->width > 1);
+}
+
 /// Calls `launch` with the arguments that the kernels' RESULT stands for.
 template <class Launch>
 void with_result(detail::WholeKernel& node, const ProductTerms& terms, detail::Array result,
@@ -72,22 +99,27 @@ Image product_node(ProductTerms terms) {
         !terms.convolution && terms.right.outer() <= few_columns && terms.left.outer() > terms.right.outer();
     const Image starts(starts_of(terms, is_transposed), like.device());
     if (is_transposed) std::swap(terms.left, terms.right);
+    const DeviceLimits limits = detail::limits_for(like);
+    const int run = run_length(like.type(), limits);
     const ProductSize size{static_cast<int>(terms.left.outer()), static_cast<int>(terms.right.outer()),
-                           static_cast<int>(terms.left.depth()), static_cast<int>(count_of(terms.batch))};
+                           padded_depth(terms, run), static_cast<int>(count_of(terms.batch))};
     const DeviceInfo& device = like.device().info();
-    const ProductTiling tiling = choose_product_tiling(size, sum, detail::limits_for(like),
-                                                       device.shares_host_memory && device.type != "cpu");
+    const ProductTiling tiling =
+        choose_product_tiling(size, like.type(), limits, device.shares_host_memory && device.type != "cpu");
     const int parts = divide_up(size.depth, tiling.part_depth);
     const auto source = core::kernel_source;
-    detail::WholeKernel node(
-        like, {source("lanes.cl"), source("patches.cl"), source("operands.cl"), source(tiling.source)},
-        tiling.defines);
+    detail::WholeKernel node(like,
+                             {source("lanes.cl"), source("patches.cl"), source("operands.cl"),
+                              source("runs.cl"), source(tiling.source)},
+                             tiling.defines);
     node.define(fmt::format(
         "Entry={} Sum={} LEFT_DEPTH_ACROSS={:d} RIGHT_DEPTH_ACROSS={:d} IS_TRANSPOSED={:d} HAS_ADDEND={:d} "
         "SPLITS_DEPTH={:d} CONVOLVES={:d} IS_TRANSPOSED_CONVOLUTION={:d}",
         opdef::c_name(like.type()), opdef::c_name(sum), terms.left.is_depth_across,
         terms.right.is_depth_across, is_transposed, terms.addend.has_value(), parts > 1,
         terms.convolution.has_value(), terms.convolution && terms.convolution->is_transposed));
+    node.define(macros_for_runs(terms, size, run, is_transposed));
+    node.move_runs_of(run);
     const std::int64_t blocks = count_blocks(size, tiling.side) * parts;
     detail::Workspace workspace =
         node.workspace(blocks, tiling.group_size, tiling.workspace_bytes,

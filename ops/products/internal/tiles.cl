@@ -2,41 +2,25 @@
 // operands in local memory, and each work-item sums ROWS by COLUMNS entries in registers. The next steps are
 // fetched meanwhile, and go into a second buffer, so one barrier a turn is enough.
 
-#define ITEMS (DOWN * ACROSS)
-#define SIDE(is_left) ((is_left) ? DOWN * ROWS : ACROSS * COLUMNS)
 // The padding spreads the stores of one row's steps over the banks.
 #define PITCH(is_left) (SIDE(is_left) + 4)
-#define FETCHES(is_left) (SIDE(is_left) * DEPTH / ITEMS)
 typedef VECTOR_OF(Scalar, 4) Quad;
 
-// The row or column in the block, and the step, of a work-item's nth fetch. Neighbours fetch neighbours in
-// memory.
-INLINE int2 fetched_place(bool is_left, int n) {
-    const uint item = get_local_id(0);
-    if (IS_DEPTH_ACROSS(is_left)) return (int2)(item / DEPTH + n * (ITEMS / DEPTH), item % DEPTH);
-    return (int2)((item + n * ITEMS) % SIDE(is_left), (item + n * ITEMS) / SIDE(is_left));
-}
-
-// Past the last row or column it repeats that one, whose sums are never stored.
-INLINE void fetch(FUSED(left), FUSED(right), bool is_left, Block block, int first_depth, Scalar* fetched) {
+INLINE void share(bool is_left, const uint* fetched, SHARED Scalar* steps) {
     UNROLL_FULLY
     for (int n = 0; n < FETCHES(is_left); ++n) {
+        if (!HAS_FETCH(is_left, n)) continue;
         const int2 place = fetched_place(is_left, n);
-        const int outer = is_left ? min(block.row + place.x, block.product.m - 1)
-                                  : min(block.column + place.x, block.product.n - 1);
-        const int k = first_depth + place.y;
-        const int2 at = IS_DEPTH_ACROSS(is_left) ? (int2)(k, outer) : (int2)(outer, k);
-        fetched[n] = k < block.end_depth ? stored_entry(PASS_FUSED(left), PASS_FUSED(right), is_left,
-                                                        block.product, at.x, at.y)
-                                         : 0;
-    }
-}
-
-INLINE void share(bool is_left, const Scalar* fetched, SHARED Scalar* steps) {
-    UNROLL_FULLY
-    for (int n = 0; n < FETCHES(is_left); ++n) {
-        const int2 place = fetched_place(is_left, n);
-        steps[place.y * PITCH(is_left) + place.x] = fetched[n];
+        const uint* const words = fetched + n * RUN_WORDS;
+        const Quad run =
+            (Quad)(entry_in(words, 0), entry_in(words, 1), entry_in(words, 2), entry_in(words, 3));
+        SHARED Scalar* const first = steps + place.y * PITCH(is_left) + place.x;
+        if (IS_DEPTH_ACROSS(is_left)) {
+            first[0] = run.x, first[PITCH(is_left)] = run.y;
+            first[2 * PITCH(is_left)] = run.z, first[3 * PITCH(is_left)] = run.w;
+        } else {
+            *(SHARED Quad*)first = run;
+        }
     }
 }
 
@@ -61,18 +45,23 @@ KERNEL void multiply(FUSED(left), FUSED(right), WORKSPACE(workspace), int2 size,
     FOR_OWN_TILES(index, blocks) {
         const Block block =
             block_of(index, size, depth, PASS(starts), (int2)(SIDE(false), SIDE(true)), part_depth);
-        Scalar next_left[FETCHES(true)], next_right[FETCHES(false)], sums[ROWS][COLUMNS] = {{0}};
-        fetch(PASS_FUSED(left), PASS_FUSED(right), true, block, block.first_depth, next_left);
-        fetch(PASS_FUSED(left), PASS_FUSED(right), false, block, block.first_depth, next_right);
+        Cursor cursor = first_cursor(block);
+        uint next_left[FETCHES(true) * RUN_WORDS], next_right[FETCHES(false) * RUN_WORDS];
+        Scalar sums[ROWS * COLUMNS] = {0};
+        fetch(PASS_FUSED(left), PASS_FUSED(right), true, block, cursor, block.first_depth, next_left);
+        fetch(PASS_FUSED(left), PASS_FUSED(right), false, block, cursor, block.first_depth, next_right);
         for (int k = block.first_depth, turn = 0; k < block.end_depth; k += DEPTH, turn ^= 1) {
             SHARED Scalar* const left_steps =
                 (SHARED Scalar*)OWN_WORKSPACE(workspace) + turn * DEPTH * (PITCH(true) + PITCH(false));
             SHARED Scalar* const right_steps = left_steps + DEPTH * PITCH(true);
+            trim(true, block, cursor, k, next_left);
+            trim(false, block, cursor, k, next_right);
             share(true, next_left, left_steps);
             share(false, next_right, right_steps);
             SYNC;
-            fetch(PASS_FUSED(left), PASS_FUSED(right), true, block, k + DEPTH, next_left);
-            fetch(PASS_FUSED(left), PASS_FUSED(right), false, block, k + DEPTH, next_right);
+            advance(&cursor, block.product);
+            fetch(PASS_FUSED(left), PASS_FUSED(right), true, block, cursor, k + DEPTH, next_left);
+            fetch(PASS_FUSED(left), PASS_FUSED(right), false, block, cursor, k + DEPTH, next_right);
             UNROLL
             for (int step = 0; step < DEPTH; ++step) {
                 Scalar a[ROWS], b[COLUMNS];
@@ -80,20 +69,18 @@ KERNEL void multiply(FUSED(left), FUSED(right), WORKSPACE(workspace), int2 size,
                 read_step(right_steps + step * PITCH(false), COLUMNS, ACROSS, across, b);
                 UNROLL
                 for (int e = 0; e < ROWS * COLUMNS; ++e) {
-                    Scalar* const sum = &sums[e / COLUMNS][e % COLUMNS];
-#if IS_WHOLE
-                    *sum += a[e / COLUMNS] * b[e % COLUMNS];
+#if ENTRY_BYTES == 1
+                    sums[e] += a[e / COLUMNS] * b[e % COLUMNS];
 #else
-                    *sum = multiply_add(a[e / COLUMNS], b[e % COLUMNS], *sum);
+                    sums[e] = multiply_add(a[e / COLUMNS], b[e % COLUMNS], sums[e]);
 #endif
                 }
             }
         }
         UNROLL
-        for (int e = 0; e < ROWS * COLUMNS; ++e) {
-            const int i = block.row + own_place(ROWS, DOWN, down, e / COLUMNS);
-            const int j = block.column + own_place(COLUMNS, ACROSS, across, e % COLUMNS);
-            if (i < size.y && j < size.x) FINISH_ENTRY(block, i, j, sums[e / COLUMNS][e % COLUMNS]);
+        for (int e = 0; e < ROWS * COLUMNS; e += RUN) {
+            finish_run(PASS_TARGET, block, block.row + own_place(ROWS, DOWN, down, e / COLUMNS),
+                       block.column + own_place(COLUMNS, ACROSS, across, e % COLUMNS), sums + e);
         }
         SYNC;
     }

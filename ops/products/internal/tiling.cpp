@@ -2,10 +2,12 @@
 
 #include "base/shape.hpp"
 #include "opdef/slots.hpp"
+#include "products/internal/product_node.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace cloom::composite {
 namespace {
@@ -75,41 +77,90 @@ ProductTiling in_panels(const ProductSize& size, Type sum, const DeviceLimits& l
             part_depth_for(size, side, limits.compute_units)};
 }
 
-/// The work-items down and across a group, the entries that each sums, and the steps in local memory.
+/// The work-items or warps down and across a group, the entries that each sums, and the steps in local
+/// memory.
 struct TileClass {
     int down, across, rows, columns, depth;
+    /// The multiply-adds in a clock of a compute unit that is kept busy, as measured on an H100.
+    double speed;
 
     Size side() const { return {across * columns, down * rows}; }
 };
 
-TileClass tile_class_for(const ProductSize& size, Type sum, const DeviceLimits& limits, bool is_integrated) {
-    constexpr TileClass large{16, 16, 8, 8, 8}, medium{16, 16, 4, 4, 16}, small{8, 8, 4, 4, 16},
-        flat{4, 16, 1, 4, 16}, tiny{4, 8, 4, 4, 8};
-    // Such devices run a kernel with many registers only in small groups.
-    if (limits.work_group_size < 64 || limits.local_memory_bytes < 16384) return tiny;
-    if (size.rows <= flat.side().height) return flat;
-    if (is_integrated || limits.work_group_size < 256 || size.rows <= small.side().height || sum == Type::f64)
-        return small;
-    const bool fills_large =
-        size.rows > medium.side().height && count_blocks(size, large.side()) >= limits.compute_units;
-    return fills_large ? large : medium;
+constexpr TileClass tiny_tile{4, 8, 4, 4, 8, 40};
+constexpr std::array small_tiles{TileClass{8, 8, 4, 4, 16, 48}, TileClass{4, 16, 1, 4, 16, 16}};
+constexpr std::array large_tiles{TileClass{16, 16, 8, 8, 8, 84}, TileClass{16, 8, 8, 8, 8, 80},
+                                 TileClass{16, 16, 4, 4, 16, 56}, TileClass{16, 8, 8, 4, 16, 62}};
+constexpr std::array tensor_tiles{TileClass{2, 2, 64, 64, 32, 520}, TileClass{2, 2, 64, 32, 32, 400},
+                                  TileClass{2, 2, 32, 32, 32, 280}, TileClass{4, 1, 32, 32, 32, 240}};
+
+bool uses_tensor_cores(Type entry, const DeviceLimits& limits) {
+    return entry == Type::f16 && limits.nvidia_generation >= 8 && !limits.is_cpu;
 }
 
-ProductTiling in_tiles(const ProductSize& size, Type sum, const DeviceLimits& limits, bool is_integrated) {
+/// The cost model, in clocks. Blocks go round the compute units, and each turn of one waits for memory unless
+/// other blocks fill the time. Parts of the depth cost a second kernel, and a trip through memory.
+double clocks_for(const ProductSize& size, const TileClass& tile, int part_depth,
+                  const DeviceLimits& limits) {
+    constexpr double wait = 600, launch = 7000, sums_per_clock = 2, held_sums = 32768;
+    const int parts = divide_up(size.depth, part_depth);
+    const auto rounds = static_cast<double>(
+        divide_up<std::int64_t>(count_blocks(size, tile.side()) * parts, limits.compute_units));
+    const double area = tile.side().width * tile.side().height;
+    const double together = std::min({rounds, held_sums / area, 6.0}), work = area * tile.depth / tile.speed;
+    const double turns = divide_up(std::min(part_depth, size.depth), tile.depth) + 3;
+    const double folding = launch + static_cast<double>(size.matrices) * size.rows * size.columns * parts /
+                                        (sums_per_clock * limits.compute_units);
+    return rounds * turns * std::hypot(work, wait / together) + (parts > 1 ? folding : 0);
+}
+
+std::vector<TileClass> tile_classes_for(Type entry, const DeviceLimits& limits, bool is_integrated) {
+    if (uses_tensor_cores(entry, limits)) return {tensor_tiles.begin(), tensor_tiles.end()};
+    // Such devices run a kernel with many registers only in small groups.
+    if (limits.work_group_size < 64 || limits.local_memory_bytes < 16384) return {tiny_tile};
+    std::vector<TileClass> all(small_tiles.begin(), small_tiles.end());
+    if (!is_integrated && limits.work_group_size >= 256 && limits.local_memory_bytes >= 32768 &&
+        entry != Type::f64)
+        all.insert(all.end(), large_tiles.begin(), large_tiles.end());
+    return all;
+}
+
+ProductTiling in_tiles(const ProductSize& size, Type entry, const DeviceLimits& limits, bool is_integrated) {
     // Longer parts would pass the turns that llvmpipe allows a work-item.
-    constexpr int longest_part = 1 << 16, items_per_unit = 512, padding = 4;
-    const TileClass tile = tile_class_for(size, sum, limits, is_integrated);
+    constexpr int longest_part = 1 << 16, part_step = 32, warp = 32;
+    TileClass tile = tiny_tile;
+    int part_depth = 0;
+    double least = HUGE_VAL;
+    int index = -1;  // EXPERIMENT
+    for (const TileClass& each : tile_classes_for(entry, limits, is_integrated)) {
+        if (const char* e = getenv("CLOOM_CLASS"); ++index, e && *e && atoi(e) != index)
+            continue;  // EXPERIMENT
+        for (int parts = 1; parts <= size.depth && parts <= 4 * limits.compute_units;
+             parts += 1 + parts / 8) {
+            const int depth = std::min(round_up(divide_up(size.depth, parts), part_step), longest_part);
+            if (const double clocks = clocks_for(size, each, depth, limits); clocks < least)
+                std::tie(least, tile, part_depth) = std::tuple(clocks, each, depth);
+        }
+    }
+    const bool has_warps = uses_tensor_cores(entry, limits);
     const Size side = tile.side();
-    const int items = tile.down * tile.across;
+    const int items = tile.down * tile.across * (has_warps ? warp : 1);
+    const Type sum = sum_type_for(entry);
+    // Both kernels have two buffers, and pad their rows by up to 16 bytes.
+    const std::size_t bytes =
+        2 * static_cast<std::size_t>(
+                has_warps ? (2 * tile.depth + 16) * (side.width + side.height) + 16 * tile.depth
+                          : static_cast<int>(size_of(sum)) * tile.depth * (side.width + side.height + 8));
     return {
-        "tiles.cl",
-        fmt::format("Scalar={} LANES=1 DOWN={} ACROSS={} ROWS={} COLUMNS={} DEPTH={} IS_WHOLE={:d}",
-                    opdef::c_name(sum), tile.down, tile.across, tile.rows, tile.columns, tile.depth,
-                    sum == Type::i32),
+        has_warps ? "tensor_cores.cl" : "tiles.cl",
+        fmt::format(
+            "Scalar={} LANES=1 DOWN={} ACROSS={} ITEMS={} ROWS={} COLUMNS={} DEPTH={} RUN={} ENTRY_BYTES={}",
+            opdef::c_name(sum), tile.down, tile.across, items, tile.rows, tile.columns, tile.depth,
+            run_length(entry, limits), size_of(entry)),
         side,
         items,
-        2 * size_of(sum) * static_cast<std::size_t>(tile.depth * (side.width + side.height + 2 * padding)),
-        std::min(part_depth_for(size, side, limits.compute_units * items_per_unit / items), longest_part)};
+        bytes,
+        part_depth};
 }
 
 }  // namespace
@@ -119,9 +170,14 @@ std::int64_t count_blocks(const ProductSize& size, Size side) {
            divide_up(size.columns, side.width);
 }
 
-ProductTiling choose_product_tiling(const ProductSize& size, Type sum, const DeviceLimits& limits,
+int run_length(Type entry, const DeviceLimits& limits) {
+    return limits.is_cpu ? 0 : uses_tensor_cores(entry, limits) ? 8 : 4;
+}
+
+ProductTiling choose_product_tiling(const ProductSize& size, Type entry, const DeviceLimits& limits,
                                     bool is_integrated) {
-    if (!limits.is_cpu) return in_tiles(size, sum, limits, is_integrated);
+    if (!limits.is_cpu) return in_tiles(size, entry, limits, is_integrated);
+    const Type sum = sum_type_for(entry);
     return size.rows == 1 ? in_one_row(size, sum, limits) : in_panels(size, sum, limits);
 }
 

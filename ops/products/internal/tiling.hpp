@@ -25,8 +25,11 @@ struct ProductTiling {
     int part_depth = 0;
 };
 
-/// `sum` is f32, f64 or i32. `is_integrated` is for a GPU that shares the host's memory.
-ProductTiling choose_product_tiling(const ProductSize& size, Type sum, const DeviceLimits& limits,
+/// The entries of an operand that a work-item moves together; 0 on a CPU, which does not use runs.cl.
+int run_length(Type entry, const DeviceLimits& limits);
+
+/// `is_integrated` is for a GPU that shares the host's memory.
+ProductTiling choose_product_tiling(const ProductSize& size, Type entry, const DeviceLimits& limits,
                                     bool is_integrated);
 
 std::int64_t count_blocks(const ProductSize& size, Size side);

@@ -108,12 +108,7 @@ void BorderRule::fill_tile(const Tile& tile, graph::Reach radius) const {
     };
     const auto share = [&](const Expr& touches, int count, const ir::Builder::LoopBody& body) {
         if (count == 0) return;
-        code.when(touches && out_.y0 < out_.y1, [&] {
-            code.loop(
-                "n",
-                {work_item_query("get_local_id"), count, work_item_query("get_local_size"), ir::not_unrolled},
-                body);
-        });
+        code.when(touches && out_.y0 < out_.y1, [&] { share_among_items(out_, count, body); });
     };
     share(touches_sides(halo.x), 2 * radius.x * rows, [&](const Expr& n) {
         const Expr x = code.let("x", beyond(n % (2 * radius.x) - radius.x, out_.width));

@@ -46,4 +46,46 @@ void Pixel::store(int stage) {
     });
 }
 
+Expr PixelRun::declare(int value) {
+    return at_hand_[value] =
+               out_.code.array(out_.type_of(value), out_.value_name(value), width_ * out_.channels_of(value));
+}
+
+void PixelRun::load(int value) {
+    if (at_hand_.contains(value)) return;
+    const Run run(out_, value, {x_, width_});
+    run.declare();
+    run.fetch(y_);
+    run.unpack(declare(value));
+    if (!run.words().empty()) words_[value] = run.words();
+}
+
+void PixelRun::compute(int stage) {
+    out_.graph.for_inputs(stage, [&](int slot, int value) {
+        if (out_.graph.call(stage).slot(slot).role == opdef::Role::point) load(value);
+    });
+    out_.graph.for_results(stage, [&](int, int value) { declare(value); });
+    out_.code.unrolled("i", width_, [&](const Expr& i) {
+        const auto sample = [&](int value, int c) {
+            return at_hand_.at(value)[i * out_.channels_of(value) + c];
+        };
+        call_stage(out_, stage, {.sample = sample, .x = x_ + i, .y = y_, .is_inside = false});
+    });
+}
+
+void PixelRun::pack(int value, const Expr& words) {
+    load(value);
+    out_.code.unrolled("i", width_ * pixel_bytes(out_.graph.values[value].format) / 4, [&](const Expr& i) {
+        out_.code.store(words[i], words_.contains(value)
+                                      ? words_.at(value)[i]
+                                      : word_of_samples(out_.type_of(value), at_hand_.at(value), i));
+    });
+}
+
+void PixelRun::store() {
+    for (const int value : out_.group.outputs) {
+        if (at_hand_.contains(value)) Run(out_, value, {x_, width_}).store(y_, at_hand_.at(value));
+    }
+}
+
 }  // namespace cloom::lower

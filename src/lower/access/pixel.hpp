@@ -31,4 +31,29 @@ private:
     std::map<int, Expr> at_hand_;
 };
 
+/// The same for point stages on a few neighbours in a row, which move in whole words. `x` is a multiple of
+/// `width`.
+class PixelRun {
+public:
+    PixelRun(Writer& out, const Expr& x, const Expr& y, int width) : out_(out), x_(x), y_(y), width_(width) {}
+
+    void take(int value, const Expr& samples) { at_hand_[value] = samples; }
+    void compute(int stage);
+    /// Fills `words` with the value, as it would lie in memory.
+    void pack(int value, const Expr& words);
+    /// Stores all at hand that the group must.
+    void store();
+
+private:
+    Expr declare(int value);
+    void load(int value);
+
+    Writer& out_;
+    Expr x_, y_;
+    int width_;
+    std::map<int, Expr> at_hand_;
+    /// For the values that came from memory in words.
+    std::map<int, Expr> words_;
+};
+
 }  // namespace cloom::lower

@@ -31,24 +31,28 @@ private:
         const auto capacity = static_cast<int>(std::min(
             out_.limits.local_memory_bytes / 8, out_.group.serial ? most_serial_counts : most_local_counts));
         const bool serial = out_.group.serial;
-        counts_ = code_.array(in_space(ir::Space::local, Type::u32), "counts", capacity + (serial ? 1 : 0));
+        counts_ = code_.array(in_space(ir::Space::local, Type::u32), "counts", capacity + 1);
         result_ = code_.let("result", statistic_pointer(out_, value_, Type::u32));
-        kept_ = code_.let("kept", select(bins_ <= capacity / channels_, bins_ * channels_, 0));
+        kept_ = code_.let("kept",
+                          select(bins_ <= capacity / channels_, bins_ * channels_, serial ? 0 : capacity));
         // Neighbours often fall into one bin, and on a CPU each count would wait for the last. So they take
         // turns among several copies of the counts.
         const Expr copies = serial ? code_.let("copies", select(kept_ <= capacity / 4, 4, 1)) : 1;
         const Expr own = work_item_query("get_local_id"), sharers = work_item_query("get_local_size");
         code_.loop("i", {own, kept_ * copies, sharers}, [&](const Expr& i) { code_.store(counts_[i], 0); });
+        if (!serial) code_.when(equal(own, 0), [&] { code_.store(counts_[capacity], 0); });
         code_.barrier();
         code_.when(out_.item < out_.items,
-                   [&] { serial ? count_in_chunks(copies, capacity) : count_at_once(); });
+                   [&] { serial ? count_in_chunks(copies, capacity) : count_at_once(capacity); });
         code_.barrier();
         code_.loop("i", {own, kept_, sharers}, [&](const Expr& i) {
             if (serial)
                 code_.loop("copy", {1, copies}, [&](const Expr& copy) {
                     code_.store(counts_[i], counts_[i] + counts_[i + copy * kept_]);
                 });
-            code_.when(counts_[i] > 0, [&] { add_to_result(i, counts_[i]); });
+            code_.when(counts_[i] > 0, [&] {
+                add_to_result(serial ? i : i + (counts_[capacity] - 1) * capacity, counts_[i]);
+            });
         });
     }
 
@@ -57,19 +61,31 @@ private:
         code_.evaluate(ir::call({}, function, {result_, bin, count}));
     }
 
-    void count_at_once() {
+    /// Of more counts than fit, a work-group keeps the page that it meets first, since neighbouring pixels
+    /// mostly fall near each other. The spare count holds one more than that page's number.
+    void count_at_once(int capacity) {
+        const Expr page_start = code_.var(Type::i32, "page_start", -1);
         const auto count_sample = [&](const Expr& bin) {
+            code_.when(page_start < 0, [&] {
+                code_.store(
+                    page_start,
+                    ir::call(Type::i32, "claim_page", {counts_ + capacity, bin / capacity}) * capacity);
+            });
             code_.when(
-                kept_ > 0, [&] { code_.evaluate(ir::call(Type::u32, "atomic_inc", {counts_ + bin})); },
+                cast(Type::u32, bin - page_start) < capacity,
+                [&] { code_.evaluate(ir::call(Type::u32, "atomic_inc", {counts_ + (bin - page_start)})); },
                 [&] { add_to_result(bin, 1); });
         };
-        walk(out_, {[&](const Site& site, const Expr&) {
-                 for (int c = 0; c < channels_; ++c) {
-                     const Expr sample = site.sample(value_, c);
-                     code_.when(sample >= 0 && sample < bins_,
-                                [&] { count_sample(code_.let(Type::i32, "bin", sample * channels_ + c)); });
-                 }
-             }});
+        walk(out_, {.position =
+                        [&](const Site& site, const Expr&) {
+                            for (int c = 0; c < channels_; ++c) {
+                                const Expr sample = site.sample(value_, c);
+                                code_.when(sample >= 0 && sample < bins_, [&] {
+                                    count_sample(code_.let(Type::i32, "bin", sample * channels_ + c));
+                                });
+                            }
+                        },
+                    .in_stretches = true});
     }
 
     /// What lies in no bin goes to a spare count.

@@ -13,6 +13,9 @@ using opdef::Reduction;
 /// The totals that a CPU keeps side by side for a float.
 constexpr int float_lanes = 16;
 
+/// A GPU folds in batches of so many numbers, so that it waits for memory once for each batch.
+constexpr int loads_in_flight = 64;
+
 /// One channel of one result.
 struct Accumulator {
     int value;
@@ -157,9 +160,18 @@ private:
 
     void fold_partials() {
         start();
-        code_.loop("i", {out_.item, out_.rows, out_.items}, [&](const Expr& i) {
-            const Expr other = code_.let("other", partial(i));
-            for (const Accumulator& each : all_) combine(each, other.member(each.field));
+        const int batch =
+            out_.group.serial ? 1 : std::max(loads_in_flight / static_cast<int>(all_.size()), 8);
+        code_.loop("i", {out_.item, out_.rows, out_.items * batch, ir::not_unrolled}, [&](const Expr& i) {
+            const Expr others = code_.array(total_->type, "others", batch);
+            code_.unrolled("k", batch, [&](const Expr& k) {
+                code_.store(others[k],
+                            partial(select(i + k * out_.items < out_.rows, i + k * out_.items, i)));
+            });
+            code_.unrolled("k", batch, [&](const Expr& k) {
+                code_.continue_if(i + k * out_.items >= out_.rows);
+                for (const Accumulator& each : all_) combine(each, others[k].member(each.field));
+            });
         });
         code_.store(partial(out_.item), total_);
         code_.return_if(out_.items > 1);

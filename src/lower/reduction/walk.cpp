@@ -61,16 +61,22 @@ void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visit
 void walk(Writer& out, const Visitor& visitor) {
     ir::Builder& code = out.code;
     const Expr tiles = code.let("tiles", cast(Type::u32, out.width - 1) / out.tile + 1);
+    const Expr count = tiles * (out.end_row - out.first_row);
     const Expr first = out.group.banded ? (out.item + out.items - out.slice.lane(2)) % out.items : out.item;
-    code.loop("tile", {cast(Type::u32, first), tiles * (out.end_row - out.first_row), out.items},
-              [&](const Expr& tile) {
-                  code.declare({out.x0, tile % tiles * out.tile, true});
-                  const Expr x1 = code.let("x1", min(out.x0 + out.tile, out.width));
-                  const Expr y = code.let(Type::i32, "y", tile / tiles + out.first_row);
-                  visitor.tile_start();
-                  visit_tile(out, x1, y, visitor);
-                  visitor.tile_end();
-              });
+    ir::Range range{cast(Type::u32, first), count, out.items};
+    if (visitor.in_stretches) {
+        const Expr length = code.let("length", ((count - 1) / out.items + 1) * team_size);
+        const Expr start = code.let("start", out.item / team_size * length);
+        range = {start + out.item % team_size, min(start + length, count), team_size};
+    }
+    code.loop("tile", range, [&](const Expr& tile) {
+        code.declare({out.x0, tile % tiles * out.tile, true});
+        const Expr x1 = code.let("x1", min(out.x0 + out.tile, out.width));
+        const Expr y = code.let(Type::i32, "y", tile / tiles + out.first_row);
+        visitor.tile_start();
+        visit_tile(out, x1, y, visitor);
+        visitor.tile_end();
+    });
 }
 
 }  // namespace cloom::lower::reduce

@@ -5,6 +5,8 @@
 namespace cloom::lower::reduce {
 
 inline constexpr int chunk_length = 256;
+/// So many of a GPU's work-items run in step, and should read neighbouring tiles.
+inline constexpr int team_size = 32;
 
 /// What a kernel does as it walks over its tiles.
 struct Visitor {
@@ -17,6 +19,8 @@ struct Visitor {
     std::function<void(const Expr& count)> chunk_end = {};
     /// For a CPU's loop over positions.
     ir::Hint hint = {};
+    /// Each team takes one stretch of the image, where otherwise each work-item takes every `items`-th tile.
+    bool in_stretches = false;
 };
 
 /// Computes the group at each position of the work-item's tiles.

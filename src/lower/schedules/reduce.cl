@@ -39,6 +39,12 @@ INLINE uint2 f64_bits(float2 sum) {
     return add_to((uint2)(fraction << 29, sign | (uint)(exponent + 1022) << 20 | fraction >> 3), steps);
 }
 
+// The page of counts that the work-group keeps, which is this one unless it has one already.
+INLINE int claim_page(local uint* claim, int page) {
+    const int before = atomic_cmpxchg(claim, 0, page + 1);
+    return before == 0 ? page : before - 1;
+}
+
 INLINE void add_count(global uint* counts, int bin, uint count) {
     atomic_add(counts + bin, count);
 }

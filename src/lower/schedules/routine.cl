@@ -66,6 +66,11 @@ INLINE int index_in(Extent extent, int x, int y, int count, int size) {
 // `pixel`. `name` must be the one that it was declared with. A kernel stores each pixel exactly once.
 #define FUSED(name) const KernelArguments *name##_arguments, int name##_index
 #define LOAD(name, x, y, pixel) load_##name(name##_arguments, name##_index, x, y, pixel)
+// The same for a run of pixels, whose x is a multiple of its length. It starts inside the row, and past the
+// row's end it holds anything. It is loaded as it would lie in memory, so that nothing waits for it until
+// `words` is read.
+#define LOAD_RUN(name, x, y, words) load_run_##name(name##_arguments, name##_index, x, y, words)
+#define STORE_RUN(name, x, y, samples) store_run_##name(name##_arguments, name##_index, x, y, samples)
 // Asks a CPU's cache for the memory that `LOAD` or `STORE` will use for a pixel, which may lie outside.
 #define PREFETCH(name, x, y) prefetch_##name(name##_arguments, x, y)
 #define PASS_FUSED(name) name##_arguments, name##_index

@@ -94,6 +94,7 @@ public:
         for (const graph::Array& array : routine_.arrays) {
             if (!array.fuses) continue;
             array.is_input ? define_load(array) : define_store(array);
+            if (routine_.run > 0) array.is_input ? define_run_load(array) : define_run_store(array);
             define_prefetch(array);
         }
         // The library's macros come after the operators, which may use the same names.
@@ -147,9 +148,7 @@ private:
     void define_store(const graph::Array& array) {
         const int value = out_.graph.value_at(anchor_, array.slot);
         define_access("store_" + array.name, array.format.type, out_.width, out_.height, [&] {
-            sampling_.unpack();
-            for (const Expr& side : {out_.width, out_.height})
-                code_.let(side->name, sampling_.arguments().member(side));
+            unpack_for(out_.width, out_.height);
             Pixel pixel(out_, x_, y_);
             pixel.take(value, pixel_of(array));
             if (out_.is_output(value))
@@ -161,6 +160,38 @@ private:
                 pixel.compute(stage);
                 pixel.store(stage);
             }
+        });
+    }
+
+    /// In a function behind a macro, gives the kernel's arguments their names, and the array's size.
+    void unpack_for(const Expr& width, const Expr& height) {
+        sampling_.unpack();
+        code_.let(out_.width->name, sampling_.arguments().member(width));
+        code_.let(out_.height->name, sampling_.arguments().member(height));
+    }
+
+    void define_run_load(const graph::Array& array) {
+        const int value = out_.graph.value_at(anchor_, array.slot);
+        const Expr width = out_.argument(Binding::Kind::width, value),
+                   height = out_.argument(Binding::Kind::height, value);
+        define_access("load_run_" + array.name, Type::u32, width, height, [&] {
+            unpack_for(width, height);
+            PixelRun run(out_, x_, y_, routine_.run);
+            for (const int stage : sampling_.stages_behind(value)) run.compute(stage);
+            run.pack(value, variable(ir::pointer_to(Type::u32), "pixel"));
+        });
+    }
+
+    void define_run_store(const graph::Array& array) {
+        const int value = out_.graph.value_at(anchor_, array.slot);
+        define_access("store_run_" + array.name, array.format.type, out_.width, out_.height, [&] {
+            unpack_for(out_.width, out_.height);
+            PixelRun run(out_, x_, y_, routine_.run);
+            run.take(value, pixel_of(array));
+            for (const int stage : out_.group.stages) {
+                if (stage != anchor_ && !sampling_.is_sampled(stage)) run.compute(stage);
+            }
+            run.store();
         });
     }
 

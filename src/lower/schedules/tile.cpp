@@ -8,7 +8,7 @@
 #include "lower/operators/calls.hpp"
 #include "lower/operators/operators.hpp"
 #include "lower/pairs/pairs.hpp"
-#include "lower/tiles/declared.hpp"
+#include "lower/tiles/ranks.hpp"
 #include "plan/regions.hpp"
 #include "plan/schedule.hpp"
 
@@ -29,7 +29,7 @@ constexpr int patch_radius = 4;
 
 bool accepts_windows(const graph::Call& call, const DeviceLimits& limits, const plan::Options& options) {
     if (!options.tiles || !call.op->has(Role::window) || !plan::reads_nearby(call, options) ||
-        call.slide == graph::Slide::median)
+        (call.slide == graph::Slide::median && !is_ranked(call)))
         return false;
     // It must fit by itself in the smallest tile, with the widest margins, and with a weight for each tap.
     constexpr std::uint64_t side = 64, least_rows = 16, weight_bytes = 8;
@@ -41,15 +41,16 @@ bool accepts_windows(const graph::Call& call, const DeviceLimits& limits, const 
         if (runs && std::max(input.span.x, input.span.y) > longest_running) return false;
         const std::uint64_t pixel = size_of(register_of(input.type)) * input.channels;
         bytes += ((least_rows + 2 * input.radius.x + 16) * pixel + side) * (least_rows + 2 * input.radius.y);
+        if (is_ranked(call)) bytes += 2 * 32 * pixel * (least_rows + input.span.x);
         if (call.slot(slot).weights >= 0) bytes += weight_bytes * (input.span.x + 3) * input.span.y;
     }
-    return bytes + side <= limits.local_memory_bytes;
+    return bytes + side <= usable_local_memory(limits);
 }
 
 bool accepts_large_windows(const graph::Call& call, const DeviceLimits& limits,
                            const plan::Options& options) {
     return accepts_windows(call, limits, options) &&
-           (!call.small_windows || call.largest_radius() > patch_radius);
+           (!call.small_windows || call.largest_radius() > patch_radius || is_ranked(call));
 }
 
 bool is_small(const Shape& domain, const DeviceLimits& limits) {
@@ -110,17 +111,20 @@ public:
         out_.use_library("registers.cl");
         code_.define(ir::Macro{"NVIDIA_GENERATION", Expr(out_.limits.nvidia_generation)});
         out_.use_library("pairs.cl");
+        out_.use_library("ranks.cl");
         define_operators(out_, {[&](int stage, int slot) { return reader(stage, slot); }});
         out_.kernel("tile", [&] {
             PlaneAccess::declare_memory(out_, layout_);
             out_.place_shared_tile();
-            for (const int stage : out_.group.stages) {
-                if (layout_.weights.contains(stage)) share_weights(out_, stage, layout_.weights.at(stage));
+            for (const Step& step : out_.group.steps) {
+                if (method_of(step, graph_) == Method::declared && layout_.workspaces.contains(step.subject))
+                    share_weights(out_, step.subject, layout_.workspaces.at(step.subject));
             }
             for (const Phase& phase : layout_.phases) {
                 phase_ = &phase;
                 if (phase_ != layout_.phases.data()) code_.barrier();
                 pass_borders();
+                split_ranked_windows();
                 run_phase();
             }
         });
@@ -195,24 +199,29 @@ private:
         if (!passed.empty()) code_.barrier();
     }
 
+    void split_ranked_windows() {
+        for (const Step& step : phase_->steps) {
+            if (method_of(step, graph_) != Method::ranked) continue;
+            split_into_bits(out_, step.subject, layout_, *phase_);
+            code_.barrier();
+        }
+    }
+
     void run_phase() {
         const Phase& phase = *phase_;
         const int stack = phase.stack, blocks = phase.count.x * round_up(phase.count.y, stack);
-        const Expr first = cast(Type::u32, work_item_query("get_local_id"));
-        code_.loop("block", {first, blocks, work_item_query("get_local_size"), ir::not_unrolled},
-                   [&](const Expr& n) {
-                       const Expr line =
-                           code_.let(Type::i32, "down", n / (phase.count.x * stack) * stack + n % stack);
-                       code_.declare(
-                           {column_,
-                            cast(Type::i32, n / stack % phase.count.x) * phase.block.x - phase.margin, true});
-                       code_.declare({row_, line * phase.block.y - phase.reach.y, true});
-                       code_.declare({x_, out_.x0 + column_, true});
-                       code_.declare({y_, out_.y0 + row_, true});
-                       code_.continue_if((ir::truth(stack > 1) && line >= phase.count.y) ||
-                                         x_ >= out_.width || y_ >= out_.y1 + phase.reach.y);
-                       run_block();
-                   });
+        share_among_items(out_, blocks, [&](const Expr& index) {
+            const Expr n = cast(Type::u32, index);
+            const Expr line = code_.let(Type::i32, "down", n / (phase.count.x * stack) * stack + n % stack);
+            code_.declare(
+                {column_, cast(Type::i32, n / stack % phase.count.x) * phase.block.x - phase.margin, true});
+            code_.declare({row_, line * phase.block.y - phase.reach.y, true});
+            code_.declare({x_, out_.x0 + column_, true});
+            code_.declare({y_, out_.y0 + row_, true});
+            code_.continue_if((ir::truth(stack > 1) && line >= phase.count.y) || x_ >= out_.width ||
+                              y_ >= out_.y1 + phase.reach.y);
+            run_block();
+        });
     }
 
     void for_rows(const ir::Builder::LoopBody& body) { code_.unrolled("r", phase_->block.y, body); }
@@ -303,6 +312,8 @@ private:
         const int result = graph_.value_at(stage, call.op->results.front());
         if (method == Method::declared || method == Method::running)
             return compute_declared(out_, step, {layout_, *phase_, column_, row_}, held(result));
+        if (method == Method::ranked)
+            return compute_ranked(out_, stage, {layout_, *phase_, column_, row_}, held(result));
         std::map<int, Expr> copies;
         for_windows(step, [&](int slot, int) {
             if (method != Method::in_place) copies[slot] = copy_windows(stage, slot);

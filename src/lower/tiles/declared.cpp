@@ -7,8 +7,9 @@
 namespace cloom::lower::tile {
 namespace {
 
-/// A line of over twice so many taps is a loop over stretches of this length, which keeps the code short.
-constexpr int stretch = 2 * widest_vector;
+/// A line of over twice so many taps is a loop over stretches of this length. Given more at once, compilers
+/// load all samples first, and run out of registers. Along a row, each must start at a whole vector.
+constexpr int stretch_across = 2 * widest_vector, stretch_down = 8;
 
 Type shared_type(Type weight) {
     return size_of(weight) < 4 && !is_float(weight) ? Type::i32 : register_of(weight);
@@ -42,11 +43,13 @@ public:
         code_.unrolled("i", size_.y * row_length_,
                        [&](const Expr& i) { code_.store(totals_[i], combiner_.identity()); });
         if (size_.y > 1)
-            return in_stretches(rows, [&](const Expr& y, int count) { take({0, y, columns, count}); });
+            return in_stretches(rows, stretch_down,
+                                [&](const Expr& y, int count) { take({0, y, columns, count}); });
         // Weights that are compiled in need constant indices.
         code_.loop("dy", {0, rows, 1, call_.small_windows ? ir::fully_unrolled : ir::not_unrolled},
                    [&](const Expr& y) {
-                       in_stretches(columns, [&](const Expr& x, int count) { take({x, y, count, 1}); });
+                       in_stretches(columns, stretch_across,
+                                    [&](const Expr& x, int count) { take({x, y, count, 1}); });
                    });
     }
 
@@ -96,7 +99,8 @@ private:
         int columns, rows;
     };
 
-    void in_stretches(int length, const std::function<void(const Expr& first, int count)>& body) {
+    void in_stretches(int length, int stretch,
+                      const std::function<void(const Expr& first, int count)>& body) {
         const int looped = length > 2 * stretch ? length / stretch * stretch : 0;
         if (looped > 0)
             code_.loop("stretch", {0, looped, stretch, ir::not_unrolled},
@@ -113,8 +117,8 @@ private:
     }
 
     Expr weight_at(const Expr& x, const Expr& y) const {
-        const auto shared = block_.layout.weights.find(stage_);
-        if (shared == block_.layout.weights.end())
+        const auto shared = block_.layout.workspaces.find(stage_);
+        if (shared == block_.layout.workspaces.end())
             return table_entry(out_, stage_, table_, y * window_.span.x + x);
         const Plane& plane = shared->second;
         return PlaneAccess::origin_of(
@@ -163,14 +167,10 @@ void share_weights(Writer& out, int stage, const Plane& plane) {
     const int table = call.slot(call.first_image()).weights;
     const auto [columns, rows] = call.operands[call.first_image()].span;
     const Expr weights = PlaneAccess::origin_of(plane, shared_type(call.operands[table].type));
-    out.code.loop("tap",
-                  {work_item_query("get_local_id"), columns * rows, work_item_query("get_local_size"),
-                   ir::not_unrolled},
-                  [&, columns](const Expr& tap) {
-                      out.code.store(
-                          weights[tap / columns * (plane.pitch / plane.pixel_bytes) + tap % columns],
-                          table_entry(out, stage, table, tap));
-                  });
+    share_among_items(out, columns * rows, [&, columns](const Expr& tap) {
+        out.code.store(weights[tap / columns * (plane.pitch / plane.pixel_bytes) + tap % columns],
+                       table_entry(out, stage, table, tap));
+    });
 }
 
 void compute_declared(Writer& out, const plan::Step& step, const Block& block, const Expr& results) {

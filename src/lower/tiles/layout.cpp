@@ -39,6 +39,7 @@ Reach block_for(const Step& step, const graph::Graph& graph) {
     const Method method = method_of(step, graph);
     if (method == Method::none) return {};
     if (method == Method::in_place) return {1, 1};
+    if (method == Method::ranked) return {1, ranked_rows};
     Reach radius;
     bool is_gray = true;
     for_reads_of(step, graph, Role::window, [&](Reach each, int value) {
@@ -77,7 +78,9 @@ public:
             cut_into_blocks(layout_.phases[i]);
             note_uses(layout_.phases[i], static_cast<int>(i));
         }
-        for (const Step& step : group.steps) place_weights(step);
+        for (const Phase& phase : layout_.phases) {
+            for (const Step& step : phase.steps) place_workspace(step, phase);
+        }
         place_planes();
         for (Phase& phase : layout_.phases) {
             choose_stack(phase);
@@ -161,16 +164,23 @@ private:
                          [&](Reach radius, int value) { note_use(value, phase, index, radius); });
     }
 
-    void place_weights(const Step& step) {
-        if (method_of(step, graph_) != Method::declared) return;
+    void place_workspace(const Step& step, const Phase& phase) {
+        const Method method = method_of(step, graph_);
+        if (method != Method::declared && method != Method::ranked) return;
         const graph::Call& call = graph_.call(step.subject);
+        if (method == Method::ranked) {
+            const BitPlanes planes(call.operands[call.first_image()], phase);
+            layout_.workspaces[step.subject] = {layout_.bytes};
+            layout_.bytes += 4 * planes.bands * planes.bits * planes.samples;
+            return;
+        }
         const int table = call.slot(call.first_image()).weights;
         if (table < 0 || !call.takes_image(table)) return;
         const Reach span = call.operands[call.first_image()].span;
         // A column's weights lie side by side too, so that a vector holds several.
         const int bytes = std::max(static_cast<int>(size_of(call.operands[table].type)), 4);
         const int pitch = span.x == 1 ? bytes : round_up(span.x * bytes, widest_vector);
-        layout_.weights[step.subject] = {layout_.bytes, pitch, bytes};
+        layout_.workspaces[step.subject] = {layout_.bytes, pitch, bytes};
         layout_.bytes += round_up(pitch * span.y, widest_vector);
     }
 
@@ -240,11 +250,28 @@ bool Phase::writes(int value) const {
     return std::ranges::count(written, value) != 0;
 }
 
+bool is_ranked(const graph::Call& call) {
+    // Up to this size a sorting network is faster, and past that the windows of a block do not fit a word.
+    constexpr int largest_network = 5, largest_side = 33 - ranked_rows;
+    const graph::Operand& window = call.operands[call.first_image()];
+    const int side = std::max(window.span.x, window.span.y);
+    return call.slot(call.first_image()).combines == Combination::median && !is_float(window.type) &&
+           size_of(window.type) <= 2 && call.operands[call.op->results.front()].type == window.type &&
+           side > largest_network && side <= largest_side;
+}
+
+BitPlanes::BitPlanes(const graph::Operand& window, const Phase& phase)
+    : bits(8 * static_cast<int>(size_of(window.type))),
+      samples((phase.count.x + window.span.x - 1) * window.channels),
+      rows((33 - window.span.y) / ranked_rows * ranked_rows),
+      bands(divide_up(phase.count.y * ranked_rows, rows)) {}
+
 Method method_of(const Step& step, const graph::Graph& graph) {
     if (step.kind != Step::Kind::compute || !graph.call(step.subject).op->has(Role::window))
         return Method::none;
     const graph::Call& call = graph.call(step.subject);
     if (call.slide == graph::Slide::across || call.slide == graph::Slide::down) return Method::running;
+    if (is_ranked(call)) return Method::ranked;
     if (call.combines_exactly() && call.largest_radius() > 2) return Method::declared;
     if (step.paired && call.slot(call.first_image()).combines == Combination::median) return Method::pairs;
     int words = 0;
@@ -264,12 +291,18 @@ std::optional<Reach> best_tile(const plan::Group& group, const graph::Graph& gra
     constexpr double large_area = 16384;
     // Drivers keep a little for themselves.
     constexpr std::uint64_t reserved_bytes = 64;
+    const std::uint64_t room = usable_local_memory(limits);
+    if (const char* e = getenv("CLOOM_TILE"); e && *e) {
+        Reach t;
+        sscanf(e, "%dx%d", &t.x, &t.y);
+        if (lay_out(group, graph, t).bytes + reserved_bytes <= room) return t;
+    }  // EXPERIMENT
     std::optional<Reach> best;
     double least = 0;
     for (const int width : {16, 32, 64, 128, 256}) {
         for (const int height : {8, 16, 24, 32, 48, 64, 96, 128}) {
             const Layout layout = lay_out(group, graph, {width, height});
-            if (layout.bytes + reserved_bytes > limits.local_memory_bytes) break;
+            if (layout.bytes + reserved_bytes > room) break;
             const double cost = layout.cost * (1 + width * height / large_area);
             if (best && cost >= least) continue;
             best = {width, height};

@@ -14,6 +14,11 @@ inline constexpr int planned_items = 256;
 /// Local memory is read and written in vectors of up to so many bytes.
 inline constexpr int widest_vector = 16;
 
+/// A larger share would leave room for too few work-groups.
+inline std::uint64_t usable_local_memory(const DeviceLimits& limits) {
+    return std::min<std::uint64_t>(limits.local_memory_bytes, 49152);
+}
+
 /// How a step gets at its windows.
 enum class Method {
     none,
@@ -21,6 +26,7 @@ enum class Method {
     pairs,      ///< a sorting network runs on that copy, two samples at a time
     declared,   ///< what the header says is worked out tap by tap for the whole block
     running,    ///< likewise, for a line of integers whose neighbouring windows share their middle
+    ranked,     ///< likewise, for a median of integers, which is found bit by bit
     in_place,   ///< the function reads local memory, for one pixel at a time
 };
 
@@ -46,6 +52,19 @@ struct Phase {
     bool writes(int value) const;
 };
 
+/// The rows in a block of a ranked step, as in ranks.cl.
+inline constexpr int ranked_rows = 4;
+
+/// Whether the call is a median that is best found bit by bit.
+bool is_ranked(const graph::Call& call);
+
+/// A ranked step keeps a word for each bit of each sample of a row, for each band of its rows.
+struct BitPlanes {
+    BitPlanes(const graph::Operand& window, const Phase& phase);
+
+    int bits, samples, rows, bands;
+};
+
 /// A value in local memory.
 struct Plane {
     /// In bytes: the start of the tile's first pixel, and the distance between rows.
@@ -56,8 +75,8 @@ struct Plane {
 struct Layout {
     std::vector<Phase> phases;
     std::map<int, Plane> planes;
-    /// Where each stage whose weights are not compiled in keeps them.
-    std::map<int, Plane> weights;
+    /// For each stage that has them: its weights that are not compiled in, or its `BitPlanes`.
+    std::map<int, Plane> workspaces;
     int bytes = 0;
     /// Estimated instructions for each pixel of the tile, and how many of them its halo causes.
     double cost = 0, halo_cost = 0;
