@@ -1,4 +1,4 @@
-"""Times Fourier transforms and matrix products: beside OpenCV, and OpenBLAS on a CPU or CuPy on a GPU."""
+"""Times transforms and products: beside OpenCV, and OpenBLAS on a CPU or CuPy and CLBlast on a GPU."""
 
 import functools
 import os
@@ -12,6 +12,7 @@ os.environ["OPENBLAS_THREAD_TIMEOUT"] = "20"
 
 import cv2
 import numpy
+from clblast import Clblast
 from rows import Pixels
 from suite import CORES, need_opencv_on
 from timing import Work, compare, microseconds
@@ -119,20 +120,34 @@ def time_filter_and_match(is_cpu: bool) -> None:
     row("`match_template`, 64x64 at 4K, OpenCV", ours, theirs, scores)
 
 
-def time_product(shape: tuple[int, int, int], is_cpu: bool, dtype: Any = numpy.float32) -> float:
+def in_openblas(left: Pixels, right: Pixels, product: Pixels) -> Work:
+    return functools.partial(numpy.matmul, left, right, product)
+
+
+def in_cublas(*matrices: Pixels) -> Work:
+    return in_cupy(lambda cupy, left, right, product: cupy.matmul(left, right, out=product), *matrices)
+
+
+def time_product(
+    shape: tuple[int, int, int], name: str, peer: Callable[..., Work], dtype: Any = numpy.float32
+) -> float:
     m, k, n = shape
     a, b = noise(m, k, dtype=dtype), noise(k, n, dtype=dtype)
     expected = a.astype(numpy.float32) @ b.astype(numpy.float32)
-    out = numpy.empty((m, n), dtype)
-    theirs = (
-        functools.partial(numpy.matmul, a, b, out)
-        if is_cpu
-        else in_cupy(lambda cupy, left, right, product: cupy.matmul(left, right, out=product), a, b, out)
-    )
     ours = functools.partial(cloom.matmul, cloom.Image(a), cloom.Image(b))
     return row(
-        f"`matmul`, {m}x{k}x{n}, {a.dtype}, {'OpenBLAS' if is_cpu else 'cuBLAS'}", ours, theirs, expected
+        f"`matmul`, {m}x{k}x{n}, {a.dtype}, {name}", ours, peer(a, b, numpy.zeros((m, n), dtype)), expected
     )
+
+
+def time_products(device: cloom.Device) -> None:
+    peers: dict[str, Callable[..., Work]] = {"OpenBLAS": in_openblas}
+    if device.type != "cpu":
+        peers = {"cuBLAS": in_cublas, "CLBlast": Clblast(device.name).product}
+        time_product((4096, 4096, 4096), "cuBLAS", in_cublas, numpy.float16)
+    for name, peer in peers.items():
+        time_product((4096, 4096, 4096), name, peer)
+        summary(f"twelve layers, {name}", [time_product(shape, name, peer) for shape in LAYERS])
 
 
 def main() -> None:
@@ -143,9 +158,7 @@ def main() -> None:
     print(f"On {device.name}\n\n| Job and peer | cloom, us | Peer, us | Ratio |\n|---|--:|--:|--:|")
     time_transforms(is_cpu)
     time_filter_and_match(is_cpu)
-    for dtype in [numpy.float32] + [numpy.float16] * (not is_cpu):
-        time_product((4096, 4096, 4096), is_cpu, dtype)
-    summary("twelve layers", [time_product(shape, is_cpu) for shape in LAYERS])
+    time_products(device)
 
 
 if __name__ == "__main__":

@@ -164,7 +164,7 @@ def layout_rows() -> list[Row]:
         Row(
             "resize(224, 224, linear, antialias=true)",
             "c",
-            lambda cv, s, x: cv.resize(s, (224, 224), interpolation=cv.INTER_AREA),
+            lambda cv, s, x: cv.resize(s, (224, 224), interpolation=cv2.INTER_AREA),
             5,
             is_alike=False,
         ),

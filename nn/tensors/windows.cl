@@ -12,7 +12,15 @@
                                      patches.dilation.axis +                                      \
                                  1)
 
-KERNEL void pool(FUSED(src), FUSED(dst), int2 size, int each, IN(Patches, table), IN(Entry, weights)) {
+#if READS_HALVES
+#define Weight ushort
+#define WEIGHT_OF half_value
+#else
+#define Weight Entry
+#define WEIGHT_OF
+#endif
+
+KERNEL void pool(FUSED(src), FUSED(dst), int2 size, int each, IN(Patches, table), IN(Weight, weights)) {
     const Patches patches = *table;
     FOR_OWN_RUNS(size, each) {
         const int4 place = place_in(patches.output, y);
@@ -31,7 +39,7 @@ KERNEL void pool(FUSED(src), FUSED(dst), int2 size, int each, IN(Patches, table)
 #if POOLING == ROW_OF_MAX
                 rows[i] = wins ? row : rows[i];
 #endif
-                totals[i] = POOLING == WEIGHTED ? totals[i] + entry * AT(weights, first + i, t)
+                totals[i] = POOLING == WEIGHTED ? totals[i] + entry * WEIGHT_OF(AT(weights, first + i, t))
                             : POOLING == MAX || POOLING == ROW_OF_MAX ? (wins ? entry : totals[i])
                                                                       : totals[i] + entry;
             }

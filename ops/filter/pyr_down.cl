@@ -1,20 +1,11 @@
 #define WEIGHT(i) (i == 0 ? 6 : i * i == 1 ? 4 : 1)
 
-INLINE T blurred(Sampler src, int column, int row) {
-    Wide sum = 0;
-    UNROLL
-    for (int y = -2; y <= 2; ++y) {
-        Wide line = 0;
-        UNROLL
-        for (int x = -2; x <= 2; ++x) line += WEIGHT(x) * at(src, column + x, row + y);
-        sum += WEIGHT(y) * line;
+#define ADD_TAPS(hint)                                                                           \
+    hint for (int y = -2; y <= 2; ++y) {                                                         \
+        Wide row = 0;                                                                            \
+        hint for (int x = -2; x <= 2; ++x) row += WEIGHT(x) * at(src, 2 * p.x + x, 2 * p.y + y); \
+        sum += WEIGHT(y) * row;                                                                  \
     }
-#if T_IS_FLOAT
-    return sum / 256;
-#else
-    return (sum + 128) >> 8;
-#endif
-}
 
 /// Blurs, and keeps every other row and column: the next smaller level of a Gaussian pyramid.
 /// @opencv pyrDown
@@ -22,13 +13,19 @@ INLINE T blurred(Sampler src, int column, int row) {
 /// @size ceil(src/2)
 /// @sampler src radius=3 border=reflect101
 OP T pyr_down(Sampler src, Position p) {
-    const int x = 2 * p.x, y = 2 * p.y;
-    // One test spares all the reads of an inner pixel their borders. A loop in lanes has made it already.
-    if (!RUNS_IN_LANES && x >= 2 && y >= 2 && x + 2 < src.width && y + 2 < src.height) {
-        src.inside = true;
-        return blurred(src, x, y);
+    // A loop in lanes knows already whether its reads need a border. It skips every other pixel, so they are
+    // never ALONG_A_ROW.
+    src.inside = RUNS_IN_LANES ? src.inside != 0
+                               : p.x > 0 && p.y > 0 && 2 * p.x + 2 < src.width && 2 * p.y + 2 < src.height;
+    Wide sum = 0;
+    if (RUNS_IN_LANES || src.inside) {
+        ADD_TAPS(UNROLL)
+    } else {
+        ADD_TAPS(_Pragma("unroll 1"))
     }
-    // It skips every other pixel, so its reads are never ALONG_A_ROW.
-    src.inside = src.inside != 0;
-    return blurred(src, x, y);
+#if T_IS_FLOAT
+    return sum / 256;
+#else
+    return (sum + 128) >> 8;
+#endif
 }

@@ -189,6 +189,10 @@ INLINE float add_product(float sum, float a, float b) {
     ADD_PRODUCT;
 }
 
+INLINE int add_product(int sum, int a, int b) {
+    return sum + a * b;
+}
+
 #ifdef cl_khr_fp64
 INLINE double add_product(double sum, double a, double b) {
     ADD_PRODUCT;

@@ -184,7 +184,7 @@ Kernel Writer::finish() {
     return std::move(kernel_);
 }
 
-void share_among_items(Writer& out, int count, const ir::Builder::LoopBody& body) {
+void share_among_items(Writer& out, const Expr& count, const ir::Builder::LoopBody& body) {
     out.code.loop(
         "n", {work_item_query("get_local_id"), count, work_item_query("get_local_size"), ir::not_unrolled},
         body);

@@ -82,6 +82,6 @@ private:
 Expr work_item_query(std::string function, int axis = 0);
 
 /// A loop from 0 to `count` whose turns the work-items of a work-group share.
-void share_among_items(Writer& out, int count, const ir::Builder::LoopBody& body);
+void share_among_items(Writer& out, const Expr& count, const ir::Builder::LoopBody& body);
 
 }  // namespace cloom::lower

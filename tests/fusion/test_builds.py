@@ -20,7 +20,7 @@ def programs():
         lambda i: cloom.Pipeline(MAIN_JOB)(noise((1 + 7 * i, 101 - i), 3)),
         lambda i: cloom.resize(noise((50 + i, 40)), 1 + 3 * i, 110 - i),
         lambda i: cloom.gaussian_blur(noise((9, 9)), 5, 0.3 + i / 10),
-        lambda i: cloom.box_blur(noise((9, 9)), 51 + i),
+        lambda i: cloom.box_blur(noise((9, 9)), 66 + i),
     ],
     ids=["threshold", "sizes", "resize", "sigma", "large box"],
 )

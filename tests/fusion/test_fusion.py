@@ -78,7 +78,7 @@ def test_branches_and_several_outputs_share_a_kernel():
     ("text", "reason"),
     [
         ("negate | sobel_magnitude(border=wrap)", "wrapped border"),
-        ("negate | median_blur(9)", "large window"),
+        ("negate | median_blur(31)", "large window"),
         ("resize(9, 9) | sobel_magnitude", "repeat the resampling"),
         ("sobel_magnitude | sum", "only point operators"),
         ("sum | convert(f32)", "reduction must end"),

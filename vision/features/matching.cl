@@ -34,24 +34,33 @@ INLINE int slice_length(int rows, int slices) {
     return max(16, (rows + slices - 1) / slices);
 }
 
+// Each part of a query that is loaded serves so many rows. Holding all of a long one would leave a GPU few
+// work-items at a time.
+#define ROWS_AT_ONCE 16
+
 // Neighbouring work-items hold different queries, and read the same rows of their slice together.
 KERNEL void search_slices(IN(Chunk, query), IN(Chunk, train), int slices, OUT(int2, found)) {
     const int2 counts = (int2)(COUNT(query), COUNT(train));
     const int slice = slice_length(counts.y, slices);
     PLACE(counts.x, (counts.y + slice - 1) / slice);
-    Chunk own[CHUNKS];
-    for (int i = 0; i < CHUNKS; ++i) own[i] = AT(query, i, x);
     float distances[K];
     int rows[K];
     clear(distances, rows);
-    for (int row = y * slice; row < min(y * slice + slice, counts.y); ++row) {
-        Distance sum = 0;
-#pragma unroll 32
+    const int end = min(y * slice + slice, counts.y);
+    for (int row = y * slice; row < end; row += ROWS_AT_ONCE) {
+        Distance sums[ROWS_AT_ONCE] = {0};
+#pragma unroll 4
         for (int i = 0; i < CHUNKS; ++i) {
-            const Chunk a = own[i], b = AT(train, i, row);
-            sum += APART(a, b);
+            const Chunk a = AT(query, i, x);
+            UNROLL
+            for (int r = 0; r < ROWS_AT_ONCE; ++r) {
+                const Chunk b = AT(train, i, min(row + r, end - 1));
+                sums[r] += APART(a, b);
+            }
         }
-        offer(distances, rows, sum, row);
+        UNROLL
+        for (int r = 0; r < ROWS_AT_ONCE; ++r)
+            if (row + r < end) offer(distances, rows, sums[r], row + r);
     }
     UNROLL
     for (int i = 0; i < K; ++i) AT(found, y * K + i, x) = (int2)(rows[i], as_int(distances[i]));
@@ -65,6 +74,7 @@ KERNEL void join_slices(IN(Chunk, query), IN(Chunk, train), int slices, int want
     float distances[K];
     int rows[K];
     clear(distances, rows);
+#pragma unroll 8
     for (int i = 0; i < (COUNT(train) + slice - 1) / slice * K; ++i) {
         const int2 pair = AT(found, i, x);
         offer(distances, rows, as_float(pair.y), pair.x);

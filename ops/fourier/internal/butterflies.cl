@@ -50,7 +50,14 @@ INLINE Complex times(Complex z, Lanes re, Lanes im) {
     return complex_of(multiply_add(z.re, re, -(z.im * im)), multiply_add(z.re, im, z.im * re));
 }
 
-#define LARGEST_RADIX (HAS_RARE_RADICES ? 13 : 8)
+#define HAS_RADIX(number) (RADICES >> number & 1)
+#define LARGEST_RADIX (HAS_RADIX(15) ? 15 : HAS_RADIX(13) ? 13 : 8)
+
+// Where the ith of a tile's points lies. With a length that many twos divide, work-items that run in step
+// would meet in one bank of local memory, so each run of 16 points is shuffled in its own way.
+INLINE int swizzled(int i) {
+    return SWIZZLES ? i ^ ((i >> 4 ^ i >> 8) & 15) : i;
+}
 
 INLINE void butterfly_of_2(Complex* a, Complex* b) {
     const Complex sum = plus(*a, *b);
@@ -125,17 +132,17 @@ INLINE void twiddle(Complex* z, int radix, global const Factor* twiddles, int st
 // Decimation in frequency twiddles after each butterfly, and decimation in time before it.
 INLINE void run_stage(SHARED Complex* points, int count, int shift, int radix, Stage stage,
                       global const Factor* factors, bool in_time) {
-    Factor roots[LARGEST_RADIX / 2 + 1];
+    Factor roots[LARGEST_RADIX / 2 + 1] = {(Factor)(1, 0)};
     UNROLL_FULLY
     for (int k = 1; k <= radix / 2; ++k) roots[k] = factors[stage.first_factor + k];
     const int apart = stage.stride << shift, advance = WORKERS % apart;
     int offset = WORKER % apart;
     FOR_SHARE(butterfly, count / radix << shift) {
-        SHARED Complex* const first = points + (radix * butterfly - (radix - 1) * offset);
+        const int first = radix * butterfly - (radix - 1) * offset;
         global const Factor* const twiddles = factors + stage.first_factor + radix + (offset >> shift);
         Complex z[LARGEST_RADIX];
         UNROLL_FULLY
-        for (int k = 0; k < radix; ++k) z[k] = first[k * apart];
+        for (int k = 0; k < radix; ++k) z[k] = points[swizzled(first + k * apart)];
         if (in_time && stage.stride > 1) twiddle(z, radix, twiddles, stage.stride);
         if (radix == 2) butterfly_of_2(z, z + 1);
         if (radix == 4) butterfly_of_4(z);
@@ -143,7 +150,7 @@ INLINE void run_stage(SHARED Complex* points, int count, int shift, int radix, S
         if (radix % 2 == 1) odd_butterfly(z, radix, roots);
         if (!in_time && stage.stride > 1) twiddle(z, radix, twiddles, stage.stride);
         UNROLL_FULLY
-        for (int k = 0; k < radix; ++k) first[k * apart] = z[k];
+        for (int k = 0; k < radix; ++k) points[swizzled(first + k * apart)] = z[k];
         offset += advance;
         if (offset >= apart) offset -= apart;
     }
@@ -158,7 +165,11 @@ INLINE void run_any_stage(SHARED Complex* points, int count, int shift, Stage st
     RUN_IF(2);
     RUN_IF(3);
     RUN_IF(5);
-#if HAS_RARE_RADICES
+#if HAS_RADIX(15)
+    RUN_IF(9);
+    RUN_IF(15);
+#endif
+#if HAS_RADIX(13)
     RUN_IF(7);
     RUN_IF(11);
     RUN_IF(13);

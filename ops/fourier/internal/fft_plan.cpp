@@ -9,7 +9,7 @@
 namespace cloom::composite {
 namespace {
 
-constexpr int largest_radix = 13;
+constexpr int largest_radix = 15;
 
 /// A clockwise turn by `part / whole` of the circle. Quarter turns are exact.
 FftPlan::Factor unit_root(std::int64_t part, std::int64_t whole) {
@@ -23,9 +23,10 @@ FftPlan::Factor unit_root(std::int64_t part, std::int64_t whole) {
 
 /// The radices whose product is `count`; nothing if it has a larger prime factor. The odd ones come last,
 /// where the strides are short, since an odd step meets all the banks of a GPU's local memory.
-std::optional<std::vector<int>> radices_of(int count) {
+std::optional<std::vector<int>> radices_of(int count, bool merges_stages = false) {
     std::vector<int> radices;
-    for (const int radix : {8, 4, 2, largest_radix, 11, 7, 5, 3}) {
+    for (const int radix : {8, 4, 2, largest_radix, 13, 11, 9, 7, 5, 3}) {
+        if (radix > 3 && radix % 3 == 0 && !merges_stages) continue;
         // Two stages of 4 cost less than one of 8 and one of 2.
         for (; count % radix == 0 && (radix != 8 || count % 32 != 16); count /= radix)
             radices.push_back(radix);
@@ -47,10 +48,10 @@ std::int64_t next_smooth_size(std::int64_t size) {
     return best;
 }
 
-FftPlan::FftPlan(int length, bool is_real) : length_(length), factors_(2, {1, 1}) {
+FftPlan::FftPlan(int length, bool is_real, bool merges_stages) : length_(length), factors_(2, {1, 1}) {
     const int points = header_.points = is_real && length % 2 == 0 ? length / 2 : length;
     header_.padded = radices_of(points) ? points : static_cast<int>(next_smooth_size(2 * points - 1));
-    add_stages();
+    add_stages(merges_stages);
     // The point after the last holds the highest frequency of a real line.
     places_.resize(static_cast<std::size_t>(points) + 1);
     keep_order();
@@ -68,9 +69,9 @@ FftPlan::FftPlan(int length, bool is_real) : length_(length), factors_(2, {1, 1}
         factors_.push_back((1.0 - Factor(0, 1) * unit_root(k, length)) / 2.0);
 }
 
-void FftPlan::add_stages() {
+void FftPlan::add_stages(bool merges_stages) {
     int block = header_.padded;
-    const std::vector<int> radices = radices_of(block).value();
+    const std::vector<int> radices = radices_of(block, merges_stages).value();
     for (const int radix : radices) {
         const int stride = block / radix;
         stages_.push_back({radix, stride, next_factor()});
@@ -114,9 +115,12 @@ std::vector<FftPlan::Factor> FftPlan::transformed(std::vector<Factor> points) co
     return points;
 }
 
-bool FftPlan::has_rare_radices() const {
-    return std::ranges::any_of(stages_,
-                               [](const Stage& stage) { return stage.radix > 5 && stage.radix != 8; });
+unsigned FftPlan::radices() const {
+    constexpr unsigned usual = 1U << 2U | 1U << 3U | 1U << 4U | 1U << 5U | 1U << 8U,
+                       rare = 1U << 7U | 1U << 11U | 1U << 13U, merged = 1U << 9U | 1U << 15U;
+    unsigned own = 0;
+    for (const Stage& stage : stages_) own |= 1U << static_cast<unsigned>(stage.radix);
+    return usual | ((own & rare) != 0 ? rare : 0) | ((own & merged) != 0 ? merged : 0);
 }
 
 void FftPlan::add_cosines(bool is_inverse) {

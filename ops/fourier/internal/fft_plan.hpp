@@ -17,15 +17,17 @@ class FftPlan {
 public:
     using Factor = std::complex<double>;
 
-    /// A real line of even length is transformed as half as many complex points.
-    FftPlan(int length, bool is_real);
+    /// A real line of even length is transformed as half as many complex points. `merges_stages` allows the
+    /// radices 9 and 15, for a GPU, which waits for its memory in each stage.
+    FftPlan(int length, bool is_real, bool merges_stages);
 
     /// The points that the stages run on. They are more than the line's own if it `uses_chirp`.
     int padded() const { return header_.padded; }
     /// The length has a prime factor over 13, so it takes Bluestein's method.
     bool uses_chirp() const { return header_.padded != header_.points; }
-    /// It has stages of radix 7, 11 or 13, which take long to build and many registers.
-    bool has_rare_radices() const;
+    /// Bit r is set if the kernel needs stages of radix r. The large ones take long to build and many
+    /// registers, so they are there only together, and only if the plan has one.
+    unsigned radices() const;
 
     /// Adds what turns the spectrum of a shuffled line into its cosine transform, or turns that back.
     void add_cosines(bool is_inverse);
@@ -51,7 +53,7 @@ private:
     };
 
     int next_factor() const { return static_cast<int>(factors_.size()); }
-    void add_stages();
+    void add_stages(bool merges_stages);
     void add_chirp();
     /// What the kernel's stages make of the points.
     std::vector<Factor> transformed(std::vector<Factor> points) const;

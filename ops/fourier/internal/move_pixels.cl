@@ -12,8 +12,8 @@ INLINE int2 place_in_image(Tile tile, int2 pixel) {
     return ALONG_ROWS ? place.yx : place;
 }
 
-// The loads that a work-item has under way together.
-#define AT_ONCE (IS_SERIAL ? 1 : 8)
+// The loads that a work-item has under way together. Half as many stores are, which look their places up.
+#define AT_ONCE (IS_SERIAL ? 2 : 8)
 
 INLINE void load_tile(FUSED(src), Tile tile) {
     const int count = tile.in_count << tile.shift;
@@ -41,17 +41,26 @@ INLINE void load_tile(FUSED(src), Tile tile) {
 }
 
 INLINE void store_tile(FUSED(dst), Tile tile) {
-    FOR_SHARE(i, tile.out_count << tile.shift) {
-        const int2 pixel = pixel_of(tile, i, tile.out_count), place = place_in_image(tile, pixel);
-        if (pixel.x >= tile.lines) continue;
-        Scalar samples[2];
+    const int count = tile.out_count << tile.shift;
+    for (int first = WORKER; first < count; first += AT_ONCE / 2 * WORKERS) {
+        int2 pixels[AT_ONCE / 2];
+        Scalar samples[AT_ONCE / 2][2];
         UNROLL
-        for (int c = 0; c < OUT_CHANNELS; ++c)
-            samples[c] = take_sample(tile, pixel.x, OUT_CHANNELS * pixel.y + c);
-        if (is_edge(OUT_LAYOUT, tile, place.x)) {
-            store_edge(PASS_FUSED(dst), tile, place.x, place.y, samples);
-        } else {
-            store_inner(PASS_FUSED(dst), tile, place.x, place.y, samples);
+        for (int n = 0; n < AT_ONCE / 2; ++n) {
+            pixels[n] = pixel_of(tile, min(first + n * WORKERS, count - 1), tile.out_count);
+            UNROLL
+            for (int c = 0; c < OUT_CHANNELS; ++c)
+                samples[n][c] = take_sample(tile, pixels[n].x, OUT_CHANNELS * pixels[n].y + c);
+        }
+        UNROLL
+        for (int n = 0; n < AT_ONCE / 2; ++n) {
+            if (first + n * WORKERS >= count || pixels[n].x >= tile.lines) continue;
+            const int2 place = place_in_image(tile, pixels[n]);
+            if (is_edge(OUT_LAYOUT, tile, place.x)) {
+                store_edge(PASS_FUSED(dst), tile, place.x, place.y, samples[n]);
+            } else {
+                store_inner(PASS_FUSED(dst), tile, place.x, place.y, samples[n]);
+            }
         }
     }
 }

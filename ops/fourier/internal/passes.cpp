@@ -10,6 +10,9 @@
 namespace cloom::composite {
 namespace {
 
+/// Points change places within runs of at most so many bytes.
+constexpr std::size_t swizzled_bytes = 256;
+
 bool is_real(LineForm form) {
     return form == LineForm::real || form == LineForm::shuffled;
 }
@@ -48,8 +51,8 @@ LineTiling tiling_on_a_gpu(std::int64_t lines, int points, std::size_t line_byte
     return tiling;
 }
 
-FftPlan plan_for(const FftPass& pass, bool correlates) {
-    FftPlan plan(pass.length, is_real(pass.from) || is_real(pass.to));
+FftPlan plan_for(const FftPass& pass, bool correlates, bool is_cpu) {
+    FftPlan plan(pass.length, is_real(pass.from) || is_real(pass.to), !is_cpu && !getenv("NO_MERGE"));
     if (pass.from == LineForm::cosines || pass.to == LineForm::cosines) plan.add_cosines(pass.is_inverse);
     if (pass.is_scrambled || correlates) plan.keep_order();
     // Half a spectrum has each frequency once, where the whole has it twice.
@@ -71,8 +74,8 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
     const Size size = transform_size("src", src);
     const int lines = pass.lines > 0 ? pass.lines : is_along_rows ? size.height : size.width;
     const Type type = src.type();
-    const FftPlan plan = plan_for(pass, response != nullptr);
     const DeviceLimits limits = detail::limits_for(src);
+    const FftPlan plan = plan_for(pass, response != nullptr, limits.is_cpu);
     const std::size_t line_bytes = (static_cast<std::size_t>(plan.padded()) + 1) * 2 * size_of(type);
     const LineTiling tiling = limits.is_cpu
                                   ? tiling_on_a_cpu(lines, line_bytes, type)
@@ -85,12 +88,12 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
          source(tiling.lanes > 1 ? "move_vectors.cl" : "move_pixels.cl"), source("transform.cl")},
         fmt::format("Scalar={} LANES={} IS_SERIAL={:d} ALONG_ROWS={:d} IN_FORM={} OUT_FORM={} IN_LAYOUT={} "
                     "OUT_LAYOUT={} "
-                    "USES_CHIRP={:d} HAS_RARE_RADICES={:d} CORRELATES={:d}",
+                    "USES_CHIRP={:d} RADICES={} SWIZZLES={:d} CORRELATES={:d}",
                     type == Type::f64 ? "double" : "float", tiling.lanes, limits.is_cpu, is_along_rows,
                     static_cast<int>(pass.from), static_cast<int>(pass.to),
                     static_cast<int>(pass.is_inverse ? pass.layout : SpectrumLayout::plain),
-                    static_cast<int>(stored), plan.uses_chirp(), plan.has_rare_radices(),
-                    response != nullptr));
+                    static_cast<int>(stored), plan.uses_chirp(), plan.radices(),
+                    !limits.is_cpu && plan.padded() % 64 == 0 && !getenv("NO_SWIZZLE"), response != nullptr));
     node.loads_once();
     if (is_along_rows) node.allow_bands({});
     if (response != nullptr) node.allow_bands({step, pass.length});
@@ -103,7 +106,7 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
     const int blocks = divide_up(pass.kept, step);
     const detail::Workspace workspace =
         node.workspace(std::int64_t{blocks} * divide_up(lines, tiling.lines()), tiling.group_size,
-                       line_bytes * static_cast<std::size_t>(tiling.lines()),
+                       round_up(line_bytes * static_cast<std::size_t>(tiling.lines()), swizzled_bytes),
                        4.0 * std::bit_width(static_cast<unsigned>(plan.padded())) * plan.padded() *
                            (1 << tiling.shift) / tiling.group_size);
     const detail::Array from = node.fused_input("src", src), result = node.fused_result("dst", {type, shape});

@@ -33,7 +33,7 @@ INLINE int slot_of(int form, Tile tile, int sample) {
 }
 
 INLINE SHARED Complex* point_of(Tile tile, int line, int point) {
-    return tile.points + (point << tile.shift) + line;
+    return tile.points + swizzled((point << tile.shift) + line);
 }
 
 // Mesa's compiler goes wrong if a structure is indexed as an array of its members.

@@ -6,8 +6,7 @@
 
 // The ith of some points of each line, where the transform has left it if `is_placed`.
 INLINE SHARED Complex* point_at(Tile tile, int i, int point, bool is_placed) {
-    return tile.points + ((is_placed ? tile.places[point] : point) << tile.shift) +
-           (i & (1 << tile.shift) - 1);
+    return point_of(tile, i & (1 << tile.shift) - 1, is_placed ? tile.places[point] : point);
 }
 
 INLINE void multiply_points(Tile tile, int count, global const Factor* factors, bool is_placed,
@@ -48,7 +47,8 @@ INLINE void before_stages(Tile tile, Plan plan, global const Factor* factors) {
     if (TO_REAL && !tile.spread) untangle(tile, plan.points, factors + plan.untangling);
     if (!TO_REAL) return;
     // At an odd length the upper half stays zero, and each other frequency counts twice in the real part.
-    FOR_SHARE(line, tile.spread << tile.shift) tile.points[line] = complex_of(tile.points[line].re / 2, 0);
+    FOR_SHARE(line, tile.spread << tile.shift) * point_of(tile, line, 0) =
+        complex_of(point_of(tile, line, 0)->re / 2, 0);
     SYNC;
 }
 
@@ -89,7 +89,7 @@ KERNEL void transform(FUSED(src), FUSED(dst), WORKSPACE(workspace), IN(int, inte
         const bool is_in_order = IN_FORM == FORM_COMPLEX || (IN_FORM != FORM_COSINES && !tile.spread);
         const int filled = is_in_order ? tile.in_count * IN_CHANNELS / 2 : 0;
         FOR_SHARE(i, plan.padded + 1 - filled << tile.shift)
-        tile.points[(filled << tile.shift) + i] = complex_of(0, 0);
+        tile.points[swizzled((filled << tile.shift) + i)] = complex_of(0, 0);
         SYNC;
         load_tile(PASS_FUSED(src), tile);
         SYNC;
@@ -104,7 +104,7 @@ KERNEL void transform(FUSED(src), FUSED(dst), WORKSPACE(workspace), IN(int, inte
         FOR_SHARE(i, plan.padded << tile.shift) {
             const Complex factor =
                 entries_for(PASS(response), tile, i & (1 << tile.shift) - 1, i >> tile.shift);
-            tile.points[i] = times(conjugate(tile.points[i]), factor.re, factor.im);
+            tile.points[swizzled(i)] = times(conjugate(tile.points[swizzled(i)]), factor.re, factor.im);
         }
         SYNC;
 #endif

@@ -108,10 +108,10 @@ Image product_node(ProductTerms terms) {
         choose_product_tiling(size, like.type(), limits, device.shares_host_memory && device.type != "cpu");
     const int parts = divide_up(size.depth, tiling.part_depth);
     const auto source = core::kernel_source;
-    detail::WholeKernel node(like,
-                             {source("lanes.cl"), source("patches.cl"), source("operands.cl"),
-                              source("runs.cl"), source(tiling.source)},
-                             tiling.defines);
+    std::vector sources{source("lanes.cl"), source("patches.cl"), source("operands.cl")};
+    if (run > 0) sources.push_back(source("runs.cl"));
+    sources.push_back(source(tiling.source));
+    detail::WholeKernel node(like, std::move(sources), tiling.defines);
     node.define(fmt::format(
         "Entry={} Sum={} LEFT_DEPTH_ACROSS={:d} RIGHT_DEPTH_ACROSS={:d} IS_TRANSPOSED={:d} HAS_ADDEND={:d} "
         "SPLITS_DEPTH={:d} CONVOLVES={:d} IS_TRANSPOSED_CONVOLUTION={:d}",

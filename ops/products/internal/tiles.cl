@@ -68,13 +68,8 @@ KERNEL void multiply(FUSED(left), FUSED(right), WORKSPACE(workspace), int2 size,
                 read_step(left_steps + step * PITCH(true), ROWS, DOWN, down, a);
                 read_step(right_steps + step * PITCH(false), COLUMNS, ACROSS, across, b);
                 UNROLL
-                for (int e = 0; e < ROWS * COLUMNS; ++e) {
-#if ENTRY_BYTES == 1
-                    sums[e] += a[e / COLUMNS] * b[e % COLUMNS];
-#else
-                    sums[e] = multiply_add(a[e / COLUMNS], b[e % COLUMNS], sums[e]);
-#endif
-                }
+                for (int e = 0; e < ROWS * COLUMNS; ++e)
+                    sums[e] = add_product(sums[e], a[e / COLUMNS], b[e % COLUMNS]);
             }
         }
         UNROLL

@@ -88,11 +88,11 @@ struct TileClass {
 };
 
 constexpr TileClass tiny_tile{4, 8, 4, 4, 8, 40};
-constexpr std::array small_tiles{TileClass{8, 8, 4, 4, 16, 48}, TileClass{4, 16, 1, 4, 16, 16}};
-constexpr std::array large_tiles{TileClass{16, 16, 8, 8, 8, 84}, TileClass{16, 8, 8, 8, 8, 80},
-                                 TileClass{16, 16, 4, 4, 16, 56}, TileClass{16, 8, 8, 4, 16, 62}};
-constexpr std::array tensor_tiles{TileClass{2, 2, 64, 64, 32, 520}, TileClass{2, 2, 64, 32, 32, 400},
-                                  TileClass{2, 2, 32, 32, 32, 280}, TileClass{4, 1, 32, 32, 32, 240}};
+constexpr std::array small_tiles{TileClass{8, 8, 4, 4, 16, 64}, TileClass{4, 16, 1, 4, 16, 19}};
+constexpr std::array large_tiles{TileClass{16, 16, 8, 8, 8, 94}, TileClass{16, 8, 8, 8, 8, 90},
+                                 TileClass{16, 16, 4, 4, 16, 73}, TileClass{16, 8, 8, 4, 16, 79}};
+constexpr std::array tensor_tiles{TileClass{2, 2, 64, 64, 32, 520}, TileClass{2, 2, 64, 32, 32, 450},
+                                  TileClass{2, 2, 32, 32, 32, 355}, TileClass{4, 1, 32, 32, 32, 275}};
 
 bool uses_tensor_cores(Type entry, const DeviceLimits& limits) {
     return entry == Type::f16 && limits.nvidia_generation >= 8 && !limits.is_cpu;
@@ -131,10 +131,7 @@ ProductTiling in_tiles(const ProductSize& size, Type entry, const DeviceLimits& 
     TileClass tile = tiny_tile;
     int part_depth = 0;
     double least = HUGE_VAL;
-    int index = -1;  // EXPERIMENT
     for (const TileClass& each : tile_classes_for(entry, limits, is_integrated)) {
-        if (const char* e = getenv("CLOOM_CLASS"); ++index, e && *e && atoi(e) != index)
-            continue;  // EXPERIMENT
         for (int parts = 1; parts <= size.depth && parts <= 4 * limits.compute_units;
              parts += 1 + parts / 8) {
             const int depth = std::min(round_up(divide_up(size.depth, parts), part_step), longest_part);

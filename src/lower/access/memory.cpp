@@ -34,6 +34,13 @@ bool points_at_halves(const Expr& pointer) {
     return pointee(pointer->type) == stored_type(Type::f16);
 }
 
+/// A GPU's compiler does not know that a pixel is aligned, and would move its channels one by one.
+bool moves_as_a_vector(const Writer& out, int value) {
+    const int channels = out.channels_of(value);
+    return !out.limits.is_cpu && out.graph.values[value].aligned && size_of(out.type_of(value)) == 4 &&
+           (channels == 2 || channels == 4);
+}
+
 /// A pixel of an aligned image of bytes, in the low bytes of a word.
 Expr load_pixel_word(const Writer& out, int value, const Expr& x, const Expr& y) {
     const Expr data = data_of(out, value), row = row_offset(out, value, y);
@@ -90,6 +97,11 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
         return ir::each_of(channels, [&](int c) { return word >> 8 * c; });
     }
     const Expr line = out.code.let(out.value_name(value) + "_memory", row_pointer(out, value, y));
+    if (moves_as_a_vector(out, value)) {
+        const Expr pixel = out.code.let(out.value_name(value) + "_vector",
+                                        pointing_at({source.format.type, channels}, line)[x]);
+        return ir::each_of(channels, [&](int c) { return pixel.lane(c); });
+    }
     // LLVM loads interleaved channels as vectors only if it sees that they lie at fixed offsets from one
     // address.
     if (access == Access::in_a_run) {
@@ -111,6 +123,11 @@ void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exp
     if (out.graph.values[value].is_texture()) return write_texel(out, value, x, y, samples);
     const bool is_planar = out.graph.call(out.graph.values[value].stage).planar;
     const auto channels = static_cast<int>(samples.size());
+    if (!is_planar && moves_as_a_vector(out, value)) {
+        const Type type = out.type_of(value);
+        return out.code.store(pointing_at({type, channels}, row_pointer(out, value, y))[x],
+                              vector_of(type, samples));
+    }
     for (int c = 0; c < channels; ++c) {
         store_sample(out, row_pointer(out, value, is_planar ? plane_row(out, channels, c, y) : y),
                      is_planar ? x : x * channels + c, samples[c]);

@@ -47,17 +47,18 @@ void Pixel::store(int stage) {
 }
 
 Expr PixelRun::declare(int value) {
-    return at_hand_[value] =
-               out_.code.array(out_.type_of(value), out_.value_name(value), width_ * out_.channels_of(value));
+    return at_hand_[value] = out_.code.array(out_.type_of(value), out_.value_name(value) + "_samples",
+                                             width_ * out_.channels_of(value));
 }
 
-void PixelRun::load(int value) {
-    if (at_hand_.contains(value)) return;
+Expr PixelRun::load(int value) {
+    if (at_hand_.contains(value)) return at_hand_.at(value);
     const Run run(out_, value, {x_, width_});
     run.declare();
     run.fetch(y_);
     run.unpack(declare(value));
     if (!run.words().empty()) words_[value] = run.words();
+    return at_hand_.at(value);
 }
 
 void PixelRun::compute(int stage) {

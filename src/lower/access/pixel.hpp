@@ -38,6 +38,8 @@ public:
     PixelRun(Writer& out, const Expr& x, const Expr& y, int width) : out_(out), x_(x), y_(y), width_(width) {}
 
     void take(int value, const Expr& samples) { at_hand_[value] = samples; }
+    /// The value's samples, loaded unless they are at hand.
+    Expr load(int value);
     void compute(int stage);
     /// Fills `words` with the value, as it would lie in memory.
     void pack(int value, const Expr& words);
@@ -46,7 +48,6 @@ public:
 
 private:
     Expr declare(int value);
-    void load(int value);
 
     Writer& out_;
     Expr x_, y_;

@@ -4,6 +4,7 @@
 #include "lower/reduction/walk.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace cloom::lower::reduce {
 namespace {
@@ -12,9 +13,6 @@ using opdef::Reduction;
 
 /// The totals that a CPU keeps side by side for a float.
 constexpr int float_lanes = 16;
-
-/// A GPU folds in batches of so many numbers, so that it waits for memory once for each batch.
-constexpr int loads_in_flight = 64;
 
 /// One channel of one result.
 struct Accumulator {
@@ -67,7 +65,9 @@ public:
     }
 
 private:
-    Expr partial(const Expr& index) const { return scratch_[out_.image * partials_ + index]; }
+    /// Each image has a total for each work-item, which lasts from one slice to the next, and then room for
+    /// one for each crew.
+    Expr partial(const Expr& index) const { return scratch_[2 * out_.image * partials_ + index]; }
 
     /// LLVM keeps floats in their order, so one running total would keep the loop scalar.
     bool has_lanes(const Accumulator& each) const {
@@ -92,11 +92,41 @@ private:
         code_.store(total, each.is_pair() ? call(total->type, "add_to", {total, other}) : total + other);
     }
 
-    void start() {
+    void declare_total() {
         Exprs identities;
         for (const Accumulator& each : all_) identities.push_back(each.identity());
-        code_.return_if(out_.item >= out_.items);
         code_.declare({total_, list(identities)});
+    }
+
+    void take_partial(const Expr& place) {
+        const Expr other = code_.let("other", place);
+        for (const Accumulator& each : all_) combine(each, other.member(each.field));
+    }
+
+    /// Runs `body` for each lane of a GPU's crew, and combines their totals two by two. `finish` runs once,
+    /// with the result. A work-group of any size gives the same bits.
+    void in_a_crew(const ir::Builder::LoopBody& body, const ir::Builder::Body& finish) {
+        const int lanes = crew_size(out_.graph.call(out_.group.anchor), out_.limits);
+        const Expr totals = code_.array(in_space(ir::Space::local, total_->type), "totals", lanes);
+        share_among_items(out_, lanes, [&](const Expr& lane) {
+            declare_total();
+            body(lane);
+            code_.store(totals[lane], total_);
+        });
+        code_.loop("round", {1, std::bit_width(static_cast<unsigned>(lanes)), 1, ir::not_unrolled},
+                   [&](const Expr& round) {
+                       const Expr apart = code_.let("apart", lanes >> round);
+                       code_.barrier();
+                       share_among_items(out_, apart, [&](const Expr& lane) {
+                           code_.declare({total_, totals[lane]});
+                           take_partial(totals[lane + apart]);
+                           code_.store(totals[lane], total_);
+                       });
+                   });
+        code_.when(equal(work_item_query("get_local_id"), 0), [&] {
+            code_.declare({total_, totals[0]});
+            finish();
+        });
     }
 
     void take_samples(const Site& site, const Expr& place) {
@@ -152,29 +182,43 @@ private:
         // By itself, LLVM adds up only eight bytes at a time.
         if (std::ranges::all_of(all_, &Accumulator::sums_tiles))
             visitor.hint = {ir::Hint::Kind::vectorize, 32};
-        start();
-        code_.when(out_.first_row > 0, [&] { code_.store(total_, partial(out_.item)); });
-        walk(out_, visitor);
-        code_.store(partial(out_.item), total_);
+        const auto walk_on = [&] {
+            code_.when(out_.first_row > 0, [&] { code_.store(total_, partial(out_.item)); });
+            walk(out_, visitor);
+            if (out_.group.serial || out_.group.banded) code_.store(partial(out_.item), total_);
+        };
+        if (out_.group.serial) {
+            declare_total();
+            return walk_on();
+        }
+        // If the work-groups are smaller than planned, there are more of them than crews.
+        const int lanes = crew_size(out_.graph.call(out_.group.anchor), out_.limits);
+        const Expr crew = code_.let("crew", out_.item / work_item_query("get_local_size"));
+        const Expr has_work = crew < out_.items / lanes;
+        in_a_crew(
+            [&](const Expr& lane) {
+                code_.let(out_.item->name, crew * lanes + lane);
+                code_.when(has_work, walk_on);
+            },
+            [&] { code_.when(has_work, [&] { code_.store(partial(partials_ + crew), total_); }); });
     }
 
     void fold_partials() {
-        start();
-        const int batch =
-            out_.group.serial ? 1 : std::max(loads_in_flight / static_cast<int>(all_.size()), 8);
-        code_.loop("i", {out_.item, out_.rows, out_.items * batch, ir::not_unrolled}, [&](const Expr& i) {
-            const Expr others = code_.array(total_->type, "others", batch);
-            code_.unrolled("k", batch, [&](const Expr& k) {
-                code_.store(others[k],
-                            partial(select(i + k * out_.items < out_.rows, i + k * out_.items, i)));
-            });
-            code_.unrolled("k", batch, [&](const Expr& k) {
-                code_.continue_if(i + k * out_.items >= out_.rows);
-                for (const Accumulator& each : all_) combine(each, others[k].member(each.field));
-            });
-        });
-        code_.store(partial(out_.item), total_);
-        code_.return_if(out_.items > 1);
+        if (out_.group.serial) {
+            declare_total();
+            code_.loop("i", {0, out_.rows}, [&](const Expr& i) { take_partial(partial(i)); });
+            return store_results();
+        }
+        const int lanes = crew_size(out_.graph.call(out_.group.anchor), out_.limits);
+        in_a_crew(
+            [&](const Expr& lane) {
+                code_.loop("i", {lane, out_.rows, lanes, {ir::Hint::Kind::unroll, 4}},
+                           [&](const Expr& i) { take_partial(partial(partials_ + i)); });
+            },
+            [&] { code_.when(equal(out_.item, 0), [&] { store_results(); }); });
+    }
+
+    void store_results() {
         const DataType words(Type::u32, 2);
         for (const Accumulator& each : all_) {
             const Expr total = total_.member(each.field);
@@ -193,6 +237,19 @@ private:
 };
 
 }  // namespace
+
+int crew_size(const graph::Call& call, const DeviceLimits& limits) {
+    constexpr std::uint64_t most_lanes = 128;
+    return static_cast<int>(std::clamp<std::uint64_t>(
+        std::bit_floor(limits.local_memory_bytes / 2 / partial_bytes(call)), 1, most_lanes));
+}
+
+std::size_t partial_bytes(const graph::Call& call) {
+    std::size_t bytes = 0;
+    for (const int result : call.op->results)
+        bytes += 8 * static_cast<std::size_t>(call.operands[result].channels);
+    return bytes;
+}
 
 void lower_totals(Writer& out) {
     Fold(out).run();

@@ -5,33 +5,35 @@
 namespace cloom::lower::reduce {
 namespace {
 
-/// On a GPU, fetches the tile of each image that a stage reads, in words.
-std::vector<std::pair<int, Expr>> fetch_tiles(Writer& out, const Expr& y) {
-    std::vector<std::pair<int, Expr>> tiles;
-    for (const int value : out.group.inputs) {
-        bool is_image = false;
-        for (const int stage : out.group.stages) {
-            out.graph.for_inputs(stage, [&](int slot, int input) {
-                is_image = is_image ||
-                           (input == value && out.graph.call(stage).slot(slot).role == opdef::Role::point);
-            });
-        }
-        if (out.group.serial || !is_image) continue;
-        const Run run(out, value);
-        run.declare();
-        run.fetch(y);
-        tiles.emplace_back(value, out.code.array(out.type_of(value), out.value_name(value) + "_tile",
-                                                 out.group.tile_width * out.channels_of(value)));
-        run.unpack(tiles.back().second);
+/// A GPU's work-item runs the point stages on its whole tile, so that they load and store in words.
+void visit_run(Writer& out, const Expr& x1, const Expr& y, const Visitor& visitor) {
+    const int anchor = out.group.anchor;
+    PixelRun run(out, out.x0, y, out.group.tile_width);
+    for (const int stage : out.group.stages) {
+        if (stage != anchor) run.compute(stage);
     }
-    return tiles;
+    run.store();
+    std::map<int, Expr> inputs;
+    std::vector<int> in_order;
+    out.graph.for_inputs(anchor, [&](int slot, int value) {
+        if (out.graph.call(anchor).slot(slot).role == opdef::Role::point &&
+            inputs.try_emplace(value, run.load(value)).second)
+            in_order.push_back(value);
+    });
+    out.code.unrolled("i", out.tile, [&](const Expr& i) {
+        const Expr x = out.code.let("x", out.x0 + i);
+        out.code.continue_if(x >= x1);
+        Pixel pixel(out, x, y);
+        for (const int value : in_order) pixel.take(value, inputs.at(value) + i * out.channels_of(value));
+        pixel.compute(anchor);
+        visitor.position(pixel.site, i);
+    });
 }
 
 void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visitor) {
-    const auto tiles = fetch_tiles(out, y);
+    if (!out.group.serial) return visit_run(out, x1, y, visitor);
     const auto visit = [&](const Expr& x, const Expr& i) {
         Pixel pixel(out, x, y);
-        for (const auto& [value, samples] : tiles) pixel.take(value, samples + i * out.channels_of(value));
         for (const int stage : out.group.stages) {
             pixel.compute(stage);
             if (stage != out.group.anchor) pixel.store(stage);
@@ -46,14 +48,7 @@ void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visit
             visitor.chunk_end(count);
         });
     }
-    if (out.group.serial)
-        return out.code.loop("x", {out.x0, x1, 1, visitor.hint},
-                             [&](const Expr& x) { visit(x, x - out.x0); });
-    out.code.unrolled("i", out.tile, [&](const Expr& i) {
-        const Expr x = out.code.let("x", out.x0 + i);
-        out.code.continue_if(x >= x1);
-        visit(x, i);
-    });
+    out.code.loop("x", {out.x0, x1, 1, visitor.hint}, [&](const Expr& x) { visit(x, x - out.x0); });
 }
 
 }  // namespace

@@ -26,6 +26,12 @@ struct Visitor {
 /// Computes the group at each position of the work-item's tiles.
 void walk(Writer& out, const Visitor& visitor);
 
+/// On a GPU, the work-items whose totals are combined in local memory. It is a power of two.
+int crew_size(const graph::Call& call, const DeviceLimits& limits);
+
+/// The most bytes in the totals of one work-item.
+std::size_t partial_bytes(const graph::Call& call);
+
 /// The kernels for sums and extremes, and the one for a histogram.
 void lower_totals(Writer& out);
 void lower_counts(Writer& out);

@@ -13,12 +13,10 @@
 namespace cloom::lower::reduce {
 namespace {
 
-/// One work-item folds at most so many partial results, and there are at most two rounds of folding.
-constexpr int fold_length = 256;
-/// Enough for the threads of any CPU to share.
-constexpr int most_serial_items = 64;
-/// A GPU's work-item takes enough pixels to outweigh its partial result. A sum of floats takes them four at
-/// a time.
+/// Enough for the threads of any CPU to share, and enough to fill any GPU.
+constexpr int most_serial_items = 64, most_items = 1 << 17;
+/// A GPU's work-item takes enough pixels to outweigh its partial result. A sum of floats takes them four at a
+/// time, whatever fuses before it.
 constexpr int float_tile_width = 4, pixels_per_item = 64;
 
 bool sums_floats(const graph::Call& call) {
@@ -41,22 +39,17 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
 plan::Launches launches(const plan::Grid& grid) {
     const graph::Call& call = grid.call;
     const bool serial = grid.group.serial, counts = call.op->counts();
-    // Work-items that leave no partial results may be more.
-    const int most_items = serial ? most_serial_items : (counts ? 2 : 1) * fold_length * fold_length;
     const int tiles_per_item = serial ? 1 : pixels_per_item / grid.group.tile_width;
+    const int together = serial ? 1 : counts ? team_size : crew_size(call, grid.limits);
     const auto items = static_cast<int>(std::min<std::int64_t>(
-        divide_up<std::int64_t>(grid.tiles_across * call.domain.height, tiles_per_item), most_items));
-    plan::Launches all{
-        {plan::Launch{0, counts && !serial ? round_up(items, team_size) : items, 1, grid.group_size}}, 1};
-    if (counts) return all;
-    // Small work-groups spread the reads of the first fold over several compute units.
-    const std::size_t small_group = std::min<std::size_t>(grid.group_size, team_size);
-    if (items > fold_length) all.list.at(all.count++) = {1, fold_length, items, small_group};
-    all.list.at(all.count++) = {1, 1, std::min(items, fold_length), grid.group_size};
-    for (const int result : call.op->results)
-        all.scratch_bytes +=
-            static_cast<std::size_t>(8 * call.domain.batch * items * call.operands[result].channels);
-    return all;
+        round_up<std::int64_t>(
+            divide_up<std::int64_t>(grid.tiles_across * call.domain.height, tiles_per_item), together),
+        serial ? most_serial_items : most_items));
+    if (counts) return {{plan::Launch{0, items, 1, grid.group_size}}, 1};
+    const std::size_t group_size = std::min(static_cast<std::size_t>(together), grid.limits.work_group_size);
+    return {{plan::Launch{0, items, 1, group_size}, plan::Launch{1, 1, items / together, group_size}},
+            2,
+            2 * static_cast<std::size_t>(call.domain.batch * items) * partial_bytes(call)};
 }
 
 void lower_reduction(Writer& out) {

@@ -24,8 +24,8 @@ using plan::Step;
 
 /// Past this length, a running sum or extreme is cheaper in a slide.
 constexpr int longest_running = 65;
-/// The widest radius that a patch takes.
-constexpr int patch_radius = 4;
+/// The widest radius that is left to a patch, and the same for samples that fill a register.
+constexpr int patch_radius = 4, wide_patch_radius = 1;
 
 bool accepts_windows(const graph::Call& call, const DeviceLimits& limits, const plan::Options& options) {
     if (!options.tiles || !call.op->has(Role::window) || !plan::reads_nearby(call, options) ||
@@ -47,10 +47,13 @@ bool accepts_windows(const graph::Call& call, const DeviceLimits& limits, const 
     return bytes + side <= usable_local_memory(limits);
 }
 
+/// A patch has no room for these, or only in so few columns that it computes much twice.
 bool accepts_large_windows(const graph::Call& call, const DeviceLimits& limits,
                            const plan::Options& options) {
-    return accepts_windows(call, limits, options) &&
-           (!call.small_windows || call.largest_radius() > patch_radius || is_ranked(call));
+    if (!accepts_windows(call, limits, options)) return false;
+    const bool is_wide = size_of(register_of(call.operands[call.first_image()].type)) >= 4;
+    return !call.small_windows || is_ranked(call) ||
+           call.largest_radius() > (is_wide ? wide_patch_radius : patch_radius);
 }
 
 bool is_small(const Shape& domain, const DeviceLimits& limits) {
