@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include <cmath>
+
 namespace cloom::composite {
 namespace {
 
@@ -46,12 +48,21 @@ void check_input(const Image& src, const Conversion& code) {
                         1 / white_of(Type::u16));
 }
 
+List srgb_curve() {
+    List curve;
+    for (int level = 0; level < 256; ++level) {
+        const double v = level / 255.0;
+        curve.numbers.push_back(v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4));
+    }
+    return curve;
+}
+
 Image from_rgb(const Image& rgb, const Conversion& code) {
     if (code.to == "gray") return cloom::gray(rgb);
     if (code.to == "ycrcb" || code.to == "yuv") return primitive::rgb_to_luma(rgb, code.to == "yuv");
     if (code.to == "xyz") return primitive::rgb_and_xyz(rgb, false);
     if (code.to.starts_with('h')) return primitive::rgb_to_hue(rgb, code.to == "hls", code.turn(rgb.type()));
-    return primitive::rgb_to_cie(rgb, code.to == "luv");
+    return primitive::rgb_to_cie(rgb, srgb_curve(), code.to == "luv");
 }
 
 Image to_rgb(const Image& src, const Conversion& code) {

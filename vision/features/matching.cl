@@ -34,24 +34,31 @@ INLINE int slice_length(int rows, int slices) {
     return max(16, (rows + slices - 1) / slices);
 }
 
-// Each part of a query that is loaded serves so many rows. Holding all of a long one would leave a GPU few
-// work-items at a time.
-#define ROWS_AT_ONCE 16
+// A query of bits stays in registers. One of floats would leave a GPU few work-items at a time, so each part
+// of it that is loaded serves many rows.
+#define ROWS_AT_ONCE (HAMMING ? 1 : 16)
+#if HAMMING
+#define UNROLL_CHUNKS _Pragma("unroll 32")
+#else
+#define UNROLL_CHUNKS _Pragma("unroll 4")
+#endif
 
 // Neighbouring work-items hold different queries, and read the same rows of their slice together.
 KERNEL void search_slices(IN(Chunk, query), IN(Chunk, train), int slices, OUT(int2, found)) {
     const int2 counts = (int2)(COUNT(query), COUNT(train));
     const int slice = slice_length(counts.y, slices);
     PLACE(counts.x, (counts.y + slice - 1) / slice);
+    Chunk own[CHUNKS];
+    for (int i = 0; HAMMING && i < CHUNKS; ++i) own[i] = AT(query, i, x);
     float distances[K];
     int rows[K];
     clear(distances, rows);
     const int end = min(y * slice + slice, counts.y);
     for (int row = y * slice; row < end; row += ROWS_AT_ONCE) {
         Distance sums[ROWS_AT_ONCE] = {0};
-#pragma unroll 4
+        UNROLL_CHUNKS
         for (int i = 0; i < CHUNKS; ++i) {
-            const Chunk a = AT(query, i, x);
+            const Chunk a = HAMMING ? own[i] : AT(query, i, x);
             UNROLL
             for (int r = 0; r < ROWS_AT_ONCE; ++r) {
                 const Chunk b = AT(train, i, min(row + r, end - 1));

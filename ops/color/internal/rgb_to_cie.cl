@@ -1,5 +1,6 @@
-INLINE float linear(float sample) {
-    const float v = clamp(sample * (1.0f / WHITE), 0.0f, 1.0f);
+INLINE float linear(T sample, Table curve) {
+    if (!T_IS_FLOAT) return at(curve, (int)sample);
+    const float v = clamp((float)sample, 0.0f, 1.0f);
     return v <= 0.04045f ? v * (1 / 12.92f) : lanewise_powr((v + 0.055f) * (1 / 1.055f), 2.4f);
 }
 
@@ -10,9 +11,10 @@ INLINE float perceived(float t) {
 /// sRGB to Lab or Luv under D65.
 /// @internal
 /// @types T = u8 f16 f32
+/// @table curve type=float inside=yes  The linear light for each byte.
 /// @param luv fixed=yes
-OP T3 rgb_to_cie(T3 src, bool luv) {
-    const float r = linear(src.x), g = linear(src.y), b = linear(src.z);
+OP T3 rgb_to_cie(T3 src, Table curve, bool luv) {
+    const float r = linear(src.x, curve), g = linear(src.y, curve), b = linear(src.z, curve);
     const float x = 0.412453f * r + 0.357580f * g + 0.180423f * b;
     const float y = 0.212671f * r + 0.715160f * g + 0.072169f * b;
     const float z = 0.019334f * r + 0.119193f * g + 0.950227f * b;

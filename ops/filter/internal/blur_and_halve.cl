@@ -7,12 +7,12 @@
         sum += WEIGHT(y) * row;                                                                  \
     }
 
-/// Blurs, and keeps every other row and column: the next smaller level of a Gaussian pyramid.
-/// @opencv pyrDown
+/// The arithmetic of pyr_down.
+/// @internal
 /// @types T = u8 u16 i16 f16 f32 f64
 /// @size ceil(src/2)
 /// @sampler src radius=3 border=reflect101
-OP T pyr_down(Sampler src, Position p) {
+OP T blur_and_halve(Sampler src, Position p) {
     // A loop in lanes knows already whether its reads need a border. It skips every other pixel, so they are
     // never ALONG_A_ROW.
     src.inside = RUNS_IN_LANES ? src.inside != 0
