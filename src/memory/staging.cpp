@@ -1,6 +1,7 @@
 #include "memory/staging.hpp"
 
 #include "backend/opencl/context.hpp"
+#include "base/environment.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -42,6 +43,16 @@ void Staging::with_block(std::size_t bytes, const std::function<void(void*)>& us
     use(block->data());
     lock.lock();
     if (blocks_.size() < most_blocks) blocks_.push_back(std::move(block));
+}
+
+bool Staging::suits(std::size_t bytes) const {
+    // The driver's own way is as fast for anything smaller. Drivers count the ring against the device's
+    // memory.
+    constexpr std::size_t least_bytes = std::size_t{512} << 10U;
+    const DeviceInfo& device = context_.hardware().info;
+    return !device.shares_host_memory && bytes >= least_bytes && !debug_switch("no_staging") &&
+           std::min(context_.limits().largest_allocation, device.memory_bytes / 8) >=
+               ring_places * piece_bytes;
 }
 
 void* Staging::place(int index) {

@@ -36,11 +36,10 @@ public:
     /// Copies `bytes` from `offset` on to or from `pinned`, or queues a command that does.
     using Move = std::function<void(std::size_t offset, std::size_t bytes, void* pinned)>;
 
-    /// The driver's own way is as fast for anything smaller.
-    static constexpr std::size_t least_bytes = std::size_t{512} << 10U;
-
     explicit Staging(Context& context) : context_(context) {}
 
+    /// Whether a transfer of this size should be staged.
+    bool suits(std::size_t bytes) const;
     /// Returns when the host's bytes are copied. The last pieces may still be in the queue.
     void upload(std::size_t bytes, const Move& copy, const Move& queue);
     void download(std::size_t bytes, const Move& copy, const Move& queue);

@@ -1,7 +1,6 @@
 #include "memory/transfer.hpp"
 
 #include "backend/opencl/trace.hpp"
-#include "base/environment.hpp"
 #include "base/shape.hpp"
 #include "memory/copiers.hpp"
 
@@ -31,8 +30,7 @@ public:
             const Clock::time_point start = Clock::now();
             copy_span(0, span_, buffer_.host());
             trace_host("transfer", name, start, span_);
-        } else if (!context_.hardware().info.shares_host_memory && span_ >= Staging::least_bytes &&
-                   !debug_switch("no_staging")) {
+        } else if (context_.staging().suits(span_)) {
             stage();
         } else if (rows_ == 1 || (pitch_ == row_bytes_ && pitch_ == view_.pitch())) {
             move_span(0, span_, view_.data, CL_TRUE);

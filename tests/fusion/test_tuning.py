@@ -40,6 +40,7 @@ def test_no_tuning_changes_a_result(tuning, tmp_path, force):
         assert path.read_bytes() == (tmp_path / path.name).read_bytes(), path.name
 
 
+@pytest.mark.parametrize("schedule", ["patch"])
 def test_the_table_falls_back_from_device_to_vendor_to_default():
     def traits(device):
         source = report("explain", "gray | erode(3)", PHOTO, "--source", **mock(device))["kernels"][0][

@@ -36,29 +36,32 @@ INLINE int slice_length(int rows, int slices) {
 
 // A query of bits stays in registers. One of floats would leave a GPU few work-items at a time, so each part
 // of it that is loaded serves many rows.
-#define ROWS_AT_ONCE (HAMMING ? 1 : 16)
-#if HAMMING
-#define UNROLL_CHUNKS _Pragma("unroll 32")
-#else
-#define UNROLL_CHUNKS _Pragma("unroll 4")
-#endif
+#define ROWS_AT_ONCE 16
 
 // Neighbouring work-items hold different queries, and read the same rows of their slice together.
 KERNEL void search_slices(IN(Chunk, query), IN(Chunk, train), int slices, OUT(int2, found)) {
     const int2 counts = (int2)(COUNT(query), COUNT(train));
     const int slice = slice_length(counts.y, slices);
     PLACE(counts.x, (counts.y + slice - 1) / slice);
-    Chunk own[CHUNKS];
-    for (int i = 0; HAMMING && i < CHUNKS; ++i) own[i] = AT(query, i, x);
     float distances[K];
     int rows[K];
     clear(distances, rows);
     const int end = min(y * slice + slice, counts.y);
+#if HAMMING
+    Chunk own[CHUNKS];
+    for (int i = 0; i < CHUNKS; ++i) own[i] = AT(query, i, x);
+    for (int row = y * slice; row < end; ++row) {
+        Distance sum = 0;
+#pragma unroll 32
+        for (int i = 0; i < CHUNKS; ++i) sum += APART(own[i], AT(train, i, row));
+        offer(distances, rows, sum, row);
+    }
+#else
     for (int row = y * slice; row < end; row += ROWS_AT_ONCE) {
         Distance sums[ROWS_AT_ONCE] = {0};
-        UNROLL_CHUNKS
+#pragma unroll 4
         for (int i = 0; i < CHUNKS; ++i) {
-            const Chunk a = HAMMING ? own[i] : AT(query, i, x);
+            const Chunk a = AT(query, i, x);
             UNROLL
             for (int r = 0; r < ROWS_AT_ONCE; ++r) {
                 const Chunk b = AT(train, i, min(row + r, end - 1));
@@ -69,6 +72,7 @@ KERNEL void search_slices(IN(Chunk, query), IN(Chunk, train), int slices, OUT(in
         for (int r = 0; r < ROWS_AT_ONCE; ++r)
             if (row + r < end) offer(distances, rows, sums[r], row + r);
     }
+#endif
     UNROLL
     for (int i = 0; i < K; ++i) AT(found, y * K + i, x) = (int2)(rows[i], as_int(distances[i]));
 }
