@@ -1,17 +1,42 @@
-"""Times windows of size 101 beside size 7, and the largest Gaussian and median."""
+"""Times windows of size 101 beside size 7, and then large filters and medians at 4K."""
 
 import functools
+import statistics
 import sys
 
 import cv2
 import numpy
-from timing import compare, microseconds
+from timing import compare, in_turn, microseconds
 
 import cloom
 
 
 def run(pipeline: cloom.Pipeline, image: cloom.Image) -> None:
     cloom.evaluate(pipeline(image))
+
+
+def time_filters() -> None:
+    rng = numpy.random.default_rng(0)
+    rgb = rng.integers(0, 256, (2160, 3840, 3), numpy.uint8)
+    gray = rgb[..., 0].copy()
+    small, large = (f"filter_2d({(rng.random((side, side)) * 2 / side**2).tolist()})" for side in (9, 31))
+    for title, text, array in [
+        ("filter_2d 9x9", small, gray),
+        ("filter_2d 31x31, f32", large, gray.astype(numpy.float32)),
+        ("gaussian_blur(21), RGB", "gaussian_blur(21)", rgb),
+        *(
+            (text, text, gray)
+            for text in (
+                "gaussian_blur(61, 10)",
+                "gaussian_blur(0, 50)",
+                "median_blur(15)",
+                "median_blur(31)",
+            )
+        ),
+    ]:
+        work = functools.partial(run, cloom.Pipeline(text), cloom.Image(array))
+        times = in_turn({0: work}, 31 if microseconds(work) < 10000 else 5)[0]
+        print(f"{title:24} at 3840x2160: {statistics.median(times):9.0f} us")
 
 
 def main() -> None:
@@ -35,10 +60,7 @@ def main() -> None:
                 f"{name:9} {channels} channels: size 7 {times.ours_us:7.0f} us, "
                 f"size 101 {times.theirs_us:7.0f} us ({kernels}) {times.ratio:5.2f} x"
             )
-    gray = cloom.Image(numpy.ascontiguousarray(photo[..., 0]))
-    for text in ("gaussian_blur(0, 50)", "median_blur(31)"):
-        took = microseconds(functools.partial(run, cloom.Pipeline(text), gray))
-        print(f"{text}, 1 channel, one run: {took / 1000:.1f} ms")
+    time_filters()
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ LineTiling tiling_on_a_gpu(std::int64_t lines, int points, std::size_t line_byte
 }
 
 FftPlan plan_for(const FftPass& pass, bool correlates, bool is_cpu) {
-    FftPlan plan(pass.length, is_real(pass.from) || is_real(pass.to), !is_cpu && !getenv("NO_MERGE"));
+    FftPlan plan(pass.length, is_real(pass.from) || is_real(pass.to), !is_cpu);
     if (pass.from == LineForm::cosines || pass.to == LineForm::cosines) plan.add_cosines(pass.is_inverse);
     if (pass.is_scrambled || correlates) plan.keep_order();
     // Half a spectrum has each frequency once, where the whole has it twice.
@@ -93,7 +93,7 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
                     static_cast<int>(pass.from), static_cast<int>(pass.to),
                     static_cast<int>(pass.is_inverse ? pass.layout : SpectrumLayout::plain),
                     static_cast<int>(stored), plan.uses_chirp(), plan.radices(),
-                    !limits.is_cpu && plan.padded() % 64 == 0 && !getenv("NO_SWIZZLE"), response != nullptr));
+                    !limits.is_cpu && plan.padded() % 64 == 0, response != nullptr));
     node.loads_once();
     if (is_along_rows) node.allow_bands({});
     if (response != nullptr) node.allow_bands({step, pass.length});

@@ -292,11 +292,6 @@ std::optional<Reach> best_tile(const plan::Group& group, const graph::Graph& gra
     // Drivers keep a little for themselves.
     constexpr std::uint64_t reserved_bytes = 64;
     const std::uint64_t room = usable_local_memory(limits);
-    if (const char* e = getenv("CLOOM_TILE"); e && *e) {
-        Reach t;
-        sscanf(e, "%dx%d", &t.x, &t.y);
-        if (lay_out(group, graph, t).bytes + reserved_bytes <= room) return t;
-    }  // EXPERIMENT
     std::optional<Reach> best;
     double least = 0;
     for (const int width : {16, 32, 64, 128, 256}) {
