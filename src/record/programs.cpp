@@ -74,18 +74,19 @@ std::vector<std::shared_ptr<const Program>> ProgramCache::get(std::span<const Or
     std::vector<std::shared_ptr<const Program>> programs(orders.size());
     std::vector<std::exception_ptr> errors(orders.size());
     std::atomic<std::size_t> next = 0;
-    in_parallel(std::min<std::size_t>(orders.size(),
-                                      std::clamp(std::thread::hardware_concurrency(), 2U, most_builds)),
-                [&](std::size_t) {
-                    for (std::size_t i = 0; (i = next++) < orders.size();) {
-                        try {
-                            programs[i] = get(orders[i]);
-                        } catch (...) {
-                            errors[i] = std::current_exception();
-                            next = orders.size();
-                        }
-                    }
-                });
+    const unsigned threads = context_.hardware().quirks.builds_one_at_a_time
+                                 ? 1
+                                 : std::clamp(std::thread::hardware_concurrency(), 2U, most_builds);
+    in_parallel(std::min<std::size_t>(orders.size(), threads), [&](std::size_t) {
+        for (std::size_t i = 0; (i = next++) < orders.size();) {
+            try {
+                programs[i] = get(orders[i]);
+            } catch (...) {
+                errors[i] = std::current_exception();
+                next = orders.size();
+            }
+        }
+    });
     for (const std::exception_ptr& error : errors) {
         if (error) std::rethrow_exception(error);
     }

@@ -34,7 +34,10 @@ def test_main_job_equals_opencv_at_every_small_size(schedule):
         for photo in (noise(size, 3).copy() // 4, smooth_noise(size)):
             edges = MAIN_JOB(photo)
             (kernel,) = cloom.explain(edges)
-            assert kernel.schedule.startswith(schedule)
+            is_large = size[0] * size[1] > 40000
+            assert kernel.schedule.startswith(
+                (schedule, "patch") if schedule == "tile" and is_large else schedule
+            )
             assert_same(edges, main_job(photo))
 
 

@@ -51,6 +51,7 @@ LineTiling tiling_on_a_gpu(std::int64_t lines, int points, std::size_t line_byte
     return tiling;
 }
 
+/// The stages follow the hardware and not the schedule, which must change no bit.
 FftPlan plan_for(const FftPass& pass, bool correlates, bool is_cpu) {
     FftPlan plan(pass.length, is_real(pass.from) || is_real(pass.to), !is_cpu);
     if (pass.from == LineForm::cosines || pass.to == LineForm::cosines) plan.add_cosines(pass.is_inverse);
@@ -75,7 +76,7 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
     const int lines = pass.lines > 0 ? pass.lines : is_along_rows ? size.height : size.width;
     const Type type = src.type();
     const DeviceLimits limits = detail::limits_for(src);
-    const FftPlan plan = plan_for(pass, response != nullptr, limits.is_cpu);
+    const FftPlan plan = plan_for(pass, response != nullptr, detail::is_on_a_cpu(src));
     const std::size_t line_bytes = (static_cast<std::size_t>(plan.padded()) + 1) * 2 * size_of(type);
     const LineTiling tiling = limits.is_cpu
                                   ? tiling_on_a_cpu(lines, line_bytes, type)

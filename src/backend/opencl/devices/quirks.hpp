@@ -8,7 +8,7 @@ namespace cloom::runtime {
 struct Quirks {
     /// Oclgrind 21.10 optimises to LLVM intrinsics, such as `llvm.abs`, that it then cannot run.
     bool fails_when_optimised = false;
-    /// Oclgrind 21.10 crashes when two threads build at once.
+    /// Oclgrind 21.10 crashes when one thread builds while another builds or makes a kernel.
     bool builds_one_at_a_time = false;
     /// Mesa's llvmpipe silently ends a work-item's loops after 65,535 turns in all. It runs work-items in
     /// lanes, as a GPU does, so it gets a GPU's short ones.
