@@ -97,10 +97,10 @@ KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
         UNROLL
         for (int r = 0; r < ROWS; ++r)
             if (got[r + 2] != 0) atomic_or(STATE((top + r) * runs.x + column), got[r + 2]);
-        FOR_PLACES_AROUND(r, side)
-        spills[r < 0      ? 0
-               : r < ROWS ? 1
-                          : 2][side] |= seeds[r + 1][side] & ~known[r + 1][side];
+        FOR_PLACES_AROUND(r, side) {
+            const int band = r < 0 ? 0 : r < ROWS ? 1 : 2;
+            spills[band][side] |= seeds[r + 1][side] & ~known[r + 1][side];
+        }
         // A tile that waits already will find its seeds, since it leaves its list before it reads them.
         UNROLL
         for (int i = 0; i < 9; ++i) {
