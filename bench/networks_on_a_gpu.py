@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 os.environ["OPENCV_DNN_OPENCL_ALLOW_ALL_DEVICES"] = "1"
 
@@ -23,10 +23,14 @@ import cloom
 sys.path.append(str(ROOT / "scripts"))
 with_random_weights = importlib.import_module("export_models").with_random_weights
 
-PRECISIONS = {"f32": (torch.float32, torch.contiguous_format), "f16": (torch.float16, torch.channels_last)}
+Precision = Literal["f32", "f16"]
+PRECISIONS: dict[Precision, Any] = {
+    "f32": (torch.float32, torch.contiguous_format),
+    "f16": (torch.float16, torch.channels_last),
+}
 
 
-def in_pytorch(model: Any, images: Pixels, precision: str) -> dict[str, Work]:
+def in_pytorch(model: Any, images: Pixels, precision: Precision) -> dict[str, Work]:
     dtype, layout = PRECISIONS[precision]
     model.cuda().to(dtype, memory_format=layout)
     held = torch.from_numpy(images).cuda().to(dtype, memory_format=layout)
@@ -53,7 +57,7 @@ def in_opencv(path: Path, images: Pixels) -> tuple[str, Work]:
     return names[best], best
 
 
-def line_for(model: Any, path: Path, precision: str, batch: int) -> list[str]:
+def line_for(model: Any, path: Path, precision: Precision, batch: int) -> list[str]:
     images = numpy.random.default_rng(0).standard_normal((batch, 3, 224, 224), numpy.float32)
     expected = model.cuda().float()(torch.from_numpy(images).cuda()).cpu().numpy()
     start = time.perf_counter()
