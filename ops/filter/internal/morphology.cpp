@@ -37,13 +37,11 @@ std::vector<int> nested_reaches(const List& cells, Size size, Size anchor) {
     if (size.width != 2 * anchor.width + 1 || size.height != 2 * anchor.height + 1 ||
         std::ssize(cells.numbers) < least_cells || std::max(size.width, size.height) > largest_side)
         return {};
-    const auto row = [&](int y) {
-        return std::span(cells.numbers)
-            .subspan(static_cast<std::size_t>(y * size.width), static_cast<std::size_t>(size.width));
-    };
     std::vector<int> reaches;
-    for (int y = anchor.height; y < size.height; ++y)
-        reaches.push_back(static_cast<int>(std::ranges::count(row(y), 1)) / 2);
+    for (int y = anchor.height; y < size.height; ++y) {
+        const auto row = cells.numbers.begin() + std::ptrdiff_t{y} * size.width;
+        reaches.push_back(static_cast<int>(std::count(row, row + size.width, 1)) / 2);
+    }
     for (int i = 0; i < size.width * size.height; ++i) {
         const bool is_inside =
             std::abs(i % size.width - anchor.width) <= reaches[std::abs(i / size.width - anchor.height)];

@@ -113,7 +113,7 @@ private:
             body(lane);
             code_.store(totals[lane], total_);
         });
-        code_.loop("round", {1, std::bit_width(static_cast<unsigned>(lanes)), 1, ir::not_unrolled},
+        code_.loop("round", {1, std::countr_zero(static_cast<unsigned>(lanes)) + 1, 1, ir::not_unrolled},
                    [&](const Expr& round) {
                        const Expr apart = code_.let("apart", lanes >> round);
                        code_.barrier();
@@ -240,8 +240,9 @@ private:
 
 int crew_size(const graph::Call& call, const DeviceLimits& limits) {
     constexpr std::uint64_t most_lanes = 128;
-    return static_cast<int>(std::clamp<std::uint64_t>(
-        std::bit_floor(limits.local_memory_bytes / 2 / partial_bytes(call)), 1, most_lanes));
+    std::uint64_t lanes = most_lanes;
+    while (lanes > 1 && 2 * lanes * partial_bytes(call) > limits.local_memory_bytes) lanes /= 2;
+    return static_cast<int>(lanes);
 }
 
 std::size_t partial_bytes(const graph::Call& call) {
