@@ -79,6 +79,16 @@ def test_half_precision_is_a_choice(tmp_path):
 
 
 @pytest.mark.parity
+@pytest.mark.parametrize("schedule", [None, "other"])
+def test_a_depthwise_block_in_half_precision(tmp_path):
+    text = """(float[1, 12, 9, 11] x) => (float[1, 20, 9, 11] y) {
+        d = Conv<group=12, pads=[1, 1, 1, 1]>(x, each) r = Relu(d) y = Conv(r, mix) }"""
+    path = saved(tmp_path, text, each=weights(12, 1, 3, 3), mix=weights(20, 12, 1, 1))
+    network = cloom.Network(path, precision="f16")
+    assert_agrees(path, normal(1, 12, 9, 11), within=2e-3, network=network)
+
+
+@pytest.mark.parity
 @meets("infer")
 @cover(type=[*DTYPES, "bool"], schedule=[None])
 def test_each_type_goes_through(type, tmp_path):
