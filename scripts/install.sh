@@ -20,7 +20,7 @@ install_packages() {
 install_python_packages() {
     install_packages python3-dev python3-venv
     cmp -s scripts/requirements.txt .venv/requirements.txt && return
-    python3 -m venv .venv
+    python3 -m venv --clear .venv
     .venv/bin/pip install --quiet --requirement scripts/requirements.txt
     cp scripts/requirements.txt .venv/requirements.txt
 }

@@ -15,10 +15,12 @@ test_sanitized() {
     # TSan cannot follow OpenCV's thread pool, and reports races in it.
     export OPENCV_FOR_THREADS_NUM=1
     build_for_tests "$name"
-    export CXXFLAGS=-fsanitize=thread
-    [[ $name == tsan ]] || CXXFLAGS=-fsanitize=address,undefined
+    export CXXFLAGS=-fsanitize=address,undefined
+    local marks="not apart"
+    # A parity test starts no thread that the other tests do not.
+    [[ $name == asan ]] || CXXFLAGS=-fsanitize=thread marks+=" and not parity"
     CLOOM_TEST_BUILD=$PWD/build-$name LD_PRELOAD="$(g++ -print-file-name="lib$name.so") libstdc++.so.6" \
-        run_pytest -o pythonpath="build-$name/python tests/support" -k "not oclgrind" "$@"
+        run_pytest -o pythonpath="build-$name/python tests/support" -m "$marks" -k "not oclgrind" "$@"
 }
 
 # The parity tests, with this driver alone.

@@ -97,11 +97,10 @@ def cover(**options):
         return pytest.mark.parametrize("schedule", SCHEDULES)
     rng = random.Random(str(options))
     schedules = options.pop("schedule", [None, "other"])
+    cases = [[*case, schedules[0]] for case in each_value(rng, options.values())]
+    cases += [[*each_value(rng, options.values())[0], schedule] for schedule in schedules[1:]]
     if WIDE:
-        cases = each_pair(rng, [*options.values(), schedules])
-    else:
-        cases = [[*case, schedules[0]] for case in each_value(rng, options.values())]
-        cases += [[*each_value(rng, options.values())[0], schedule] for schedule in schedules[1:]]
+        cases += other_pairs(rng, [*options.values(), schedules], cases)
     groups = [name.split("_and_") for name in [*options, "schedule"]]
     return pytest.mark.parametrize(
         [name for group in groups for name in group],
@@ -124,13 +123,16 @@ def each_value(rng, columns):
     return [[column[i] for column in filled] for i in range(count)]
 
 
-def each_pair(rng, columns):
+def other_pairs(rng, columns, known):
+    """Cases for the pairs that the known ones lack. Both runs then share the driver's cache of programs."""
     everything = list(itertools.product(*(range(len(values)) for values in columns)))
 
     def pairs(case):
         return set(itertools.combinations(enumerate(case), min(2, len(case))))
 
     missing = set().union(*map(pairs, everything))
+    for case in known:
+        missing -= pairs([values.index(value) for values, value in zip(columns, case, strict=True)])
     cases = []
     while missing:
         case = max(
