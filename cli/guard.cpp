@@ -17,7 +17,10 @@ std::string identity(const fs::path& path) {
 }  // namespace
 
 Guard::Guard(const Options& options, const std::vector<Task>& tasks) : options_(options) {
-    for (const Task& task : tasks) inputs_.insert(identity(task.input));
+    for (const Task& task : tasks) {
+        inputs_.insert(identity(task.input));
+        for (const std::string& other : task.others) inputs_.insert(identity(other));
+    }
     for (const std::string& text : options.named_inputs)
         inputs_.insert(identity(split_assignment(text)->file));
     for (const std::string& file : options.operator_files) inputs_.insert(identity(file));

@@ -1,5 +1,7 @@
 #include "job.hpp"
 
+#include "detail/pipelines.hpp"
+
 #include <cloom/io.hpp>
 
 #include <fmt/format.h>
@@ -27,6 +29,20 @@ std::map<std::string, Image> Job::inputs_with(const Image& main) const {
     std::map<std::string, Image> all = inputs;
     all.insert_or_assign("in", main);
     return all;
+}
+
+void Job::load_others(const std::string& first, std::span<const std::string> rest,
+                      const LoadOptions& loading) {
+    files = {first};
+    files.insert(files.end(), rest.begin(), rest.end());
+    for (const std::string& file : rest) others.push_back(load(file, loading));
+}
+
+Pipeline::Results Job::apply(const std::map<std::string, Image>& images) const {
+    if (others.empty()) return pipeline.apply(images);
+    std::vector<Image> all{images.at("in")};
+    all.insert(all.end(), others.begin(), others.end());
+    return detail::apply_to_all(pipeline, all, files, images);
 }
 
 std::vector<std::string> inputs_in(const Options& options) {

@@ -17,7 +17,12 @@ struct Job {
     EvaluateOptions evaluation;
     enum class Printing { text, json, json_lines } printing = Printing::text;
     std::optional<Labels> labels = {};
+    /// For a pipeline that takes all the inputs: those after `in`, and the files of them all.
+    std::vector<Image> others = {};
+    std::vector<std::string> files = {};
 
+    void load_others(const std::string& first, std::span<const std::string> rest, const LoadOptions& loading);
+    Pipeline::Results apply(const std::map<std::string, Image>& images) const;
     std::map<std::string, Image> inputs_with(const Image& main) const;
 };
 

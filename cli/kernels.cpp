@@ -1,5 +1,6 @@
 // `explain`, `bench` and `warm`: the commands that are about a pipeline's kernels.
 #include "base/fail.hpp"
+#include "detail/pipelines.hpp"
 #include "guard.hpp"
 #include "json.hpp"
 #include "samples.hpp"
@@ -14,16 +15,18 @@ namespace {
 /// Of a video, it takes the first frame.
 Job job_on_one_image(const Options& options) {
     const std::vector<std::string> inputs = inputs_in(options);
-    if (inputs.size() > 1)
+    Job job = prepare_job(options);
+    if (inputs.size() > 1 && !detail::takes_all_inputs(job.pipeline))
         refuse(
             "expected one input, but '{}' follows '{}'; quote the pipeline, and give further inputs with "
             "--with NAME=FILE",
             inputs[1], inputs[0]);
-    Job job = prepare_job(options);
-    admit({inputs.empty() ? "" : inputs.front(), {}}, options);
-    for (const std::string& input : inputs)
-        job.inputs = job.inputs_with(is_video(input, options) ? first_frame(input, options)
-                                                              : load(input, options.loading));
+    const std::string first = inputs.empty() ? "" : inputs.front();
+    admit({first, {}, inputs}, options);
+    if (inputs.empty()) return job;
+    job.inputs = job.inputs_with(is_video(first, options) ? first_frame(first, options)
+                                                          : load(first, options.loading));
+    job.load_others(first, std::span(inputs).subspan(1), options.loading);
     return job;
 }
 
@@ -38,13 +41,13 @@ Json to_json(const KernelReport& kernel) {
 double time_with_transfers(const Job& job, int repeats) {
     std::map<std::string, HostImage> sources;
     for (const auto& [name, image] : job.inputs) sources.emplace(name, image);
-    const std::vector<Image> first = job.pipeline.apply(job.inputs).outputs;
+    const std::vector<Image> first = job.apply(job.inputs).outputs;
     evaluate(first, job.evaluation);
     std::vector<HostImage> targets(first.begin(), first.end());
     return median_microseconds(repeats, [&] {
         std::map<std::string, Image> inputs;
         for (auto& [name, source] : sources) inputs.emplace(name, Image(source.view()));
-        const std::vector<Image> outputs = job.pipeline.apply(inputs).outputs;
+        const std::vector<Image> outputs = job.apply(inputs).outputs;
         evaluate(outputs, {.fuse = job.evaluation.fuse, .wait = false, .check = job.evaluation.check});
         for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i].read(targets[i].view());
     });
@@ -54,7 +57,7 @@ std::vector<KernelReport> time_kernels(const Job& job, int repeats) {
     std::vector<KernelReport> kernels;
     std::vector<std::vector<double>> times;
     for (int i = 0; i < repeats; ++i) {
-        kernels = profile(job.pipeline.apply(job.inputs).outputs, job.evaluation);
+        kernels = profile(job.apply(job.inputs).outputs, job.evaluation);
         times.resize(kernels.size());
         for (std::size_t k = 0; k < kernels.size(); ++k) times[k].push_back(kernels[k].microseconds);
     }
@@ -70,8 +73,7 @@ double gigabytes_per_second(const KernelReport& kernel) {
 
 void explain(const Options& options) {
     const Job job = job_on_one_image(options);
-    const std::vector<KernelReport> kernels =
-        cloom::explain(job.pipeline.apply(job.inputs).outputs, job.evaluation);
+    const std::vector<KernelReport> kernels = cloom::explain(job.apply(job.inputs).outputs, job.evaluation);
     if (options.json) {
         Json list = Json::array();
         for (const KernelReport& kernel : kernels) {
@@ -97,14 +99,15 @@ void explain(const Options& options) {
 
 void warm(const Options& options) {
     const Job job = job_on_one_image(options);
-    job.pipeline.warm(job.inputs, job.evaluation);
+    job.others.empty() ? job.pipeline.warm(job.inputs, job.evaluation)
+                       : evaluate(job.apply(job.inputs).outputs, job.evaluation);
     fmt::print("programs built for {}: {}; already in the cache: {}\n", Device().info().name,
                counters().programs_built, counters().programs_loaded);
 }
 
 void bench(const Options& options) {
     const Job job = job_on_one_image(options);
-    const auto compute = [&] { evaluate(job.pipeline.apply(job.inputs).outputs, job.evaluation); };
+    const auto compute = [&] { evaluate(job.apply(job.inputs).outputs, job.evaluation); };
     const double cold_ms = median_microseconds(1, compute) / 1000;
     const Counters after_cold = counters();
     const double median_us = median_microseconds(options.repeats, compute);

@@ -69,7 +69,8 @@ void describe(const OperatorInfo& op) {
     std::string details;
     bool piped = false;
     for (const ParameterInfo& parameter : op.parameters) {
-        if (parameter.kind == "image" && !std::exchange(piped, true)) continue;
+        if ((parameter.kind == "image" || parameter.kind == "images") && !std::exchange(piped, true))
+            continue;
         heads.push_back(with_default(parameter));
         details += fmt::format("  {:<14} {}{}({})\n", parameter.name, parameter.description,
                                parameter.description.empty() ? "" : " ", allowed_values(parameter));

@@ -1,6 +1,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "batch.hpp"
+#include "detail/pipelines.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "results.hpp"
@@ -26,7 +27,8 @@ public:
     std::vector<Rows> rows_of(const Task& task, const Pipeline::Results& results, const Job& job) const {
         std::vector<Rows> rows;
         for (const Assignment& output : outputs_)
-            rows.emplace_back(output, results, job, task.input.empty() ? "" : "file", task.input);
+            rows.emplace_back(output, results, job, task.input.empty() || !task.others.empty() ? "" : "file",
+                              task.input);
         return rows;
     }
 
@@ -58,8 +60,7 @@ std::string do_task(const Task& task, const Job& job, const Options& options, bo
     std::optional<io::Loaded> input;
     if (io::is_animation(task.input)) fail("it is an animation; give it as the only input");
     if (!task.input.empty()) input = io::load_with_info(task.input, options.loading);
-    const Pipeline::Results results =
-        job.pipeline.apply(input ? job.inputs_with(input->photo.image) : job.inputs);
+    const Pipeline::Results results = job.apply(input ? job.inputs_with(input->photo.image) : job.inputs);
     if (task.outputs.empty() && tables.is_empty()) return statistics_in(results, job, task.input);
     std::vector<Rows> rows = tables.rows_of(task, results, job);
     for (const Assignment& output : task.outputs) {
@@ -90,16 +91,18 @@ void run(const Options& options) {
         refuse(
             "--labels is for what is printed or goes to a .csv file; to draw names, use "
             "draw_detections(labels=...)");
-    const Job job = prepare_job(options);
+    Job job = prepare_job(options);
     const std::vector<std::string> inputs = inputs_in(options);
     if (inputs.size() == 1 && is_video(inputs.front(), options))
         return run_video(job, inputs.front(), options);
     if (!options.raw.empty()) refuse("--raw takes one file, or '-'");
     if (!options.rate.empty() || !options.codec.empty())
         refuse("--rate and --codec need a video as the only input");
-    const std::vector<Task> tasks = tasks_for(options);
+    const bool takes_all = is_batch(options) && detail::takes_all_inputs(job.pipeline);
+    const std::vector<Task> tasks = takes_all ? task_for_all(options) : tasks_for(options);
+    if (takes_all && !tasks.empty()) job.load_others(tasks[0].input, tasks[0].others, options.loading);
     Tables tables(options, tasks);
-    if (is_batch(options)) {
+    if (is_batch(options) && !takes_all) {
         const auto work = [&](const Task& task) {
             const std::string text = do_task(task, job, options, true, tables);
             return options.jsonl ? text : with_name(text, task.input);

@@ -152,4 +152,20 @@ std::vector<Task> tasks_for(const Options& options) {
     return tasks;
 }
 
+std::vector<Task> task_for_all(const Options& options) {
+    const std::vector<Found> found = Search(options).run();
+    Task task{found.front().path.string(), outputs_in(options)};
+    for (const Found& other : std::span(found).subspan(1)) task.others.push_back(other.path.string());
+    for (const Assignment& output : task.outputs) {
+        if (names_folder(output.file) || output.file == "-")
+            refuse(
+                "the pipeline makes one result of all the inputs, so the output needs a file's name, but is "
+                "'{}'",
+                output.file);
+    }
+    Guard guard(options, {task});
+    guard.admit_tables();
+    return guard.admit(task, false) ? std::vector{task} : std::vector<Task>();
+}
+
 }  // namespace cloom::cli

@@ -40,6 +40,7 @@ bool is_optional(const Slot& slot) {
 
 std::string plain_type(const Slot& slot) {
     if (slot.numbers) return "ImageOrNumbers";
+    if (slot.is_several) return "std::vector<Image>";
     switch (slot.role) {
         case Role::integer: return slot.is_flag ? "bool" : "int";
         case Role::list: return "List";
@@ -154,19 +155,23 @@ std::string image_overload(const Definition& op) {
 std::string typed_function(const Library& library, const Definition& op, std::string_view space) {
     std::vector<std::string> values;
     for (const Slot& slot : parameters(op)) {
+        if (slot.is_several) continue;
         const std::string choices =
             slot.role == Role::choice ? fmt::format(", {{\"{}\"}}", fmt::join(slot.choices, "\", \"")) : "";
         values.push_back(fmt::format("{{\"{}\", detail::to_value({}{})}}", slot.name, slot.name, choices));
     }
+    std::string arguments = fmt::format("{{{}}}", fmt::join(values, ", "));
+    if (op.takes_several())
+        arguments = fmt::format("detail::after_images({}, {})", op.slots[0].name, arguments);
     std::vector<std::string> results(op.results.size());
     for (std::size_t i = 0; i < results.size(); ++i) results[i] = fmt::format("results[{}]", i);
     if (op.any_results) results = {"results.begin()", "results.end()"};
     return fmt::format(
         "\nnamespace {} {{\n{} {{\n{}    static const auto* const built_in = new "
         "Operator(detail::builtin_operator(\"{}\"));\n"
-        "    const auto results = built_in->apply({{{}}});\n    return {{{}}};\n}}\n}}\n",
+        "    const auto results = built_in->apply({});\n    return {{{}}};\n}}\n}}\n",
         space, signature(op, false), library.is_core() ? "" : fmt::format("    {}();\n", library.adder()),
-        op.name, fmt::join(values, ", "), fmt::join(results, ", "));
+        op.name, arguments, fmt::join(results, ", "));
 }
 
 /// The composite's own C++ type for a slot: a type parameter is resolved before it is called.

@@ -27,6 +27,7 @@ TYPES = {
     "size": "int | Sequence[int]",
     "text": "str",
     "list": "_Array",
+    "images": "Sequence[_Array] | _Array",
 }
 # How the calls start that cloom/_spellings.py allows besides.
 OTHER_SPELLINGS = {

@@ -22,6 +22,10 @@ SUBJECTS = {
     "features": "Vision: features",
     "shapes": "Vision: shapes",
     "motion": "Vision: motion",
+    "detection": "Vision: detection",
+    "tracking": "Vision: tracking",
+    "photo": "Vision: photography",
+    "stitching": "Vision: stitching",
     "contours": "Vision: contours",
     "regions": "Vision: regions",
     "calibration": "Vision: matrices and lenses",
@@ -76,7 +80,7 @@ def in_words(bound: Entry) -> str:
 
 
 def section(op: Entry) -> str:
-    parameters = op["parameters"][op["parameters"][0]["kind"] == "image" :]
+    parameters = op["parameters"][op["parameters"][0]["kind"] in ("image", "images") :]
     call = f"({', '.join(map(with_default, parameters))})" if parameters else ""
     results = f" Gives {', '.join(op['results'])}." if len(op["results"]) > 1 else ""
     origin = f"OpenCV's `{op['opencv_name']}`" if op["opencv_name"] else "Not in OpenCV"

@@ -49,7 +49,8 @@ struct Argument {
 /// One input or parameter of an operator.
 struct ParameterInfo {
     std::string name;
-    /// "image", "image or numbers", "table", "list", "integer", "number", "flag", "size", "choice" or "text".
+    /// "image", "images", "image or numbers", "table", "list", "integer", "number", "flag", "size", "choice"
+    /// or "text".
     std::string kind;
     std::string description;
     bool required = true;
@@ -113,7 +114,8 @@ public:
         return only_result(apply({to_argument(values)...}));
     }
 
-    /// Checks the arguments and returns the lazy results.
+    /// Checks the arguments and returns the lazy results. A parameter of the kind "images" gets all the
+    /// images that come first, or that have its name.
     std::vector<Image> apply(const std::vector<Argument>& arguments) const;
 
 private:

@@ -58,6 +58,7 @@ public:
     std::string first_eager_step() const;
 
 private:
+    friend struct pipeline::Program;
     std::shared_ptr<const pipeline::Program> program_;
 };
 

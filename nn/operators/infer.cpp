@@ -16,12 +16,8 @@ std::shared_ptr<const nn::Network> network_in(const std::filesystem::path& path,
     // Never destroyed, like the contexts that their weights lie on.
     static auto* const networks = new Lru<std::shared_ptr<const nn::Network>>(4);
     static std::mutex mutex;
-    // A file that cannot be read gets its message from the reader.
-    std::error_code ignored;
-    std::string key;
-    append_items(key, std::filesystem::absolute(path, ignored).native());
-    append_bytes(key, std::filesystem::last_write_time(path, ignored),
-                 std::filesystem::file_size(path, ignored), options.precision);
+    std::string key = detail::file_stamp(path);
+    append_bytes(key, options.precision);
     for (const Operator& op : options.operators) append_bytes(key, detail::identity_of(op));
     const std::scoped_lock lock(mutex);
     return networks->get(key, [&] { return std::make_shared<const nn::Network>(path, options); });

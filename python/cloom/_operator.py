@@ -59,6 +59,7 @@ class Operator:
         # None for a built-in.
         self._source = source
         self._kinds = {each.name: each.kind for each in parameters}
+        self._several = next((each.name for each in parameters if each.kind == "images"), None)
         self._has_one_result = len(native.results) == 1
         self._spelling = SPELLINGS.get(native.name) if source is None else None
         self.__name__ = native.name
@@ -111,8 +112,18 @@ class Operator:
         # A launch takes 10 us, so the usual call must not spend 5 here.
         if not kwargs and _PLAIN.issuperset(map(type, args)):
             return [("", float(value) if type(value) is int else value) for value in args]
+        names = list(self._kinds)
+        if self._several and (args or self._several in kwargs):
+            first, *rest = args or [kwargs.pop(self._several)]
+            images = first if isinstance(first, list | tuple) else [first]
+            # An image that came next in order would be taken for one of them.
+            if rest and isinstance(rest[0], Image):
+                rest[0] = numpy.asarray(rest[0])
+            args, names = (*images, *rest), [self._several] * len(images) + names[1:]
+            if not images:
+                raise UsageError(f"{self.__name__}: {self._several} is empty")
         device = device_among([*args, *kwargs.values()])
-        in_order = zip_longest(args, list(self._kinds)[: len(args)], fillvalue="")
+        in_order = zip_longest(args, names[: len(args)], fillvalue="")
         arguments = [("", self._value(name, value, device)) for value, name in in_order]
         return arguments + [(name, self._value(name, value, device)) for name, value in kwargs.items()]
 
@@ -124,7 +135,9 @@ class Operator:
             return os.fspath(value)
         if kind == "choice" and isinstance(value, type | numpy.dtype):
             return _core.type_name(numpy.dtype(value))
-        is_array = kind == "image" or (kind == "image or numbers" and not isinstance(value, list | tuple))
+        is_array = kind in ("image", "images") or (
+            kind == "image or numbers" and not isinstance(value, list | tuple)
+        )
         if is_array and (value.ndim > 0 if isinstance(value, numpy.ndarray) else _is_array(value)):
             return as_image(value, device)
         try:

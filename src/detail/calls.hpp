@@ -2,6 +2,7 @@
 
 #include "cloom/operator.hpp"
 
+#include <filesystem>
 #include <functional>
 #include <map>
 
@@ -37,6 +38,15 @@ CLOOM_API const std::map<std::string, Image>& further_inputs();
 
 /// For such a composite, the user's own operators in the pipeline that calls it.
 CLOOM_API std::vector<Operator> pipeline_operators();
+
+/// What a composite whose first input is `Images` has been given. They have one type and the same channels.
+CLOOM_API const std::vector<Image>& several_images();
+
+/// What a message calls the one of those with this index: its file, if the command has read it.
+CLOOM_API std::string name_of_image(std::size_t index);
+
+/// Bytes that change when the file does, as a key for what has been read from it.
+CLOOM_API std::string file_stamp(const std::filesystem::path& path);
 
 /// It tells an operator's definition from every other.
 CLOOM_API std::uint64_t identity_of(const Operator& op);

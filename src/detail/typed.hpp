@@ -1,5 +1,6 @@
 #pragma once
 
+#include "detail/calls.hpp"
 #include "graph/call.hpp"
 
 #include <cloom/operator.hpp>
@@ -58,12 +59,20 @@ Value to_value(const std::optional<Enum>& choice, std::initializer_list<const ch
     return choice ? to_value(*choice, words) : Value();
 }
 
+inline std::vector<Argument> after_images(const std::vector<Image>& images, std::vector<Argument> arguments) {
+    for (auto image = images.rbegin(); image != images.rend(); ++image)
+        arguments.insert(arguments.begin(), {"", *image});
+    return arguments;
+}
+
 template <class T>
 T from_argument(const graph::Operand& operand, const Value* given) {
     if constexpr (std::is_same_v<T, std::string_view>) {
         return std::get<std::string>(*given);
     } else if constexpr (std::is_same_v<T, Image> || std::is_same_v<T, List>) {
         return std::get<T>(*given);
+    } else if constexpr (std::is_same_v<T, std::vector<Image>>) {
+        return several_images();
     } else if constexpr (std::is_same_v<T, ImageOrNumbers>) {
         ImageOrNumbers either = operand.value.x;
         if (given != nullptr && given->index() != 0) either.value = *given;

@@ -118,6 +118,8 @@ struct Slot {
     bool converts = false;
     /// A list that may be an array on the device instead.
     bool may_be_image = false;
+    /// A composite's first input, if it takes any number of images.
+    bool is_several = false;
     /// A user's argument that is an image only because the header says nothing of it.
     bool is_undeclared = false;
     /// The operator promises that, at positions inside the image, it reads nothing outside this table.
@@ -253,6 +255,7 @@ struct Definition {
     }
 
     bool reduces() const { return slots[results.front()].reduction != Reduction::none; }
+    bool takes_several() const { return slots.front().is_several; }
     bool scans() const { return scan.by != Reduction::none; }
     bool counts() const { return slots[results.front()].reduction == Reduction::count; }
 };

@@ -26,7 +26,7 @@ const std::map<std::string, std::vector<std::string>, std::less<>>& known_keys()
         {"reduce", {"by", "bins", "type"}},
         {"scan", {"by", "along"}},
         {"sampler", {"moves", "radius", "border", "type", "channels"}},
-        {"table", {"type", "fixed", "converts", "inside"}},
+        {"table", {"type", "fixed", "converts", "inside", "default"}},
         {"window", {"radius", "before", "after", "is", "weights", "border", "type"}},
     };
     return keys;

@@ -163,6 +163,7 @@ void read_composite_input(const SourceFile& file, const Definition& definition, 
                           const Entry* entry, Slot& slot) {
     slot.type = input_type(file, definition, entry);
     if (entry != nullptr) read_input(file, definition, *entry, 1, slot);
+    slot.is_several = type == "Images";
     slot.converts = type == "ImageOrNumbers";
     if (slot.converts && entry != nullptr && entry->key == "table") slot.role = Role::table;
     if (slot.converts && slot.role != Role::table) slot.numbers = slot.type;
@@ -176,6 +177,7 @@ void read_reader(const SourceFile& file, const Definition& definition, const Dec
                     slot.name);
     slot.type = input_type(file, definition, entry);
     if (entry == nullptr) return;
+    if (!(*entry)["default"].empty()) file.refuse((*entry)["default"], "a Table has no default");
     slot.fixed = has_flag(file, *entry, "fixed", "yes");
     slot.converts = has_flag(file, *entry, "converts", "yes");
     slot.moves = has_flag(file, *entry, "moves", "yes");

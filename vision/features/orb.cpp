@@ -1,4 +1,5 @@
 #include "features/fast.hpp"
+#include "internal/points.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -56,20 +57,38 @@ struct Pyramid {
     std::vector<float> scales;
 };
 
-Image atlas_of(const Image& src, const Pyramid& pyramid) {
-    WholeKernel node(src, {kernel_source("atlas.cl")});
-    const Array atlas = node.zeros(Type::u8, pyramid.size);
-    Image pixels = src;
-    for (const Pyramid::Level& level : pyramid.levels) {
-        if (level.top > 0)
-            pixels = cloom::resize(pixels, level.width, level.height, Interpolation::linear_exact);
-        const Size words{divide_up(level.width, 16), level.height};
-        node.launch("place_level", words, pixels, words, level.top, atlas);
+/// OpenCV's patterns keep within this, so a turned pair stays inside the margin.
+constexpr int farthest_in_a_pattern = 15;
+
+std::vector<std::int8_t> pairs_in(const ImageOrNumbers& pattern) {
+    std::vector<std::int8_t> pairs;
+    for (const std::vector<double>& row : rows_of("pattern", pattern, 4)) {
+        for (const double offset : row) {
+            if (std::abs(offset) > farthest_in_a_pattern || offset != std::floor(offset))
+                refuse_argument("pattern", "pattern must hold whole numbers from -{0} to {0}, but has {1}",
+                                farthest_in_a_pattern, offset);
+            pairs.push_back(static_cast<std::int8_t>(offset));
+        }
     }
-    return node.finish(atlas);
+    if (pairs.size() != 1024)
+        refuse_argument("pattern", "pattern must have 256 rows, but has {}", pairs.size() / 4);
+    return pairs;
 }
 
-Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features, int threshold) {
+Image levels_in_one(const Image& src, const Pyramid& pyramid) {
+    std::vector<Image> levels;
+    std::vector<Size> corners;
+    for (const Pyramid::Level& level : pyramid.levels) {
+        levels.push_back(levels.empty() ? src
+                                        : cloom::resize(levels.back(), level.width, level.height,
+                                                        Interpolation::linear_exact));
+        corners.emplace_back(0, level.top);
+    }
+    return atlas_of(levels, corners, pyramid.size);
+}
+
+Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features, int threshold,
+                   const Image& pairs) {
     const Device device = atlas.device();
     const auto count = static_cast<int>(pyramid.levels.size());
     const Image levels({pyramid.levels.data(), Type::i32, {4, count}}, device),
@@ -95,7 +114,7 @@ Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features,
                 orb_patch, centres, points, descriptors);
     node.launch("orient", {points.rows(), 1}, centres, atlas, points);
     node.launch("describe", {32, points.rows(), 16}, centres, points, cloom::gaussian_blur(atlas, 7, 2),
-                Image(compared_pairs(), device), descriptors);
+                pairs, descriptors);
     return node.finish({points, descriptors});
 }
 
@@ -104,7 +123,7 @@ Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features,
 /// Oriented corners at several scales, by level and then strongest first. A point is x, y, size, angle in
 /// degrees, measure and level, in f32; its descriptor is 32 bytes.
 /// @opencv ORB
-/// @bound always share=0.02 tie=1e-5  That is of the points, whose angles are within half a degree. A point may give way to one whose strength differs by that share. The descriptors compare other pixels than OpenCV's, so match them only with cloom's.
+/// @bound always share=0.02 tie=1e-5  That is of the points, whose angles are within half a degree. A point may give way to one whose strength differs by that share. The descriptors compare other pixels than OpenCV's, so they match those only with OpenCV's pattern.
 /// @columns points x y size angle strength level
 /// @types T = u8
 /// @channels 1
@@ -113,10 +132,13 @@ Images features_in(const Image& atlas, const Pyramid& pyramid, int max_features,
 /// @param scale_factor default=1.2 range=1.01..4  From one level to the next.
 /// @param levels default=8 range=1..32  Of the pyramid.
 /// @param fast_threshold default=20 range=0..255  As for fast.
-OP Images orb(const Image& src, int max_features, double scale_factor, int levels, int fast_threshold) {
+/// @table pattern default=auto  256 rows of x1, y1, x2 and y2: the pixels that each bit compares. It is cloom's own unless you say.
+OP Images orb(const Image& src, int max_features, double scale_factor, int levels, int fast_threshold,
+              const std::optional<ImageOrNumbers>& pattern) {
+    const Image pairs(pattern ? pairs_in(*pattern) : compared_pairs(), src.device());
     const Pyramid pyramid(size_of_picture("src", src), scale_factor, levels, max_features);
     if (!pyramid.levels.empty())
-        return joined(features_in(atlas_of(src, pyramid), pyramid, max_features, fast_threshold));
+        return joined(features_in(levels_in_one(src, pyramid), pyramid, max_features, fast_threshold, pairs));
     WholeKernel nothing(src, {});
     return joined(nothing.finish({nothing.list(Type::f32, 6, 1), nothing.list(Type::u8, 32, 1)}));
 }

@@ -1,6 +1,9 @@
 #include "internal/points.hpp"
 
 #include "base/samples.hpp"
+#include "detail/calls.hpp"
+
+#include <algorithm>
 
 namespace cloom::vision {
 
@@ -30,6 +33,31 @@ Image as_list(const ImageOrNumbers& given, const Image& like) {
     const std::int64_t rows = list.dims.size() > 1 ? list.dims.front() : 1;
     return Image(ConstView{list.numbers.data(), Type::f64, {std::ssize(list.numbers) / rows, rows}},
                  like.device());
+}
+
+std::vector<std::vector<double>> rows_of(const char* name, const ImageOrNumbers& given, std::size_t columns) {
+    List list;
+    if (const auto* image = std::get_if<Image>(&given.value)) {
+        forget_call();
+        list.dims = image->shape().dims();
+        image->view([&](const ConstView& view) {
+            for (std::int64_t row = 0; row < view.shape.height * view.shape.batch; ++row) {
+                for (int i = 0; i < columns_of(*image); ++i) list.numbers.push_back(number_at(view, row, i));
+            }
+        });
+    } else {
+        list = std::get<List>(given.value);
+    }
+    const std::size_t length =
+        list.numbers.size() / std::max<std::size_t>(list.dims.size() > 1 ? list.dims.front() : 1, 1);
+    if (length != columns)
+        refuse_argument(name, "{} must have rows of {} numbers, but has rows of {}", name, columns, length);
+    if (!std::ranges::all_of(list.numbers, [](double number) { return std::isfinite(number); }))
+        refuse_argument(name, "{} holds a number that is not finite", name);
+    std::vector<std::vector<double>> rows;
+    for (auto row = list.numbers.begin(); row != list.numbers.end(); row += std::ptrdiff_t(columns))
+        rows.emplace_back(row, row + std::ptrdiff_t(columns));
+    return rows;
 }
 
 }  // namespace cloom::vision

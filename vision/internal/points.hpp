@@ -44,4 +44,8 @@ Points finite_points_in(const ConstView& list);
 /// An argument that may be numbers, as an array on the device of `like`. A flat list becomes one row.
 Image as_list(const ImageOrNumbers& given, const Image& like);
 
+/// The same, as rows on the host. An array is computed for that, so the call is not remembered. A list of one
+/// axis is one row. Throws unless each row has `columns` finite numbers.
+std::vector<std::vector<double>> rows_of(const char* name, const ImageOrNumbers& given, std::size_t columns);
+
 }  // namespace cloom::vision

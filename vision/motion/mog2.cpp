@@ -19,10 +19,7 @@ OP Images mog2(const Image& src, const std::optional<Image>& model, int history,
     const Size size = size_of_picture("src", src);
     const int channels = src.shape().channels, per_mode = std::max(2 + channels, 4);
     const Size planes{size.width, size.height * (1 + 5 * per_mode) + 1};
-    const bool is_model = model && model->type() == Type::f32;
-    if (model &&
-        model->shape() != (is_model ? Shape{planes.width, planes.height, 1, src.shape().batch} : src.shape()))
-        refuse_argument("model", "model is not one that mog2 gave for frames of {}", describe(src.shape()));
+    const bool is_model = is_state("model", model, src, Type::f32, planes);
     WholeKernel node(src, {kernel_source("mog2.cl")},
                      fmt::format("CHANNELS={} PLANES={}", channels, per_mode));
     const Array mask = node.fused_result("mask", Type::u8, size), next_model = node.blank(Type::f32, planes);

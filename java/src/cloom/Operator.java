@@ -9,7 +9,8 @@ import java.util.Locale;
  * A built-in operator or one of your own. Both fuse alike.
  *
  * <p>An argument is an image, a number, a boolean, a word as a string or an enum, an array of numbers or of
- * such arrays, or null for the default.
+ * such arrays, or null for the default. An operator on several images, such as stitch, takes them first, one
+ * after another.
  */
 public final class Operator extends Handle {
     /** An argument that is given by name. */

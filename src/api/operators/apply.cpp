@@ -127,6 +127,40 @@ std::vector<Image> bind_with_further_inputs(const std::shared_ptr<const opdef::D
     return bind_and_record(op, own);
 }
 
+void check_like_first(const std::string& name, const std::vector<Image>& images) {
+    const Image &first = images.front(), &last = images.back();
+    const auto kind = [](const Image& image) {
+        const int channels = image.shape().channels;
+        return fmt::format("{} channel{} of {} on {}", channels, channels == 1 ? "" : "s",
+                           name_of(image.type()), image.device().info().name);
+    };
+    if (last.type() != first.type() || last.shape().channels != first.shape().channels ||
+        last.device() != first.device())
+        refuse_argument(name, "the {} must be of one kind, but {} has {}, and {} has {}", name,
+                        detail::name_of_image(0), kind(first), detail::name_of_image(images.size() - 1),
+                        kind(last));
+}
+
+/// The first of the images stands for them all when the call is bound.
+std::vector<Image> bind_with_several(const std::shared_ptr<const opdef::Definition>& op,
+                                     const std::vector<Argument>& arguments) {
+    const std::string& name = op->slots.front().name;
+    std::vector<Argument> own;
+    std::vector<Image> images;
+    bool are_leading = true;
+    for (const Argument& argument : arguments) {
+        const auto* image = std::get_if<Image>(&argument.value);
+        are_leading = are_leading && image != nullptr && argument.name.empty();
+        const bool is_one = are_leading || (image != nullptr && argument.name == name);
+        if (!is_one || images.empty()) own.push_back(argument);
+        if (!is_one) continue;
+        images.push_back(*image);
+        check_like_first(name, images);
+    }
+    const exec::SeveralImages current(images);
+    return bind_and_record(op, own);
+}
+
 }  // namespace
 
 graph::Given exec::to_given(const Value& value) {
@@ -139,6 +173,7 @@ graph::Given exec::to_given(const Value& value) {
 
 std::vector<Image> Operator::apply(const std::vector<Argument>& arguments) const {
     const auto expand = [&] {
+        if (definition_->takes_several()) return bind_with_several(definition_, arguments);
         return definition_->takes_further_inputs ? bind_with_further_inputs(definition_, arguments)
                                                  : bind_and_record(definition_, arguments);
     };

@@ -129,6 +129,13 @@ public:
         return results;
     }
 
+    /// Lets the call that this one is a part of treat the results as its own.
+    void pass_on(const std::vector<Image>& results) const {
+        for (const Image& result : results) {
+            if (outer_ != nullptr && is_new(result)) outer_->images_.push_back(result);
+        }
+    }
+
     static inline thread_local Expansion* current = nullptr;
     Recipe recipe;
     bool is_repeatable = true;
@@ -286,6 +293,7 @@ std::vector<Image> CallCache::call(const std::vector<Image>& inputs, const Funct
         const std::shared_ptr<const exec::Recipe> known = notes_->recipes.find(key);
         const bool is_known = known && known->is_current();
         results = is_known ? expansion.replay(*known) : function();
+        expansion.pass_on(results);
         if (!is_known && expansion.is_repeatable) {
             expansion.recipe.results = expansion.note(results);
             notes_->recipes.get(

@@ -12,6 +12,7 @@ using opdef::Role;
 std::string kind_of(const opdef::Slot& slot) {
     if (slot.numbers) return "image or numbers";
     if (slot.is_flag) return "flag";
+    if (slot.is_several) return "images";
     switch (slot.role) {
         case Role::vector:
         case Role::list: return "list";

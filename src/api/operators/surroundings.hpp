@@ -24,6 +24,8 @@ private:
 };
 
 using FurtherInputs = Current<std::map<std::string, Image>>;
+using SeveralImages = Current<std::vector<Image>>;
+using ImageNames = Current<std::vector<std::string>>;
 using PipelineOperators = Current<std::vector<Operator>>;
 
 }  // namespace cloom::exec

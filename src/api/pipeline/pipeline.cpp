@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "detail/pipelines.hpp"
 #include "record/node.hpp"
 
 #include <algorithm>
@@ -20,14 +21,24 @@ public:
         if (before != nullptr) results_.frame = before->frame + 1;
     }
 
-    Pipeline::Results run() {
+    /// Gives the step these images, after the one from the left.
+    void add_images(const pipeline::Step* step, std::vector<Image> images) {
+        gathering_ = step;
+        gathered_ = std::move(images);
+    }
+
+    /// If there is an `end`, the output is what that step would get from the left.
+    Pipeline::Results run(const pipeline::Step* end = nullptr) {
         const exec::PipelineOperators own(program_.operators);
         for (const pipeline::Statement& statement : program_.statements) {
             if (statement.numbers) {
                 numbers_.insert_or_assign(statement.targets[0].text, value_of(*statement.numbers));
                 continue;
             }
-            results_.outputs = run(statement);
+            const auto last = std::ranges::find_if(statement.steps,
+                                                   [&](const pipeline::Step& step) { return &step == end; });
+            results_.outputs = run(statement.sources, {statement.steps.begin(), last});
+            if (last != statement.steps.end()) break;
             check_targets(program_, statement, results_.outputs.size());
             for (std::size_t i = 0; i < statement.targets.size(); ++i) {
                 numbers_.erase(statement.targets[i].text);
@@ -86,17 +97,17 @@ private:
         return image_called(name, written.offset, beside);
     }
 
-    std::vector<Image> run(const pipeline::Statement& statement) const {
+    std::vector<Image> run(const std::vector<pipeline::Name>& sources,
+                           std::span<const pipeline::Step> steps) const {
         std::vector<Image> current;
-        for (const pipeline::Name& source : statement.sources)
+        for (const pipeline::Name& source : sources)
             current.push_back(image_called(source.text, source.offset));
-        run(statement.steps, 1, current);
+        run(steps, 1, current);
         return current;
     }
 
     /// The steps run `times` in all.
-    void run(const std::vector<pipeline::Step>& steps, std::int64_t times,
-             std::vector<Image>& current) const {
+    void run(std::span<const pipeline::Step> steps, std::int64_t times, std::vector<Image>& current) const {
         for (const pipeline::Step& step : steps) {
             if (current.size() > 1)
                 pipeline::refuse_at(
@@ -119,6 +130,9 @@ private:
         std::vector<Argument> arguments;
         arguments.reserve(step.parameters.size() + 1);
         if (!step.piped.empty()) arguments.push_back({step.piped, current.front()});
+        if (&step == gathering_) {
+            for (const Image& image : gathered_) arguments.push_back({step.piped, image});
+        }
         for (std::size_t i = 0; i < step.parameters.size(); ++i)
             arguments.push_back({step.parameters[i], value_of(step.term.arguments[i],
                                                               current.empty() ? nullptr : current.data())});
@@ -130,7 +144,21 @@ private:
     std::map<std::string, Value> numbers_;
     const Pipeline::Results* before_;
     Pipeline::Results results_;
+    const pipeline::Step* gathering_ = nullptr;
+    std::vector<Image> gathered_;
 };
+
+/// The first step that takes several images and is given only the one from the left; null if there is none.
+const pipeline::Step* gathering_step(const pipeline::Program& program) {
+    for (const pipeline::Statement& statement : program.statements) {
+        for (const pipeline::Step& step : statement.steps) {
+            if (step.op && exec::Handles::definition(*step.op).takes_several() &&
+                std::ranges::count(step.parameters, step.piped) == 0)
+                return &step;
+        }
+    }
+    return nullptr;
+}
 
 std::string first_list_step(const std::vector<pipeline::Step>& steps) {
     for (const pipeline::Step& step : steps) {
@@ -183,6 +211,27 @@ std::string Pipeline::first_eager_step() const {
         if (std::string name = first_list_step(statement.steps); !name.empty()) return name;
     }
     return {};
+}
+
+bool detail::takes_all_inputs(const Pipeline& pipeline) {
+    return gathering_step(pipeline::Program::of(pipeline)) != nullptr;
+}
+
+Pipeline::Results detail::apply_to_all(const Pipeline& pipeline, const std::vector<Image>& images,
+                                       const std::vector<std::string>& names, Images inputs) {
+    const pipeline::Program& program = pipeline::Program::of(pipeline);
+    const pipeline::Step* step = gathering_step(program);
+    const auto pass_for = [&](const Image& image) {
+        inputs.insert_or_assign(std::string(pipeline::main_input), image);
+        return Pass(program, inputs, nullptr);
+    };
+    std::vector<Image> others;
+    for (const Image& image : std::span(images).subspan(1))
+        others.push_back(pass_for(image).run(step).outputs.front());
+    Pass pass = pass_for(images.front());
+    pass.add_images(step, std::move(others));
+    const exec::ImageNames current(names);
+    return pass.run();
 }
 
 }  // namespace cloom

@@ -213,6 +213,16 @@ private:
         return step;
     }
 
+    /// In `stitch(b, c, plane)`, the names that come first are further images.
+    void name_leading_images(const opdef::Definition& op, Term& term) const {
+        for (WrittenArgument& argument : term.arguments) {
+            if (!argument.is_word || !argument.key.text.empty()) return;
+            const std::string& word = std::get<std::string>(argument.value);
+            if (numbers_.contains(word) || std::ranges::count(op.slots[1].choices, word) != 0) return;
+            argument.key.text = op.slots[0].name;
+        }
+    }
+
     void check_arguments(Step& step, bool is_first) const {
         const opdef::Definition& op = exec::Handles::definition(*step.op);
         const auto passed = std::span(op.slots).first(op.argument_count);
@@ -221,9 +231,12 @@ private:
         if (step.piped.empty() && !is_first)
             refuse("{} takes no image, so it can only start a chain", op.name);
         std::vector<std::string_view> keys;
+        if (op.takes_several()) name_leading_images(op, step.term);
         const auto further =
             std::ranges::stable_partition(step.term.arguments, [&](const WrittenArgument& argument) {
-                return !argument.is_word || !graph::names_further_input(op, argument.key.text);
+                const bool is_further = graph::names_further_input(op, argument.key.text) ||
+                                        (op.takes_several() && argument.key.text == step.piped);
+                return !argument.is_word || !is_further;
             });
         for (const WrittenArgument& argument : std::span(step.term.arguments.begin(), further.begin()))
             keys.emplace_back(argument.key.text);

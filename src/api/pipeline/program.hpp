@@ -38,6 +38,8 @@ struct Program {
     std::vector<Statement> statements;
     /// The user's own.
     std::vector<Operator> operators;
+
+    static const Program& of(const Pipeline& pipeline) { return *pipeline.program_; }
 };
 
 /// Parses the text and checks all that shows without the images.

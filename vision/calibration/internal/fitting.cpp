@@ -1,5 +1,7 @@
 #include "calibration/internal/fitting.hpp"
 
+#include "internal/elimination.hpp"
+
 #include <algorithm>
 #include <numeric>
 #include <random>
@@ -7,11 +9,6 @@
 namespace cloom::vision {
 namespace {
 
-struct Pair {
-    Point from, to;
-};
-
-using Pairs = std::vector<Pair>;
 using Unknowns = std::array<double, 8>;
 
 Point mapped(const Matrix& m, Point p) {
@@ -36,18 +33,11 @@ public:
         }
     }
 
-    /// Nothing if they do not fix the unknowns. The matrix is positive definite, so it needs no pivoting.
+    /// Nothing if they do not fix the unknowns.
     std::optional<Unknowns> solve() {
-        const double least = 1e-13 * (rows_[0][0] + rows_[2][2]);
-        for (int i = 0; i < count_; ++i) {
-            if (const bool is_fixed = rows_[i][i] > least; !is_fixed) return std::nullopt;
-            for (int row = 0; row < count_; ++row) {
-                const double share = row == i ? 0 : rows_[row][i] / rows_[i][i];
-                for (int j = i; j <= count_; ++j) rows_[row][j] -= share * rows_[i][j];
-            }
-        }
+        if (!eliminate(rows_, count_, 1e-13 * (rows_[0][0] + rows_[2][2]))) return std::nullopt;
         Unknowns solution{};
-        for (int i = 0; i < count_; ++i) solution[i] = rows_[i][count_] / rows_[i][i];
+        for (int i = 0; i < count_; ++i) solution[i] = rows_[i][count_];
         return solution;
     }
 
@@ -223,6 +213,14 @@ std::optional<Matrix> inverse_of(const Matrix& matrix) {
     const double determinant = product_of(matrix, adjugate)[0];
     for (double& number : adjugate) number /= determinant;
     return std::isnormal(determinant) ? std::optional(adjugate) : std::nullopt;
+}
+
+std::optional<Matrix> keep_agreeing(Pairs& pairs, Motion motion, const Consensus& rule) {
+    if (pairs.size() < static_cast<std::size_t>(motion) / 2) return std::nullopt;
+    Search search(pairs, motion, rule);
+    const std::optional<Matrix> m = search.run();
+    std::erase_if(pairs, [&](const Pair& pair) { return !m || !search.agrees(*m, pair); });
+    return m;
 }
 
 std::vector<Image> fitted(const Image& from, const ImageOrNumbers& to, Motion motion,

@@ -26,6 +26,15 @@ struct Consensus {
     int seed;
 };
 
+struct Pair {
+    Point from, to;
+};
+
+using Pairs = std::vector<Pair>;
+
+/// The map that RANSAC finds, if any. It leaves only the pairs that agree with it.
+std::optional<Matrix> keep_agreeing(Pairs& pairs, Motion motion, const Consensus& rule);
+
 /// The matrix and the inlier mask of a host step. With no `consensus`, all pairs count. If it `is_exact`,
 /// there must be just as many as fix the map.
 std::vector<Image> fitted(const Image& from, const ImageOrNumbers& to, Motion motion,
