@@ -56,6 +56,7 @@ def watch_calls(monkeypatch):
         values = {name: each.default for name, each in parameters.items()}
         values |= dict(zip(parameters, in_order, strict=False)) | by_name
         source = next(iter(values.values()))
+        source = source[0] if isinstance(source, list) and source else source
         if isinstance(source, np.ndarray | cloom.Image):
             values["input"] = type_name(source.dtype)
         entries.update(

@@ -94,32 +94,54 @@ def test_orb_finds_opencvs_points(options):
     assert np.minimum(apart[:, 1], 360 - apart[:, 1]).max() < 0.5
 
 
-def test_orb_on_graf():
-    pictures = [gray_file(f"graf/graf{number}.png") for number in (1, 3)]
+def correct_on_graf(describe):
+    """The matches, checked both ways, that lie within 3 pixels of the published homography."""
     storage = cv2.FileStorage(str(data_file("graf/H1to3p.xml")), cv2.FILE_STORAGE_READ)
-    homography = storage.getFirstTopLevelNode().mat()
-
-    def correct(first, second, pairs):
-        expected = cv2.perspectiveTransform(first[None, pairs[:, 0], :2].copy(), homography)[0]
-        return np.count_nonzero(np.linalg.norm(expected - second[pairs[:, 1], :2], axis=1) < 3)
-
-    for count in (500, 2000):
-        (first, query), (second, train) = (cloom.orb(each, count) for each in pictures)
-        matches = np.asarray(cloom.match_descriptors(query, train, cross_check=True))
-        ours = correct(*arrays([first, second]), matches.astype(int))
-        (first, query), (second, train) = (
-            cv2.ORB_create(count).detectAndCompute(each, None) for each in pictures
-        )
-        matches = cv2.BFMatcher(cv2.NORM_HAMMING, True).match(query, train)
-        pairs = np.array([(each.queryIdx, each.trainIdx) for each in matches])
-        theirs = correct(cv2.KeyPoint_convert(first), cv2.KeyPoint_convert(second), pairs)
-        print(f"graf, {count} features: {ours} correct matches, OpenCV {theirs}")
-        assert ours >= 0.9 * theirs
+    (first, query), (second, train) = (arrays(describe(gray_file(f"graf/graf{i}.png"))) for i in (1, 3))
+    matches = cv2.BFMatcher(cv2.NORM_HAMMING if query.dtype == np.uint8 else cv2.NORM_L2, True).match(
+        query, train
+    )
+    pairs = rows_of(matches).astype(int)
+    expected = cv2.perspectiveTransform(
+        first[None, pairs[:, 0], :2].copy(), storage.getFirstTopLevelNode().mat()
+    )
+    count = np.count_nonzero(np.linalg.norm(expected[0] - second[pairs[:, 1], :2], axis=1) < 3)
+    print(f"graf: {count} correct matches from {len(first)} points")
+    return count
 
 
-def test_orb_matches_a_turned_picture():
+def described_by(peer):
+    def describe(image):
+        points, descriptors = peer.detectAndCompute(image, None)
+        return cv2.KeyPoint_convert(points), descriptors
+
+    return describe
+
+
+@pytest.mark.parametrize("count", [500, 2000])
+def test_orb_on_graf(count):
+    ours = correct_on_graf(lambda image: cloom.orb(image, count))
+    assert ours >= 0.9 * correct_on_graf(described_by(cv2.ORB_create(count)))
+
+
+@meets("akaze", type="u8")
+def test_akaze_on_graf():
+    assert correct_on_graf(cloom.akaze) >= 0.95 * correct_on_graf(
+        described_by(cv2.xfeatures2d.AKAZE.create())
+    )
+
+
+@meets("surf", type="u8")
+@pytest.mark.parametrize("extended", [False, True])
+def test_surf_on_graf(extended):
+    ours = correct_on_graf(lambda image: cloom.surf(image, extended=extended))
+    assert ours >= correct_on_graf(lambda image: cloom.orb(image, 2000))
+
+
+@pytest.mark.parametrize("describe", [cloom.orb, cloom.akaze, cloom.surf], ids=lambda op: op.__name__)
+def test_a_turned_picture_matches(describe):
     image = shapes((400, 400))
-    (first, query), (second, train) = cloom.orb(image), cloom.orb(moved(image, 0, 0, 70))
+    (first, query), (second, train) = describe(image), describe(moved(image, 0, 0, 70))
     pairs = np.asarray(cloom.match_descriptors(query, train, ratio=0.75)).astype(int)
     radii = [np.linalg.norm(np.asarray(points)[:, :2] - 200, axis=1) for points in (first, second)]
     assert np.count_nonzero(np.abs(radii[0][pairs[:, 0]] - radii[1][pairs[:, 1]]) < 3) >= max(

@@ -7,16 +7,12 @@ import numpy as np
 import pytest
 from bounds import bound_of, check
 from declarations import meets
-from samples import data_file, noise, picture
-from scenes import arrays, gray_file, moved, shapes
+from samples import data_file, noise
+from scenes import arrays, gray_file, moved, rubber_whale, shapes, street
 
 import cloom
 
 pytestmark = pytest.mark.parity
-
-
-def rubber_whale():
-    return [gray_file(f"flow/rubberwhale_frame{number}.png") for number in (10, 11)]
 
 
 def turned_shapes(size=(331, 200)):
@@ -71,16 +67,6 @@ def test_farneback_on_rubber_whale():
     error = np.linalg.norm(flow[known] - truth[known], axis=1).mean()
     print(f"RubberWhale: a mean end-point error of {error:.3f} px")
     assert error <= 0.38
-
-
-def street(channels, count=40, size=(131, 70)):
-    """A noisy scene, with a flickering part, that a box and its shadow cross."""
-    for number in range(count):
-        frame = cv2.add(picture(size, channels), noise(size, channels, seed=number) // 24)
-        frame[:10] = noise((size[0], 10), channels, seed=number % 7)
-        frame[20:40, 3 * number : 3 * number + 20] = 230
-        frame[40:60, 3 * number : 3 * number + 20] //= np.uint8(2) if number % 2 else np.uint8(1)
-        yield frame
 
 
 class Subtractor:

@@ -35,8 +35,7 @@ INLINE Ints ints_at(global const int* place, int step) {
 #endif
 #define SUM_WITHIN(a, b, c, d) AS_INTS(WRAPPING(a) - WRAPPING(b) - WRAPPING(c) + WRAPPING(d))
 
-#if IS_LBP
-INLINE Ints goes_left(Windows at, global const Node* node, int step) {
+INLINE Ints pattern_goes_left(Windows at, global const Node* node, int step) {
     Ints corners[4][4], cells[3][3];
     UNROLL
     for (int i = 0; i < 16; ++i)
@@ -57,7 +56,7 @@ INLINE Ints goes_left(Windows at, global const Node* node, int step) {
                                       : (IS_BRIGHT(0, 1) ? EITHER(2) : EITHER(0));
     return (word >> (BIT(1, 2, 16) | BIT(2, 2, 8) | BIT(2, 1, 4) | BIT(2, 0, 2) | BIT(1, 0, 1)) & 1) != 0;
 }
-#else
+
 INLINE Lanes weighted_sum(Windows at, global const Node* node, int i, int step) {
     global const int* table = HAS_TILTED && node->is_tilted ? at.tilted : at.sums;
 #define CORNER(k) \
@@ -65,12 +64,11 @@ INLINE Lanes weighted_sum(Windows at, global const Node* node, int i, int step) 
     return node->weights[i] * TO_LANES(SUM_WITHIN(CORNER(0), CORNER(1), CORNER(2), CORNER(3)));
 }
 
-INLINE Ints goes_left(Windows at, global const Node* node, int step) {
+INLINE Ints feature_goes_left(Windows at, global const Node* node, int step) {
     Lanes feature = weighted_sum(at, node, 0, step) + weighted_sum(at, node, 1, step);
     if (node->weights[2] != 0) feature += weighted_sum(at, node, 2, step);
     return feature * at.gain < node->threshold;
 }
-#endif
 
 // Each tree has NODES nodes. All are tried, and a lane takes the votes of those on its own way.
 INLINE Ints votes_of(Windows at, IN(Node, nodes), int first_tree, int end, int trees_apart, int step) {
@@ -81,7 +79,8 @@ INLINE Ints votes_of(Windows at, IN(Node, nodes), int first_tree, int end, int t
             const Ints is_here = place == i;
             if (i > 0 && count_of(is_here) == 0) continue;
             global const Node* node = &AT(nodes, tree * NODES + i, 0);
-            const Ints is_left = goes_left(at, node, step);
+            const Ints is_left =
+                IS_LBP ? pattern_goes_left(at, node, step) : feature_goes_left(at, node, step);
             total += is_here ? (is_left ? (Ints)node->votes[0] : (Ints)node->votes[1]) : (Ints)0;
             place = is_here ? (is_left ? (Ints)node->next[0] : (Ints)node->next[1]) : place;
         }
@@ -97,7 +96,6 @@ INLINE Windows windows_at(IN(int, sums), IN(int, tilted), int x, int y, int2 win
     return at;
 }
 
-#if IS_SCREENING
 // One over the area times the deviation, inside the window's rim. It is 0 for a window that is nearly flat.
 INLINE Lanes gain_of(Windows at, global const int* squares, int2 window, int step) {
 #define INSIDE(table)                                                                               \
@@ -157,7 +155,7 @@ KERNEL void screen_windows(IN(int, sums), IN(int, squares), IN(int, tilted), IN(
     else
         SCREEN(LANES > 1 ? 1 : step);
 }
-#else
+
 // The sum over the work-items of a group, for each of them.
 INLINE int shared_sum(int own, local int* parts) {
 #if IS_SHARED
@@ -202,4 +200,3 @@ KERNEL void judge_survivors(IN(int, sums), IN(int, tilted), IN(int4, rows), IN(i
         }
     }
 }
-#endif

@@ -178,7 +178,7 @@ Image accepted_windows(const Image& src, const CascadeTables& cascade,
         steps({layout.tops_and_steps.data(), Type::i32, {2, std::ssize(levels)}}, device),
         nodes = cascade.nodes(device), stages = cascade.stages(device);
 
-    PlaneKernels screening(src, {kernel_source("cascade.cl")}, cascade.defines() + " IS_SCREENING=1");
+    PlaneKernels screening(src, {kernel_source("cascade.cl")}, cascade.defines());
     // On a GPU, a window that goes on holds up its neighbours, so it soon gets a work-group of its own.
     const int most_trees = screening.is_cpu ? INT32_MAX : cascade.is_lbp ? 32 : 96;
     const Size windows{round_up(layout.most_columns, screening.lanes), static_cast<int>(layout.rows.size())};
@@ -188,9 +188,8 @@ Image accepted_windows(const Image& src, const CascadeTables& cascade,
                      cascade.window, nodes, stages, most_trees, failed, survivors);
     const Images screened = screening.finish({failed, survivors});
 
-    PlaneKernels judging(
-        src, {kernel_source("cascade.cl")},
-        fmt::format("{} IS_SCREENING=0 IS_SHARED={:d}", cascade.defines(), !screening.is_cpu), false);
+    PlaneKernels judging(src, {kernel_source("cascade.cl")},
+                         fmt::format("{} IS_SHARED={:d}", cascade.defines(), !screening.is_cpu), false);
     const int group = judging.is_cpu ? 1 : 32;
     const Array hits = judging.list(Type::i32, 4, room_for(windows, 1.0 / 1024));
     judging.launch("judge_survivors", work_groups(64 * limits_for(src).compute_units, 1, group), sums, tilted,

@@ -5,7 +5,7 @@ namespace cloom::composite {
 /// Histograms of oriented gradients: a row of f32 for each window, in the order of reading. With the
 /// defaults, a row has 3,780 numbers.
 /// @opencv HOGDescriptor
-/// @bound always within=0.001
+/// @bound always relative=1e-4
 /// @types T = u8
 /// @channels 1 3
 /// @param win_stride default=auto range=1..1024  From one window to the next. It is the size of a cell unless you say.

@@ -45,8 +45,7 @@ Image refined_flow(const DisLevel& level, const Image& start, int rounds) {
     constexpr int tile_width = 64, tile_height = 32, halo = 4, sweeps = 5;
     const auto& [size, first, second] = level;
     PlaneKernels node(first, {kernel_source("refinement.cl")},
-                      fmt::format("TILE_WIDTH={} TILE_HEIGHT={} HALO={} SLOPE_SCALE={}", tile_width,
-                                  tile_height, halo, getenv("SS") ? getenv("SS") : "1.0f"));
+                      fmt::format("TILE_WIDTH={} TILE_HEIGHT={} HALO={}", tile_width, tile_height, halo));
     const Size tiles{divide_up(size.width, tile_width - 2 * halo),
                      divide_up(size.height, tile_height - 2 * halo)};
     const int group = node.is_cpu ? 1 : 256;

@@ -36,14 +36,11 @@ KERNEL void weigh_aims(IN(float, pair), IN(float, start), IN(float, flow), int2 
 #define CHANGE(dx, dy) READ(pair, 1, x + dx, y + dy)
     const Lanes u0 = READ(start, 0, x, y), v0 = READ(start, 1, x, y), u = READ(flow, 0, x, y),
                 v = READ(flow, 1, x, y);
-    const Lanes twice = 2 * MEAN(0, 0),
-                mixed = (MEAN(1, 1) - MEAN(-1, 1) - MEAN(1, -1) + MEAN(-1, -1)) * SLOPE_SCALE * SLOPE_SCALE;
-    const Aim aims[3] = {aim_from((MEAN(1, 0) - MEAN(-1, 0)) * SLOPE_SCALE,
-                                  (MEAN(0, 1) - MEAN(0, -1)) * SLOPE_SCALE, CHANGE(0, 0), u0, v0),
-                         aim_from((MEAN(2, 0) + MEAN(-2, 0) - twice) * SLOPE_SCALE * SLOPE_SCALE, mixed,
-                                  (CHANGE(1, 0) - CHANGE(-1, 0)) * SLOPE_SCALE, u0, v0),
-                         aim_from(mixed, (MEAN(0, 2) + MEAN(0, -2) - twice) * SLOPE_SCALE * SLOPE_SCALE,
-                                  (CHANGE(0, 1) - CHANGE(0, -1)) * SLOPE_SCALE, u0, v0)};
+    const Lanes twice = 2 * MEAN(0, 0), mixed = MEAN(1, 1) - MEAN(-1, 1) - MEAN(1, -1) + MEAN(-1, -1);
+    const Aim aims[3] = {
+        aim_from(MEAN(1, 0) - MEAN(-1, 0), MEAN(0, 1) - MEAN(0, -1), CHANGE(0, 0), u0, v0),
+        aim_from(MEAN(2, 0) + MEAN(-2, 0) - twice, mixed, CHANGE(1, 0) - CHANGE(-1, 0), u0, v0),
+        aim_from(mixed, MEAN(0, 2) + MEAN(0, -2) - twice, CHANGE(0, 1) - CHANGE(0, -1), u0, v0)};
 #define MISS(i) SQUARE(aims[i].a* u + aims[i].b * v + aims[i].c)
     const Lanes weights[2] = {LEVEL_WEIGHT / sqrt(MISS(0) + LEAST_ERROR),
                               SLOPE_WEIGHT / sqrt(MISS(1) + MISS(2) + LEAST_ERROR)};

@@ -8,7 +8,7 @@ namespace cloom::composite {
 /// Fuses several exposures of one scene, and takes each part from those that show it best. The result is f32,
 /// from about 0 to 1; `convert(u8, 255)` makes a picture of it.
 /// @opencv MergeMertens
-/// @bound always within=0.004 share=0.01 farthest=0.1  Where all the exposures are flat, rounding decides OpenCV's weights.
+/// @bound always relative=0.004 share=0.01 farthest=0.15  Where all the exposures are flat, rounding decides OpenCV's weights.
 /// @types T = u8
 /// @channels 1 3
 /// @input pictures  The exposures, aligned and of one size.

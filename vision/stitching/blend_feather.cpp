@@ -3,9 +3,9 @@
 namespace cloom::composite {
 
 /// Lays pictures on one RGB canvas, and fades each out towards its edge where they overlap. What none covers
-/// is black.
+/// is black. Unlike OpenCV's, it counts a picture's own sides as its edge, and rounds only once; OpenCV's is
+/// darker, by up to a level for each picture over the sum of their weights.
 /// @opencv detail::FeatherBlender
-/// @bound always within=3  OpenCV cuts off the fraction of each picture's share, and does not count a picture's own sides as its edge.
 /// @types T = u8
 /// @channels 4
 /// @input pictures  RGBA pictures, as warp_projection gives them. Alpha says where each counts.

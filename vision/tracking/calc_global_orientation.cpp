@@ -4,7 +4,7 @@ namespace cloom::composite {
 
 /// The direction of the motion as a whole, in degrees, as one f32. Recent motion counts for more.
 /// @opencv motempl::calcGlobalOrientation
-/// @bound always within=0.01  That is in degrees.
+/// @bound always relative=1e-5
 /// @types T = f32
 /// @channels 1
 /// @input src  The orientation from calc_motion_gradient.

@@ -7,7 +7,7 @@ namespace cloom::composite {
 /// The direction of motion at each pixel of a motion history, in degrees. The mask is 1 where that is valid,
 /// and else both are 0.
 /// @opencv motempl::calcMotionGradient
-/// @bound always within=0.01  That is in degrees. The mask is exact.
+/// @bound always relative=1e-4  The mask is exact.
 /// @types T = f32
 /// @channels 1
 /// @results mask orientation

@@ -11,8 +11,8 @@ OP uchar3 cone_colours(Window src, Position p) {
         sums[(i % 7 + 1) % 2 + (i / 7 + 1) % 2 * 2] +=
             bell[i % 7] * bell[i / 7] / 1024 * at(src, i % 7 - 3, i / 7 - 3);
     const bool odd_column = p.x & 1, odd_row = p.y & 1;
-    const float blue = odd_row ? (odd_column ? sums[3] : sums[2]) : (odd_column ? sums[1] : sums[0]);
-    const float red = odd_row ? (odd_column ? sums[0] : sums[1]) : (odd_column ? sums[2] : sums[3]);
+    const float red = odd_row ? (odd_column ? sums[3] : sums[2]) : (odd_column ? sums[1] : sums[0]);
+    const float blue = odd_row ? (odd_column ? sums[0] : sums[1]) : (odd_column ? sums[2] : sums[3]);
     const float green = odd_row == odd_column ? (sums[1] + sums[2]) / 2 : (sums[0] + sums[3]) / 2;
     const float detail = at(src, 0, 0) - (odd_row == odd_column ? sums[0] : green);
     return narrow((float3)(red + detail, green + detail, blue + detail));
