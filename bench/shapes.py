@@ -203,6 +203,22 @@ def lists() -> Iterator[Row]:
     )
 
 
+def groups() -> Iterator[Row]:
+    boxes = numpy.array([cv.boundingRect(each) for each in OUTLINES for _ in range(5)], numpy.int32)
+    history = numpy.float32(MASK > 0)
+    rectangles, times = cloom.Image(boxes), cloom.Image(history)
+    yield (
+        "group_rectangles",
+        lambda: cloom.group_rectangles(rectangles, 2),
+        lambda: cv.groupRectangles(boxes, 2),
+    )
+    yield (
+        "segment_motion",
+        lambda: cloom.segment_motion(times, 1, 1),
+        lambda: cv.motempl.segmentMotion(history, 1, 1),
+    )
+
+
 def drawing() -> Iterator[Row]:
     """OpenCV draws on a copy, since cloom keeps its input."""
     photo, found = cloom.Image(PHOTO), cloom.find_contours(cloom.Image(MASK))
@@ -276,7 +292,7 @@ def main() -> None:
     wanted, lines = parser.parse_args().rows, []
     cv.setNumThreads(CORES)
     print(f"\n1920x1080, on {cloom.Device().name}, beside OpenCV {cv.__version__}\n", flush=True)
-    for group in (contours, regions, matrices, lists, drawing):
+    for group in (contours, regions, matrices, lists, groups, drawing):
         for title, ours, theirs in group():
             if not wanted or title.split(",")[0] in wanted:
                 times = compare(finished(ours), theirs, 31 if microseconds(theirs) < 20000 else 5)

@@ -23,32 +23,42 @@ test_sanitized() {
         run_pytest -o pythonpath="build-$name/python tests/support" -m "$marks" -k "not oclgrind" "$@"
 }
 
-# The parity tests, with this driver alone.
+# The tests, with this driver alone.
 test_driver() {
     local name=$1 library=$2
     shift 2
     mkdir -p "build/$name-vendors"
     echo "$library" >"build/$name-vendors/$name.icd"
-    export OCL_ICD_VENDORS=$PWD/build/$name-vendors/ CLOOM_DEVICE=$name
+    export OCL_ICD_VENDORS=$PWD/build/$name-vendors/
     build/bin/cloom devices
-    run_pytest -m parity "$@"
+    run_pytest "$@"
 }
 
 test_rusticl() {
     install_packages mesa-opencl-icd
     build_for_tests
-    RUSTICL_ENABLE=llvmpipe test_driver rusticl libRusticlOpenCL.so.1 "$@"
+    RUSTICL_ENABLE=llvmpipe test_driver rusticl libRusticlOpenCL.so.1 -m parity "$@"
+}
+
+# The driver needs a newer C++ library than Debian's, and brings it.
+test_conda_driver() {
+    local name=$1 package=$2 runtime=$PWD/build-$1
+    local library=$runtime/lib/$3
+    shift 3
+    if [[ ! -e $library ]]; then
+        command -v micromamba >/dev/null || { echo "$package needs micromamba to install it" >&2 && exit 1; }
+        micromamba create --yes --quiet --prefix "$runtime" --channel conda-forge "$package"
+    fi
+    build_for_tests
+    LD_PRELOAD=$runtime/lib/libstdc++.so.6 test_driver "$name" "$library" "$@"
 }
 
 test_intel() {
-    local runtime=$PWD/build-intel
-    local library=$runtime/lib/intel-ocl-cpu/libintelocl.so
-    if [[ ! -e $library ]]; then
-        command -v micromamba >/dev/null || { echo "Intel's runtime needs micromamba to install it" >&2 && exit 1; }
-        micromamba create --yes --quiet --prefix "$runtime" --channel conda-forge intel-opencl-rt
-    fi
-    build_for_tests
-    LD_PRELOAD=$runtime/lib/libstdc++.so.6 test_driver intel "$library" "$@"
+    test_conda_driver intel intel-opencl-rt intel-ocl-cpu/libintelocl.so "$@"
+}
+
+test_pocl() {
+    test_conda_driver pocl pocl-cpu libpocl.so "$@"
 }
 
 # PyTorch is needed only to export the models, so it gets an environment of its own.
@@ -74,12 +84,12 @@ test_packages() {
 run_tests() {
     local part
     case ${1:-} in
-    all) for part in wide asan tsan rusticl intel networks packages java arm64 arm32 windows libcxx bare; do
+    all) for part in wide asan tsan rusticl intel pocl networks packages java arm64 arm32 windows libcxx bare; do
         (run_tests $part "${@:2}")
     done ;;
     wide) CLOOM_TEST_ALL=1 run_tests "${@:2}" ;;
     asan | tsan) test_sanitized "$@" ;;
-    rusticl | intel | networks | packages | java | arm64 | arm32 | windows | libcxx | bare) "test_$1" "${@:2}" ;;
+    rusticl | intel | pocl | networks | packages | java | arm64 | arm32 | windows | libcxx | bare) "test_$1" "${@:2}" ;;
     *)
         build_for_tests
         run_pytest "$@"

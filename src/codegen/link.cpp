@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace cloom::codegen {
@@ -22,12 +23,13 @@ std::vector<std::string_view> words_in(std::string_view text) {
     return words;
 }
 
-/// The macro, function, constant or structure that a line of a library names; empty if it names none.
+/// The macro, function, constant or type that a line of a library names; empty if it names none.
 std::string_view name_defined(std::string_view line) {
     if (line.starts_with("#define ")) return words_in(line).at(1);
-    const bool ends_structure = line.starts_with("} ") && line.ends_with(';');
-    if (!line.starts_with("INLINE ") && !line.starts_with("KERNEL ") && !line.starts_with("constant ") &&
-        !ends_structure)
+    if ((line.starts_with("} ") || line.starts_with("typedef ")) && line.ends_with(';'))
+        return words_in(line).back();
+    if (std::ranges::none_of(std::array{"INLINE ", "OUT_OF_LINE ", "KERNEL ", "constant "},
+                             [&](const char* start) { return line.starts_with(start); }))
         return {};
     return words_in(line.substr(0, line.find_first_of("(=;"))).back();
 }

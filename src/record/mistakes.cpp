@@ -78,8 +78,8 @@ void refuse_build(const lower::Kernel& code, std::string_view log) {
     if (!placed.empty()) throw UsageError(placed);
     std::set<std::string_view> files;
     for (const lower::Origin& origin : code.origins) files.insert(origin.op->file);
-    fail("the driver cannot build the kernel made of {}; it says:\n{}", fmt::join(files, ", "),
-         in_users_names(log));
+    fail("the driver cannot build the kernel{}{}; it says:\n{}", files.empty() ? "" : " made of ",
+         fmt::join(files, ", "), in_users_names(log));
 }
 
 void refuse_read(const graph::Call& call, const lower::Fault& fault) {

@@ -15,10 +15,12 @@ def test_each_operator_has_a_row(monkeypatch):
         re.findall(
             r"cloom\.(\w+)",
             "".join(
-                (ROOT / f"bench/{name}.py").read_text() for name in ("vision_rows", "networks", "shapes")
+                (ROOT / f"bench/{name}.py").read_text()
+                for name in ("vision_rows", "algorithm_rows", "networks", "shapes")
             ),
         )
     )
     timed = elsewhere.union(*(row.operators for row in singles))
-    assert {operator["name"] for operator in report("ops")} - timed == set()
+    # No package of OpenCV has SURF.
+    assert {operator["name"] for operator in report("ops")} - timed == {"surf"}
     assert len(chains) >= 20

@@ -2,7 +2,9 @@
 
 import cv2
 import numpy as np
-from samples import data_file, noise, opencv_sample, picture
+from samples import ROOT, data_file, noise, opencv_sample, picture
+
+CASCADES = ROOT / "tests/support/cascades"
 
 
 def shapes(size, seed=0):
@@ -62,7 +64,7 @@ def small_frames(channels, scale, count=9):
 
 
 def overlaps(ours, theirs):
-    """The intersection over the union of each box with each other one. Boxes start with left, top and size."""
+    """The IoU of each box with each other one. A box starts with left, top, width and height."""
     a, b = np.asarray(ours, float)[:, None, :4], np.asarray(theirs, float)[None, :, :4]
     sides = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
     common = sides.clip(0).prod(axis=2)

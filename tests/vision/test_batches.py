@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from bounds import VISION, schema
 from reference import assert_same
-from scenes import moved, shapes
+from scenes import CASCADES, moved, shapes
 
 import cloom
 
@@ -33,6 +33,15 @@ JOBS = [
     "a, b, c = kmeans(2, 3, attempts=2, samples=pixels)",
     """a = undistort([[80, 0, 45], [0, 80, 37], [0, 0, 1]], [0.1, 0, 0, 0]); b = draw_text("a", 20)""",
     "a, b = orb(20, levels=2); c = draw_detections(a)  # any six columns will do",
+    f"""a = hog(win_size=16); b = detect_cascade("{CASCADES}/haar.xml", 1.5, 0); c = b | group_rectangles(0)
+    d = hog_detect({[1] * 9 + [-1] * 27}, -2, scale=1.5, win_size=16)""",
+    "a, b = akaze(0.0002, 1, 2); c, d = surf(2000, 1, 1)",
+    "a = optical_flow_dis(next); b = optical_flow_tvl1(next, scales=2, warps=1, iterations=2)",
+    """a, model = background_subtractor_knn; b, model = next | background_subtractor_knn(model)
+    c = threshold(150) | update_motion_history(in, 1, 5); d, e = c | calc_motion_gradient(0.5, 3)
+    f = e | calc_global_orientation(d, c, 5); g, h = c | segment_motion(1, 1)""",
+    """a = anisotropic_diffusion(0.1, 0.1, 2); b, c, model = retina
+    d, model = warp_projection([90, 45, 37, 1, 0, 0, 0, 1, 0, 0, 0, 1])""",
 ]
 # These refuse a picture with too few points.
 FITS = [
@@ -45,6 +54,9 @@ FITS = [
     c = good_features_to_track(3, 0.01, 15) | get_affine_transform([[0, 0], [9, 0], [0, 9]])""",
 ]
 TAKE_NO_PICTURE = {"get_rotation_matrix_2d", "init_undistort_rectify_map"}
+# These make one result of all the pictures.
+JOIN_PICTURES = {"blend_feather", "blend_multi_band", "estimate_cameras", "gpc_train", "merge_mertens"}
+JOIN_PICTURES |= {"stitch", "super_resolution_btvl1", "timelapse"}
 
 
 def pictures(count=8):
@@ -68,7 +80,30 @@ def joined(lists):
 
 
 def test_every_operator_has_a_job():
-    assert {name for name in VISION & schema().keys() if name not in "".join(JOBS + FITS)} == TAKE_NO_PICTURE
+    others = {name for name in VISION & schema().keys() if name not in "".join(JOBS + FITS)}
+    assert others == TAKE_NO_PICTURE | JOIN_PICTURES | {"gpc_match", "track_kcf"}
+
+
+def test_one_forest_matches_a_batch():
+    firsts = pictures(3)
+    seconds = [moved(image, -2, 0) for image in firsts]
+    flows = np.broadcast_to(np.float32([-2, 0]), (3, *SIZE[::-1], 2)).copy()
+    forest = cloom.gpc_train(batch_of(firsts), batch_of(seconds), flows)
+    expected = [np.asarray(cloom.gpc_match(*pair, forest)) for pair in zip(firsts, seconds, strict=True)]
+    assert len(expected[0]) > 100
+    assert_same(cloom.gpc_match(batch_of(firsts), batch_of(seconds), forest), joined(expected))
+
+
+def test_each_target_is_tracked_in_its_own_picture():
+    def tracked(first, second, boxes):
+        return np.asarray(cloom.track_kcf(second, model=cloom.track_kcf(first, boxes)[1])[0])
+
+    firsts, box = pictures(2), [30, 20, 24, 24]
+    seconds = [moved(image, 2, i) for i, image in enumerate(firsts)]
+    expected = joined([tracked(*pair, [box]) for pair in zip(firsts, seconds, strict=True)])
+    assert np.allclose(
+        tracked(batch_of(firsts), batch_of(seconds), [[*box, 0], [*box, 1]]), expected, atol=1e-3
+    )
 
 
 @pytest.mark.parametrize("text", JOBS + FITS, ids=lambda text: text.split("=")[1].split("(")[0].strip())

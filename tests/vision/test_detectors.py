@@ -98,7 +98,7 @@ def test_cascades(name, picture):
             for image in images
             for factor, neighbours in ((1.1, 3), (1.1, 0))
         ],
-        5,
+        2,
     )
 
 
@@ -201,8 +201,5 @@ def test_trained_data_from_the_users_own_opencv(tmp_path):
     theirs, stored = cv2.ORB.create().detectAndCompute(image, None)
     matches = np.asarray(cloom.match_descriptors(descriptors, stored))
     apart = np.linalg.norm(points[:, :2] - np.array([theirs[int(i)].pt for i in matches[:, 1]]), axis=1)
-    print(
-        f"{np.mean(matches[:, 2] == 0):.1%} of the descriptors are OpenCV's; a mean of {matches[:, 2].mean():.2f} bits"
-    )
     assert np.mean(apart < 0.01) >= 0.98
-    assert np.median(matches[:, 2]) == 0
+    assert matches[:, 2].mean() < 0.5

@@ -30,15 +30,19 @@ def test_anisotropic_diffusion(channels, alpha, k, iterations):
     check("anisotropic_diffusion", found, colour if channels == 3 else colour[..., 0])
 
 
+def swapped(image):
+    return image[..., ::-1].copy() if image.ndim == 3 else image
+
+
 @meets("retina", type="u8")
 @pytest.mark.parametrize("channels", [1, 3])
 def test_retina(channels):
     frames = [moved(parrot(channels), i, i / 2) for i in range(12)]
     peer, state = cv2.bioinspired.Retina.create(frames[0].shape[1::-1], channels == 3), None
     for frame in frames:
-        peer.run(frame)
+        peer.run(swapped(frame))
         parvo, magno, state = cloom.retina(frame, state)
-        check("retina", parvo, peer.getParvo(), channels=channels)
+        check("retina", parvo, swapped(peer.getParvo()), channels=channels)
         check("retina", magno, peer.getMagno(), channels=1)
     *_, last = cloom.Pipeline("parvo, magno, previous = retina(previous); parvo").stream(frames)
     assert_same(last, parvo)
@@ -64,8 +68,8 @@ def test_exposure_fusion(channels, weights):
 def test_super_resolution_beats_cubic_resizing(contrib, channels):
     truth, frames = small_frames(channels, 3)
     cubic = cv2.resize(frames[4], truth.shape[1::-1], interpolation=cv2.INTER_CUBIC)
-    # OpenCV cuts off a margin of 7, and lays a pixel on the corner of its three by three, not on their middle.
     results = [each[16:-16, 16:-16] for each in (cubic, np.asarray(cloom.super_resolution_btvl1(frames, 3)))]
+    # OpenCV cuts off a margin of 7, and lays a pixel on the corner of its three by three.
     results.append(contrib.super_resolve(frames, 3)[8:-10, 8:-10])
     plain, ours, theirs = (cv2.PSNR(each, truth[16:-16, 16:-16]) for each in results)
     print(f"{ours - plain:.2f} dB over cubic resizing, and {theirs - plain:.2f} for OpenCV")

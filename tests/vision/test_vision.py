@@ -10,13 +10,13 @@ from bounds import VISION, schema
 from mock_driver import mock
 from programs import command, report
 from samples import noise
-from scenes import arrays, moved, shapes
+from scenes import CASCADES, arrays, moved, shapes
 
 import cloom
 
 FLAT = np.full((80, 90), 7, np.uint8)
 NO_POINTS = np.zeros((0, 2), np.float32)
-EVERYTHING = """
+FEATURES = """
 corners = fast(30); good = good_features_to_track(20, 0.01, 5); points, descriptors = orb(20, levels=2)
 matches = descriptors | match_descriptors(descriptors, cross_check=true)
 edges = threshold(150)
@@ -48,50 +48,75 @@ clusters, centres, compactness = crop(0, 0, 20, 16) | kmeans(2, 3, attempts=2, s
 painted = draw_contours(outline, contours) | draw_rectangles(upright) | draw_circles(circles, smooth=true)
     | draw_polygons(turned, contours=rows) | draw_text("a", 20) | draw_detections([[5, 20, 50, 60, 0.5, 3]])
 """
+DETECTORS = f"""
+small = crop(0, 0, 44, 36); rows = small | hog(win_size=16); weights = rows | take([0])
+found = small | hog_detect(weights, 0.8, scale=1.5, group_threshold=0, win_size=16)
+haar = small | detect_cascade("{CASCADES}/haar.xml", 1.5, 0); groups = haar | group_rectangles(1)
+lbp = detect_cascade("{CASCADES}/lbp.xml", 3, 0)
+blobs, bits = akaze(0.0002, 1, 2); boxes, floats = surf(2000, 1, 1)
+"""
+MOTION = """
+a = crop(0, 0, 37, 26); b = next | crop(0, 0, 37, 26)
+dis = a | optical_flow_dis(b); tvl1 = a | optical_flow_tvl1(b, scales=2, warps=1, iterations=2)
+forest = a | gpc_train(b, dis, 2, 4); pairs = a | gpc_match(b, forest, 0)
+first, model = a | track_kcf([[9, 5, 16, 16]]); tracked, model = b | track_kcf(model=model)
+first, model = a | background_subtractor_knn; mask, model = b | background_subtractor_knn(model)
+history = a | threshold(130) | update_motion_history(a, 1, 5)
+history = b | threshold(130) | update_motion_history(history, 2, 5)
+valid, angles = history | calc_motion_gradient(0.5, 3); labels, segments = history | segment_motion(2, 1)
+angle = angles | calc_global_orientation(valid, history, 5)
+"""
+PHOTOS = """
+a = crop(0, 0, 27, 19) | cvt_color(gray2rgb); b = next | crop(0, 0, 27, 19) | cvt_color(gray2rgb)
+smooth = a | anisotropic_diffusion(0.1, 0.1, 2); fused = a | gray | merge_mertens(exposure_weight=1)
+parvo, magno, state = a | retina; parvo, magno, state = b | retina(state)
+large = a | super_resolution_btvl1(b, scale=2, iterations=2)
+cameras = [[30, 13, 9, 1, 0, 0, 0, 1, 0, 0, 0, 1], [30, 3, 9, 1, 0, 0, 0, 1, 0, 0, 0, 1]]
+warped, corner = a | warp_projection([30, 13, 9, 1, 0, 0, 0, 1, 0, 0, 0, 1])
+feathered = warped | blend_feather(warped, [[0, 0], [9, 2]])
+banded = warped | blend_multi_band(warped, [[0, 0], [9, 2]], 2)
+panorama = a | stitch(b, cameras=cameras); film = a | timelapse(b, cameras=cameras)
+"""
+# Each text, and the results that are compared.
+SWEEPS = {
+    "features": (
+        FEATURES,
+        "corners good matches lines segments stats tracked flow mask depth clean drawn pairs moved chosen"
+        " map1 warped areas distances circles centres painted",
+    ),
+    "detectors": (DETECTORS, "rows found haar groups lbp blobs boxes floats"),
+    "motion": (MOTION, "dis tvl1 pairs tracked mask segments angle"),
+    "photos": (PHOTOS, "smooth fused parvo magno large feathered banded panorama film"),
+}
 
 
-def run_everything(folder, name):
-    image = shapes((91, 75))
-    np.save(f"{folder}/in.npy", image)
-    np.save(f"{folder}/next.npy", moved(image, -2, 0))
-    wanted = ["corners", "good", "matches", "lines", "segments", "stats", "tracked", "flow", "mask", "depth"]
-    wanted += [
-        "clean",
-        "drawn",
-        "pairs",
-        "moved",
-        "chosen",
-        "map1",
-        "warped",
-        "areas",
-        "distances",
-        "circles",
-    ]
-    wanted += ["centres", "painted"]
-    outputs = [word for each in wanted for word in ("-o", f"{each}={folder}/{name}_{each}.npy")]
-    return wanted, ["run", EVERYTHING, f"{folder}/in.npy", "--with", f"next={folder}/next.npy", *outputs]
-
-
-def check_beside_the_default_device(folder, **variables):
+def check_beside_the_default_device(folder, sweep, **variables):
+    text, wanted = SWEEPS[sweep]
+    np.save(folder / "in.npy", shapes((91, 75)))
+    np.save(folder / "next.npy", moved(shapes((91, 75)), -2, 0))
     for name, environment in (("default", {}), ("other", variables)):
-        wanted, words = run_everything(folder, name)
-        command(*words, **environment)
-    for each in wanted:
+        outputs = [word for each in wanted.split() for word in ("-o", f"{each}={folder}/{name}_{each}.npy")]
+        command("run", text, folder / "in.npy", "--with", f"next={folder}/next.npy", *outputs, **environment)
+    for each in wanted.split():
         default, other = (np.load(f"{folder}/{name}_{each}.npy") for name in ("default", "other"))
         assert default.size > 0, each
         assert np.mean(np.abs(default.astype(float) - other) > 0.01) <= 0.01, each
 
 
 def test_everything_is_covered():
-    assert {name for name in VISION & schema().keys() if name not in EVERYTHING} == set()
+    """The kernels of estimate_cameras are those of orb and match_descriptors."""
+    texts = "".join(text for text, _ in SWEEPS.values())
+    assert {name for name in VISION & schema().keys() if name not in texts} == {"estimate_cameras"}
 
 
-def test_on_a_phones_limits(tmp_path):
-    check_beside_the_default_device(tmp_path, **mock("mali_t628"))
+@pytest.mark.parametrize("sweep", SWEEPS)
+def test_on_a_phones_limits(tmp_path, sweep):
+    check_beside_the_default_device(tmp_path, sweep, **mock("mali_t628"))
 
 
-def test_under_oclgrind(tmp_path, oclgrind):
-    check_beside_the_default_device(tmp_path, **oclgrind)
+@pytest.mark.parametrize("sweep", SWEEPS)
+def test_under_oclgrind(tmp_path, sweep, oclgrind):
+    check_beside_the_default_device(tmp_path, sweep, **oclgrind)
 
 
 @pytest.mark.parity

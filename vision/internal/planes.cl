@@ -34,13 +34,11 @@ typedef Lanes __attribute__((aligned(4))) LooseLanes;
 #define WRITE(name, plane, u, v, value) put_lanes(SPAN(name, (plane) * size.x, v, size.x), u, size.x, value)
 
 // These stay out of line, since only the ends of a row need them.
-static __attribute__((noinline)) void read_at_an_end(global const float* row, int x, int width,
-                                                     float* lanes) {
+OUT_OF_LINE void read_at_an_end(global const float* row, int x, int width, float* lanes) {
     for (int i = 0; i < LANES; ++i) lanes[i] = row[border_replicate(x + i, width)];
 }
 
-static __attribute__((noinline)) void write_at_an_end(global float* row, int x, int width,
-                                                      const float* lanes) {
+OUT_OF_LINE void write_at_an_end(global float* row, int x, int width, const float* lanes) {
     for (int i = x; i < width; ++i) row[i] = lanes[i - x];
 }
 

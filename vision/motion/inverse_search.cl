@@ -8,8 +8,7 @@ typedef struct {
     int2 corner;
 } Patch;
 
-static __attribute__((noinline)) void row_at_an_end(global const float* row, int x, int width,
-                                                    float* levels) {
+OUT_OF_LINE void row_at_an_end(global const float* row, int x, int width, float* levels) {
     for (int i = 0; i < 8; ++i) levels[i] = row[border_replicate(x + i, width)];
 }
 

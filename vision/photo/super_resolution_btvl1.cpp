@@ -29,10 +29,10 @@ std::vector<float> sensor_taps(int scale, double sigma) {
 /// @channels 1 3
 /// @input pictures  The frames, of one size. Nine is a usual number.
 /// @param scale default=4 range=1..8  Each side grows by this factor.
-/// @param iterations default=40 range=0..10000  The steps of the descent.
-/// @param smoothness default=0.003 range=0..1  OpenCV's lambda: more gives flatter regions, and less noise.
+/// @param iterations default=60 range=0..10000  The steps of the descent.
+/// @param smoothness default=0.01 range=0..1  OpenCV's lambda: more gives flatter regions, and less noise.
 /// @param alpha default=0.7 range=0..1  How much less a neighbour counts in that for each pixel that it lies farther off.
-/// @param btv_kernel_size default=5 range=1..15 parity=odd  The side of the window of those neighbours.
+/// @param btv_kernel_size default=3 range=1..15 parity=odd  The side of the window of those neighbours.
 /// @param blur_sigma default=0.5 range=0..16  The blur of the lens, in pixels of the result.
 /// @param reference default=auto range=0..  The index of the frame to enlarge. It is the middle one unless you say.
 OP Image super_resolution_btvl1(const Images& pictures, int scale, int iterations, double smoothness,

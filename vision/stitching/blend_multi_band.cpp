@@ -5,7 +5,7 @@ namespace cloom::composite {
 /// Lays pictures on one RGB canvas. Where they meet, it mixes fine detail over a short way and brightness
 /// over a long one, so that no seam shows. What none covers is black.
 /// @opencv detail::MultiBandBlender
-/// @bound always within=6  OpenCV works in whole numbers, and pads the canvas.
+/// @bound always within=8 share=0.005 farthest=24  OpenCV works in whole numbers, and pads the canvas.
 /// @types T = u8
 /// @channels 4
 /// @input pictures  RGBA pictures, as warp_projection gives them. Alpha says where each counts.

@@ -10,6 +10,7 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 #define KERNEL INLINE
+#define OUT_OF_LINE static __attribute__((noinline))
 #define UNROLL _Pragma("unroll")
 #define SQUARE(v) ((v) * (v))
 
