@@ -1,5 +1,7 @@
 #include "arrays.hpp"
 
+#include "cuda.hpp"
+
 #include <cloom/error.hpp>
 
 #include <nanobind/ndarray.h>
@@ -66,9 +68,9 @@ HeldArray::HeldArray(nb::handle data) {
     warn_of_pillow_modes(data);
     const bool is_dlpack = nb::hasattr(data, "__dlpack__") &&
                            !nb::isinstance(data, numpy().attr("ndarray")) && !nb::isinstance<Image>(data);
-    if (is_dlpack && nb::cast<int>(nb::int_(data.attr("__dlpack_device__")()[0])) == nb::device::cuda::value)
+    if (is_dlpack && is_in_cuda(data))
         throw UsageError(
-            "the array is in CUDA's memory, which OpenCL cannot reach; move it to the host first");
+            "the array is in CUDA's memory, and this call reads the host's; pass cloom.Image(array)");
     nb::object object = numpy().attr(is_dlpack ? "from_dlpack" : "asarray")(data);
     const Type type = type_from(object.attr("dtype"));
     const Shape shape = Shape::from_dims(nb::cast<std::vector<std::int64_t>>(object.attr("shape")));

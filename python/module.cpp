@@ -1,5 +1,6 @@
 // The thin native half of the Python module. What needs no C++ is in cloom/*.py.
 #include "arrays.hpp"
+#include "cuda.hpp"
 #include "detail/library.hpp"
 #include "device_choice.hpp"
 #include "files.hpp"
@@ -71,10 +72,16 @@ void bind_images(nb::module_& module) {
         module, "Image",
         "An immutable, lazy image or array on a device. numpy.asarray computes and reads it.");
     bind_protocols(images);
+    bind_cuda(module, images);
     images
         .def(
             "__init__",
             [](Image* self, nb::handle array, const DeviceChoice& device) {
+                if (is_in_cuda(array)) {
+                    const Image copy = from_cuda(array);
+                    new (self) Image(device.index() > 0 ? copy.to(chosen(device)) : copy);
+                    return;
+                }
                 const Device place = chosen(device);
                 new (self)
                     Image(from_array(array, [&](const ConstView& view) { return Image(view, place); }));

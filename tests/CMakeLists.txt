@@ -11,10 +11,10 @@ add_test(NAME cloom_tests COMMAND cloom_tests)
 add_library(mock_pixel MODULE support/mock/pixel.cpp)
 target_link_libraries(mock_pixel PRIVATE ${CMAKE_DL_LIBS})
 add_library(mock_driver MODULE support/mock/driver.cpp support/mock/devices.cpp support/mock/imports.cpp
-                               support/mock/phone.cpp)
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock/phone)
-foreach(name libandroid.so libEGL.so.1)
-    file(CREATE_LINK ../../libmock_driver.so ${CMAKE_CURRENT_BINARY_DIR}/mock/phone/${name} SYMBOLIC)
+                               support/mock/phone.cpp support/mock/cuda.cpp support/mock/surfaces.cpp)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock/libraries)
+foreach(name libandroid.so libEGL.so.1 libcuda.so.1)
+    file(CREATE_LINK ../../libmock_driver.so ${CMAKE_CURRENT_BINARY_DIR}/mock/libraries/${name} SYMBOLIC)
 endforeach()
 target_include_directories(mock_driver SYSTEM PRIVATE ${CLOOM_OPENCL_HEADERS})
 target_link_libraries(mock_driver PRIVATE ${CMAKE_DL_LIBS})
@@ -22,7 +22,7 @@ file(GENERATE OUTPUT mock/vendors/mock.icd CONTENT "$<TARGET_FILE:mock_driver>\n
 
 # These count the mock's calls, so they run on it. OpenCV's own package would need all its modules.
 add_executable(opencl_tests bindings/interop/opencl_test.cpp)
-add_executable(external_tests bindings/interop/external_test.cpp)
+add_executable(external_tests bindings/interop/external_test.cpp bindings/interop/surfaces_test.cpp)
 target_link_libraries(external_tests PRIVATE cloom::cloom GTest::gtest_main ${CMAKE_DL_LIBS})
 find_path(CLOOM_OPENCV_HEADERS opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4)
 find_library(CLOOM_OPENCV_CORE opencv_core)

@@ -72,10 +72,14 @@ Image import_from(runtime::Context& context, Foreign source) {
     return is_buffer ? image : copy_of(image);
 }
 
-void write_into(const Image& image, Foreign target) {
-    if (target.format.type != image.type() || target.format.shape != image.shape())
+void check_fits(const Image& image, const graph::Format& target) {
+    if (target.type != image.type() || target.shape != image.shape())
         refuse("cannot write an image of {}, {} into memory of {}, {}", describe(image.shape()),
-               name_of(image.type()), describe(target.format.shape), name_of(target.format.type));
+               name_of(image.type()), describe(target.shape), name_of(target.type));
+}
+
+void write_into(const Image& image, Foreign target) {
+    check_fits(image, target.format);
     Image last = copy_of(image);
     // A kernel would read pixels that it has replaced. The image itself must also keep its own.
     if (reads_from(last, target.storage)) last = copy_of(computed(image));

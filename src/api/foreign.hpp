@@ -16,6 +16,9 @@ Foreign texture_in(runtime::Buffer texture);
 
 Image import_from(runtime::Context& context, Foreign source);
 
+/// Throws unless the image has the format of the memory that it is to be written to.
+void check_fits(const Image& image, const graph::Format& target);
+
 /// Queues the image's work so that its last kernel writes to the target.
 void write_into(const Image& image, Foreign target);
 

@@ -4,12 +4,10 @@
 #include "base/system.hpp"
 #include "interop/importer.hpp"
 
-#include <algorithm>
+#include <map>
 
 namespace cloom::external {
 namespace {
-
-using runtime::cl;
 
 constexpr unsigned texture_2d = 0x0DE1, rgba = 0x1908, unsigned_byte = 0x1401;
 constexpr cl_context_properties gl_context_property = 0x2008, egl_display_property = 0x2009;
@@ -83,48 +81,65 @@ Image read_pixels(const Importer& device, unsigned texture, Size size) {
     return Image::fill(Type::u8, {size.width, size.height, 4}, read, device.context.device());
 }
 
-exec::Foreign share_egl_image(const Importer& device, void* display, void* image, cl_mem_flags access,
-                              std::shared_ptr<const void> owner) {
+exec::Foreign share_egl_image(const Importer& device, void* display, void* image, cl_mem_flags access) {
     using Create =
         cl_mem(CL_API_CALL*)(cl_context, void*, void*, cl_mem_flags, const std::intptr_t*, cl_int*);
     return exec::texture_in(device.context.pool().borrow(
         runtime::create("import an EGL image", device.function<Create>("clCreateFromEGLImageKHR"),
                         device.context.handle(), display, image, access, nullptr),
-        std::move(owner), device.handover("EGLObjectsKHR")));
+        device.options.owner, device.handover("EGLObjectsKHR")));
 }
 
-/// Only a context that was made for it shares with GL. It may be one that the caller made and cloom adopted.
-bool shares_with_gl(const Importer& device) {
-    std::array<cl_context_properties, 33> properties{};
-    runtime::check(cl().GetContextInfo(device.context.handle(), CL_CONTEXT_PROPERTIES, sizeof properties,
-                                       properties.data(), nullptr),
-                   "answer a query");
-    return std::ranges::count(properties, gl_context_property) != 0;
+/// The EGL image of a texture of the current context. A texture that has been the source of one can be the
+/// source of no other, even once that is destroyed. So each is kept until its texture is deleted.
+void* egl_image_of(unsigned texture) {
+    constexpr unsigned from_texture = 0x30B1;
+    constexpr int bad_access = 0x3002;
+    constexpr std::array keeping_pixels{0x30D2, 1, 0x3038};
+    static std::mutex mutex;
+    static std::map<std::pair<void*, unsigned>, void*> images;
+    void *const context = current_context(), *const display = gl<void*>("eglGetCurrentDisplay");
+    const std::scoped_lock lock(mutex);
+    // The name may have gone to a new texture since, or the texture may have new storage. Only EGL knows.
+    void* const made = gl<void*>("eglCreateImageKHR", display, context, from_texture, std::uintptr_t{texture},
+                                 keeping_pixels.data());
+    const int error = made == nullptr ? gl<int>("eglGetError") : 0;
+    std::erase_if(images, [&](const auto& entry) {
+        const auto [owner, name] = entry.first;
+        const bool is_stale =
+            owner == context &&
+            (name == texture ? error != bad_access : gl<unsigned char>("glIsTexture", name) == 0);
+        if (is_stale) gl<unsigned>("eglDestroyImageKHR", display, entry.second);
+        return is_stale;
+    });
+    if (made != nullptr) images[{context, texture}] = made;
+    const auto found = images.find({context, texture});
+    if (found != images.end()) return found->second;
+    if (error == bad_access)
+        fail("the texture {} has an EGL image already, which import_egl_image takes", texture);
+    refuse("EGL cannot share {} as a 2-D texture", texture);
+}
+
+Resource texture_named(unsigned texture) {
+    return {"GL texture", current_context(), texture};
 }
 
 std::optional<exec::Foreign> share_texture(const Importer& device, unsigned texture, cl_mem_flags access) {
-    if (shares_with_gl(device)) {
-        using Create = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, unsigned, int, unsigned, cl_int*);
-        return exec::texture_in(device.context.pool().borrow(
-            runtime::create("import a GL texture", device.function<Create>("clCreateFromGLTexture"),
-                            device.context.handle(), access, texture_2d, 0, texture),
-            device.options.owner, device.handover("GLObjects")));
-    }
-    void* const context = current_context();
-    if (!device.has("cl_khr_egl_image")) {
-        device.ask_for_copy("a GL texture", "cl_khr_egl_image, or cl_khr_gl_sharing and share_with_egl");
-        return std::nullopt;
-    }
-    constexpr unsigned from_texture = 0x30B1;
-    constexpr std::array keeping_pixels{0x30D2, 1, 0x3038};
-    void* const display = gl<void*>("eglGetCurrentDisplay");
-    void* const made = gl<void*>("eglCreateImageKHR", display, context, from_texture, std::uintptr_t{texture},
-                                 keeping_pixels.data());
-    if (made == nullptr) refuse("EGL cannot share {} as a 2-D texture", texture);
-    // OpenCL's image is a sibling of the texture, and outlives the handle.
-    const std::shared_ptr<void> image(
-        made, [display](void* used) { gl<unsigned>("eglDestroyImageKHR", display, used); });
-    return share_egl_image(device, display, made, access, device.options.owner);
+    // Neither extension waits for GL's work.
+    gl("glFinish");
+    const auto share = [&]() -> std::optional<exec::Foreign> {
+        if (device.was_opened_with(gl_context_property)) {
+            using Create = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, unsigned, int, unsigned, cl_int*);
+            return exec::texture_in(device.context.pool().borrow(
+                runtime::create("import a GL texture", device.function<Create>("clCreateFromGLTexture"),
+                                device.context.handle(), access, texture_2d, 0, texture),
+                device.options.owner, device.handover("GLObjects")));
+        }
+        if (!device.has("cl_khr_egl_image")) return std::nullopt;
+        return share_egl_image(device, gl<void*>("eglGetCurrentDisplay"), egl_image_of(texture), access);
+    };
+    return device.try_to_share("a GL texture", "cl_khr_egl_image, or cl_khr_gl_sharing and share_with_egl",
+                               share);
 }
 
 Image import_sized(const Importer& device, exec::Foreign texture, Size size) {
@@ -138,10 +153,13 @@ Image import_sized(const Importer& device, exec::Foreign texture, Size size) {
 Image import_egl_image(void* display, void* image, Size size, const Options& options) {
     if (image == nullptr) refuse("the EGL image is null");
     const Importer device(options);
-    if (device.has("cl_khr_egl_image"))
-        return import_sized(device, share_egl_image(device, display, image, CL_MEM_READ_ONLY, options.owner),
-                            size);
-    device.ask_for_copy("an EGL image", "cl_khr_egl_image");
+    if (gl<void*>("eglGetCurrentContext") != nullptr) gl("glFinish");
+    if (auto shared = device.try_to_share("an EGL image", "cl_khr_egl_image", [&] {
+            return device.has("cl_khr_egl_image")
+                       ? std::optional(share_egl_image(device, display, image, CL_MEM_READ_ONLY))
+                       : std::nullopt;
+        }))
+        return import_sized(device, std::move(*shared), size);
     current_context();
     const auto texture = new_object("glGenTextures", "glDeleteTextures");
     const Setting bound = Setting::texture(*texture);
@@ -151,26 +169,17 @@ Image import_egl_image(void* display, void* image, Size size, const Options& opt
 
 Device share_with_egl(const Device& device) {
     if (!device.info().has_extension("cl_khr_gl_sharing")) return device;
-    const runtime::Hardware& hardware = runtime::Context::of(device).hardware();
     const auto property = [](const void* handle) { return reinterpret_cast<cl_context_properties>(handle); };
-    const std::array<cl_context_properties, 7> properties{CL_CONTEXT_PLATFORM,
-                                                          property(hardware.platform),
-                                                          gl_context_property,
-                                                          property(current_context()),
-                                                          egl_display_property,
-                                                          property(gl<void*>("eglGetCurrentDisplay")),
-                                                          0};
-    const auto context = runtime::create("share with OpenGL", cl().CreateContext, properties.data(), 1,
-                                         &hardware.device, nullptr, nullptr);
-    const auto queue = runtime::create("share with OpenGL", cl().CreateCommandQueue, context.get(),
-                                       hardware.device, CL_QUEUE_PROFILING_ENABLE);
-    return runtime::Context::in_queue(queue.get()).device();
+    return Importer({device}).opened_with(
+        "share with OpenGL", {gl_context_property, property(current_context()), egl_display_property,
+                              property(gl<void*>("eglGetCurrentDisplay"))});
 }
 
 Image import_gl_texture(unsigned texture, Size size, const Options& options) {
     const Importer device(options);
+    const Resource resource = texture_named(texture);
     if (auto shared = share_texture(device, texture, CL_MEM_READ_ONLY))
-        return import_sized(device, std::move(*shared), size);
+        return note_reader(resource, import_sized(device, std::move(*shared), size));
     return read_pixels(device, texture, size);
 }
 
@@ -179,8 +188,8 @@ void write_gl_texture(const Image& image, unsigned texture, bool allow_copy) {
     if (image.type() != Type::u8 || shape.channels != 4 || shape.batch != 1)
         refuse("a texture takes one image of u8 RGBA, but this is {}, {}", describe(shape),
                name_of(image.type()));
-    const Options options{image.device(), allow_copy};
-    const Importer device(options);
+    const Importer device({image.device(), allow_copy});
+    settle_readers(texture_named(texture));
     if (auto shared = share_texture(device, texture, CL_MEM_WRITE_ONLY)) {
         exec::write_into(image, std::move(*shared));
         return device.context.finish();

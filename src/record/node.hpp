@@ -64,6 +64,7 @@ struct Node {
 /// Opens the public handles to the library's own code.
 struct Handles {
     static Node& node(const Image& image) { return *image.node_; }
+    static std::weak_ptr<Node> watch(const Image& image) { return image.node_; }
     static int index(const Image& image) { return image.result_; }
     static Result& result(const Image& image) { return image.node_->results[image.result_]; }
     static Image image(std::shared_ptr<Node> node, int result) { return {std::move(node), result}; }

@@ -105,7 +105,7 @@ def test_dlpack_in_and_out():
     array = noise((6, 4), 3)
     assert_same(np.from_dlpack(cloom.negate(Tensor(array, 1))), 255 - array)
     with pytest.raises(cloom.UsageError, match="CUDA's memory"):
-        cloom.Image(Tensor(array, 2))
+        list(cloom.Pipeline("negate").stream([Tensor(array, 2)]))
     with pytest.raises(BufferError, match="takes a copy"):
         cloom.Image(array).__dlpack__(copy=False)
 

@@ -72,18 +72,44 @@ def test_adreno_gets_small_kernels():
         ),
         ("mali", "cl_khr_external_memory_dma_buf cl_khr_external_memory_android_hardware_buffer", "dma blob"),
         ("mali", "", ""),
+        ("mali,refuses=all", "cl_arm_import_memory_dma_buf cl_arm_import_memory_android_hardware_buffer cl_khr_egl_image", ""),
+        ("mali,refuses=writing", "cl_khr_egl_image", "egl texture for reading"),
+        ("adreno,page=1048576", "cl_qcom_ion_host_ptr", "dma"),
     ],
-    ids=["arm", "qualcomm", "khronos", "none"],
+    ids=["arm", "qualcomm", "khronos", "none", "refusing", "read_only", "large_pages"],
 )
 def test_imports(device, extensions, shares):
     done = execute(
         BUILD / "bin" / "external_tests",
+        "--gtest_filter=-Surfaces.*",
         CLOOM_SHARES=shares,
         CLOOM_MOCK_LIBRARY=LIBRARY,
-        LD_LIBRARY_PATH=BUILD / "tests" / "mock" / "phone",
+        LD_LIBRARY_PATH=BUILD / "tests" / "mock" / "libraries",
         **mock(f"{device},extensions={extensions}"),
     )
-    assert "[  PASSED  ] 9 tests" in done.stdout
+    assert "[  PASSED  ] 12 tests" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("extensions", "shares"),
+    [
+        ("cl_khr_d3d11_sharing cl_intel_d3d11_nv12_media_sharing", "d3d11 nv12"),
+        ("cl_nv_d3d11_sharing", "d3d11"),
+        ("cl_khr_d3d10_sharing", "d3d10"),
+        ("cl_nv_d3d10_sharing", "d3d10"),
+        ("cl_khr_dx9_media_sharing", "d3d9 nv12"),
+        ("cl_intel_va_api_media_sharing", "va_api nv12"),
+    ],
+)
+def test_video_surfaces(extensions, shares):
+    done = execute(
+        BUILD / "bin" / "external_tests",
+        "--gtest_filter=Surfaces.*",
+        CLOOM_SHARES=shares,
+        CLOOM_MOCK_LIBRARY=LIBRARY,
+        **mock(f"intel_gpu,extensions={extensions}"),
+    )
+    assert "[  PASSED  ] 5 tests" in done.stdout
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 #include "mock/phone.hpp"
 #include "noise.hpp"
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -75,8 +76,31 @@ TEST(DmaBuf, PlanesBecomeImages) {
     EXPECT_EQ(descriptors(), before);
 }
 
+TEST(DmaBuf, Nv12IsWrittenInPlace) {
+    const Memory memory;
+    const std::vector<external::Plane> planes{{Type::u8, {30, 20}, 32}, {Type::u8, {15, 10, 2}, 32, 1024}};
+    Bytes expected(memory.data, memory.data + Memory::bytes);
+    flip(memory.copy({30, 20}, 32), 0).read({expected.data(), Type::u8, {30, 20}, 32});
+    flip(memory.copy({15, 10, 2}, 32, 1024), 0).read({&expected[1024], Type::u8, {15, 10, 2}, 32});
+    const Options options{.allow_copy = !shares("dma")};
+    const auto frame = external::import_dma_buf(memory.descriptor, planes, options);
+    const std::vector turned{flip(frame[0], 0), flip(frame[1], 0)};
+    if (options.allow_copy) {
+        EXPECT_THROW(external::write_dma_buf(turned, memory.descriptor, planes), external::Unsupported);
+    }
+    external::write_dma_buf(turned, memory.descriptor, planes, options);
+    EXPECT_EQ(Bytes(memory.data, memory.data + Memory::bytes), expected);
+    EXPECT_EQ(ask_mock("mock_acquired_objects"), 0);
+}
+
 TEST(DmaBuf, RefusesWhatItCannotHold) {
     const Memory memory;
+    const int reading = open(("/proc/self/fd/" + std::to_string(memory.descriptor)).c_str(), O_RDONLY);
+    EXPECT_EQ(refusal([&] { external::write_dma_buf({}, reading, {}); }),
+              "the dma-buf was opened for reading alone");
+    close(reading);
+    EXPECT_EQ(refusal([&] { external::write_dma_buf({memory.copy({9})}, memory.descriptor, {}); }),
+              "there are 1 images for 0 planes");
     EXPECT_EQ(refusal([&] { external::import_dma_buf(memory.descriptor, {{Type::u8, {100, 100}}}); }),
               "the planes end at byte 10000, but the dma-buf has 8192");
     EXPECT_TRUE(refusal([] { external::import_dma_buf(-1, {}); }).starts_with("-1 is not the descriptor"));
@@ -95,6 +119,9 @@ void check_hardware_buffer(const char* kind, const Memory& memory, AHardwareBuff
 TEST(HardwareBuffer, OfRgba) {
     const Memory memory;
     check_hardware_buffer("ahb", memory, {.width = 30, .height = 20, .format = 1, .stride = 32},
+                          memory.copy({30, 20, 4}, 128));
+    // The CPU reads this one often, so it is cached.
+    check_hardware_buffer("ahb", memory, {.width = 30, .height = 20, .format = 1, .usage = 3, .stride = 32},
                           memory.copy({30, 20, 4}, 128));
 }
 
@@ -126,9 +153,11 @@ protected:
     void SetUp() override {
         gl.textures = {{1, &camera}, {2, &screen}};
         gl.settings = settings;
+        gl.is_busy = true;
     }
     void TearDown() override {
-        EXPECT_EQ(gl.objects, 0);
+        // The EGL image of each texture stays.
+        EXPECT_LE(gl.objects, 2);
         EXPECT_EQ(gl.settings, settings);
         EXPECT_EQ(ask_mock("mock_acquired_objects"), 0);
     }
@@ -155,16 +184,37 @@ TEST_F(Textures, AGlTextureIsRead) {
 }
 
 TEST_F(Textures, AGlTextureIsWritten) {
-    const bool copies_once = !shares("texture");
+    const bool copies_once = !shares("texture") || shares("for reading");
     const Image result =
         negate(external::import_gl_texture(1, {30, 20}, {external::share_with_egl(), copies_once}));
     if (copies_once) {
         EXPECT_THROW(external::write_gl_texture(result, 2), external::Unsupported);
     }
     const long before = kernels();
+    gl.is_busy = true;
     external::write_gl_texture(result, 2, copies_once);
     EXPECT_EQ(kernels() - before, 1);
     EXPECT_EQ(Bytes(screen.pixels, screen.pixels + 30 * 20 * 4), bytes_of(negate(picture)));
+}
+
+TEST_F(Textures, AGlTextureIsFilteredInPlaceForSeveralFrames) {
+    const Options options{external::share_with_egl(), true};
+    for (int frame = 0; frame < 3; ++frame) {
+        const Image before = external::import_gl_texture(1, {30, 20}, options);
+        external::write_gl_texture(laplacian(before), 1, true);
+        EXPECT_EQ(bytes_of(before), bytes_of(picture));
+        picture = laplacian(picture);
+        EXPECT_EQ(bytes_of(memory.copy({30, 20, 4})), bytes_of(picture));
+    }
+}
+
+TEST_F(Textures, ANameMayGoToANewTexture) {
+    const Options options{external::share_with_egl(), !shares("texture")};
+    EXPECT_EQ(bytes_of(external::import_gl_texture(1, {30, 20}, options)), bytes_of(picture));
+    gl.textures = {{1, &screen}};
+    EXPECT_EQ(bytes_of(external::import_gl_texture(1, {30, 20}, options)),
+              bytes_of(memory.copy({30, 20, 4}, 0, 4096)));
+    EXPECT_LE(gl.objects, 1);
 }
 
 TEST_F(Textures, AThreadWithNoContextIsTold) {

@@ -12,7 +12,7 @@ constexpr const char* defaults =
     "type=4,available=1,unified=0,version=OpenCL 1.2 "
     ",driver=1.0,units=8,group=256,side=256,local=32768,memory=2147483648,"
     "allocation=536870912,extensions=cl_khr_fp64,board=,devices=1,late=0,crash=,hang=,build_ms=0,"
-    "kernel_group=1024,arguments=1024,local_type=1,floats=0xbf,profile=FULL_PROFILE";
+    "page=4096,refuses=,kernel_group=1024,arguments=1024,local_type=1,floats=0xbf,profile=FULL_PROFILE";
 
 const std::map<std::string, std::string>& known() {
     static const std::map<std::string, std::string> devices{
@@ -33,7 +33,7 @@ const std::map<std::string, std::string>& known() {
          "CUDA,driver=375.26,units=13,group=1024,side=1024,local=49152,late=1"},
         {"h100",
          "tesla,name=NVIDIA H100 80GB HBM3,units=132,generation=9,extensions=cl_khr_fp64 "
-         "cl_nv_device_attribute_query"},
+         "cl_nv_device_attribute_query cl_khr_device_uuid cl_khr_external_memory_opaque_fd"},
         {"mali",
          "platform=ARM Platform,name=Mali-G71,vendor=ARM,id=0x60a00002,version=OpenCL 2.0 v1.r9p0-01rel0,"
          "group=384,kernel_group=192,unified=1,local_type=2,floats=0x3f,extensions=cl_khr_fp16"},
@@ -108,6 +108,8 @@ std::string device_answer(const Device& device, cl_device_info query) {
     if (longs.contains(query)) return bytes_of(device.number(longs.at(query)));
     if (query == CL_DEVICE_SVM_CAPABILITIES) return bytes_of(cl_bitfield{CL_DEVICE_SVM_COARSE_GRAIN_BUFFER});
     if (query == CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM) return bytes_of(qualcomm_padding);
+    if (query == CL_DEVICE_PAGE_SIZE_QCOM) return bytes_of(static_cast<std::size_t>(device.number("page")));
+    if (query == CL_DEVICE_UUID_KHR) return bytes_of(std::array<const Device*, 2>{&device});
     const auto side = static_cast<std::size_t>(device.number("side"));
     if (query == CL_DEVICE_MAX_WORK_ITEM_SIZES) return bytes_of(std::array{side, side, side});
     if (query == CL_DEVICE_PLATFORM) return bytes_of(static_cast<const void*>(&device));

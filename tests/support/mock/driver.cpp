@@ -32,9 +32,6 @@ void adopt(void* handle, Device* device, std::size_t bytes) {
     state().bytes += bytes;
 }
 
-namespace {
-
-/// Counts a call, and says whether it is the one to fail.
 bool fails(const std::string& name, const Device* device) {
     if (device != nullptr && device->text("crash") == name) {
         static_cast<void>(std::signal(SIGSEGV, SIG_DFL));  // LLVM's handler would return
@@ -52,6 +49,8 @@ bool fails(const std::string& name, const Device* device) {
     ++state().calls[name];
     return state().until_failure-- == 0;
 }
+
+namespace {
 
 bool is_over(const Device& device, std::size_t more) {
     const std::scoped_lock lock(state().mutex);
@@ -176,6 +175,7 @@ cl_context CL_API_CALL create_context(const cl_context_properties* properties, c
     if (std::ranges::count(asked, CL_GL_CONTEXT_KHR) != 0 &&
         (!device_of(*ids)->has("cl_khr_gl_sharing") || std::ranges::count(asked, CL_EGL_DISPLAY_KHR) == 0))
         return refuse(status, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
+    if (!may_share_surfaces(asked, *device_of(*ids))) return refuse(status, CL_INVALID_PROPERTY);
     cl_context context = state().pocl->clCreateContext(nullptr, 1, real(ids), nullptr, nullptr, status);
     adopt(context, device_of(*ids));
     const std::scoped_lock lock(state().mutex);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "devices.hpp"
+#include "phone.hpp"
 
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <span>
 
 namespace mock {
 
@@ -19,6 +21,8 @@ struct Object {
     /// For imported memory: the calls that must acquire it, "GL", "EGL" or "External"; else "none".
     std::string lender = {};
     bool is_acquired = false;
+    /// For a plane of a surface, which may have only one object: its pixels.
+    const void* plane = nullptr;
     std::shared_ptr<void> backing = {};
 };
 
@@ -47,11 +51,19 @@ std::nullptr_t refuse(Last status, cl_int code) {
 }
 
 Device* device_of(const void* handle);
+/// Counts a call, and says whether it is the one to fail.
+bool fails(const std::string& name, const Device* device);
 /// Makes one of PoCL's objects this driver's.
 void adopt(void* handle, Device* device, std::size_t bytes = 0);
 
 // The extensions that import memory.
 void add_imports(cl_icd_dispatch& table);
+/// The function of a video API's extension, or null.
+void* find_surface_function(const std::string& name);
+bool may_share_surfaces(const std::vector<cl_context_properties>& properties, const Device& device);
+cl_mem image_on(cl_context context, const Texture& texture, cl_mem_flags flags, const char* lender,
+                cl_int* status);
+cl_int hand_over(const char* lender, bool acquires, std::span<const cl_mem> objects);
 cl_mem import_for_qualcomm(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
                            cl_int* status);
 

@@ -4,12 +4,13 @@
 #include <dlfcn.h>
 
 #include <cstring>
+#include <utility>
 
 namespace {
 
 constexpr unsigned texture_binding = 0x8069, framebuffer_binding = 0x8CAA, pack_length = 0x0D02,
                    unpack_length = 0x0CF2;
-unsigned error = 0;
+unsigned error = 0, egl_error = 0;
 
 bool may_lock(AHardwareBuffer* buffer, std::uint64_t usage) {
     return (buffer->usage & usage) != 0 && ++buffer->locks == 1;
@@ -79,10 +80,25 @@ void* eglGetCurrentDisplay() {
 
 void* eglCreateImageKHR(void*, void* context, unsigned target, std::uintptr_t name, const int* attributes) {
     const bool keeps_pixels = attributes != nullptr && attributes[0] == 0x30D2 && attributes[1] == 1;
+    egl_error = 0x300C;
     if (context != mock_gl() || target != 0x30B1 || !keeps_pixels || !mock_gl()->textures.contains(name))
         return nullptr;
+    egl_error = 0x3002;
+    if (std::exchange(mock_gl()->textures.at(name)->is_sibling, true)) return nullptr;
     ++mock_gl()->objects;
     return mock_gl()->textures.at(name);
+}
+
+unsigned eglGetError() {
+    return egl_error;
+}
+
+void glFinish() {
+    mock_gl()->is_busy = false;
+}
+
+unsigned char glIsTexture(unsigned name) {
+    return mock_gl()->textures.contains(name) ? 1 : 0;
 }
 
 unsigned eglDestroyImageKHR(void*, void*) {

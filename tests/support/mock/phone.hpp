@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <vector>
 
 // What the mocks of libandroid and libEGL hand out. A test makes these itself.
 
@@ -26,6 +27,15 @@ namespace mock {
 struct Texture {
     int width = 0, height = 0;
     unsigned char* pixels = nullptr;
+    int channels = 4;
+    /// It has been the source of an EGL image.
+    bool is_sibling = false;
+};
+
+/// A Direct3D device or a VA display. A Direct3D resource is the address of one of its surfaces, which has an
+/// entry for each subresource or plane. A VA surface is an index.
+struct VideoDevice {
+    std::vector<std::vector<Texture>> surfaces;
 };
 
 /// The context, and its display.
@@ -37,6 +47,8 @@ struct Gl {
     unsigned attached = 0;
     /// Names and images that were made and not yet destroyed.
     long objects = 0;
+    /// It has work that glFinish has not waited for.
+    bool is_busy = false;
 };
 
 }  // namespace mock
