@@ -169,6 +169,7 @@ endif()
 
 if(CLOOM_IO)
     cloom_sources(sources src/io/*.cpp src/io/*/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/ffmpeg/")
     add_library(cloom_io ${sources})
     add_library(cloom::io ALIAS cloom_io)
     cloom_compile_by_folder(cloom_io)

@@ -5,6 +5,8 @@
 #include "guard.hpp"
 #include "progress.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <atomic>
 #include <csignal>

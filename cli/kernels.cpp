@@ -7,6 +7,8 @@
 #include "timing.hpp"
 #include "video.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace cloom::cli {

@@ -1,6 +1,6 @@
 #include "manual.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <cloom/cloom.hpp>
 
 namespace cloom::cli {

@@ -1,6 +1,8 @@
 #include "commands.hpp"
 #include "json.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cloom/operator.hpp>
 
 #include <map>

@@ -7,6 +7,8 @@
 #include "io/formats.hpp"
 #include "results.hpp"
 
+#include <fmt/ranges.h>
+
 #include <set>
 
 namespace cloom::cli {

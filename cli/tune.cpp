@@ -8,6 +8,8 @@
 #include "samples.hpp"
 #include "timing.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <random>
 

@@ -2,7 +2,7 @@
 
 #include <cloom/error.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <filesystem>

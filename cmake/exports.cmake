@@ -1,11 +1,11 @@
 # Shared libraries export the public interface and cloom::detail, and nothing else.
 set(libraries ${installed})
 list(REMOVE_ITEM libraries cloom_command)
-foreach(target cloom_schema ${libraries})
+foreach(target cloom_schema ${libraries} ${ffmpeg_objects})
     set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     if(WIN32)
         target_compile_definitions(${target} PRIVATE "CLOOM_API=__declspec(dllexport)")
-    elseif(NOT APPLE AND NOT target STREQUAL cloom_schema)
+    elseif(NOT APPLE AND target IN_LIST libraries)
         target_link_options(${target} PRIVATE LINKER:--version-script,${PROJECT_SOURCE_DIR}/cmake/exports.map)
     endif()
 endforeach()

@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "opdef/definition.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <span>

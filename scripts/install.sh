@@ -17,6 +17,12 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+need_micromamba() {
+    command -v micromamba >/dev/null && return
+    echo "This takes packages from conda-forge, so install micromamba first" >&2
+    exit 1
+}
+
 install_python_packages() {
     install_packages python3-dev python3-venv
     cmp -s scripts/requirements.txt .venv/requirements.txt && return

@@ -46,7 +46,7 @@ test_conda_driver() {
     local library=$runtime/lib/$3
     shift 3
     if [[ ! -e $library ]]; then
-        command -v micromamba >/dev/null || { echo "$package needs micromamba to install it" >&2 && exit 1; }
+        need_micromamba
         micromamba create --yes --quiet --prefix "$runtime" --channel conda-forge "$package"
     fi
     build_for_tests

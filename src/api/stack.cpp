@@ -6,6 +6,8 @@
 #include "memory/transfer.hpp"
 #include "primitives.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cloom/stack.hpp>
 
 #include <bit>

@@ -9,7 +9,7 @@
 #include <dlfcn.h>
 #endif
 
-#include <filesystem>
+#include <cerrno>
 
 namespace cloom {
 
@@ -50,5 +50,15 @@ std::string library_holding(const void* address) {
 }
 
 #endif
+
+std::filesystem::path own_folder() {
+    std::error_code ignored;
+    std::filesystem::path file = library_holding(reinterpret_cast<const void*>(own_folder));
+#ifdef __GLIBC__
+    // For a program, that is the name that it was called by.
+    if (file == program_invocation_name) file = "/proc/self/exe";
+#endif
+    return std::filesystem::canonical(file, ignored).parent_path();
+}
 
 }  // namespace cloom

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace cloom {
@@ -24,5 +25,8 @@ private:
 
 /// The path of the library that holds this code.
 std::string library_holding(const void* address);
+
+/// The folder of the program or library that holds cloom.
+std::filesystem::path own_folder();
 
 }  // namespace cloom

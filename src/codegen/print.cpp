@@ -4,6 +4,8 @@
 #include "codegen/link.hpp"
 #include "ir/simplify.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace cloom::codegen {

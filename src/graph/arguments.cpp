@@ -4,6 +4,8 @@
 #include "base/samples.hpp"
 #include "base/text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>

@@ -4,6 +4,8 @@
 #include "base/samples.hpp"
 #include "base/shape.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>

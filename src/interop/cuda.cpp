@@ -1,6 +1,7 @@
 #include "detail/cuda.hpp"
 
 #include "base/shape.hpp"
+#include "detail/calls.hpp"
 #include "detail/routines.hpp"
 #include "interop/cuda_memory.hpp"
 
@@ -70,9 +71,14 @@ Image import_cuda(const CudaTensor& tensor) {
             bytes, stream);
         external::cuda("cuStreamSynchronize", stream);
     }
-    const Image copy = exec::import_from(
+    Image copy = exec::import_from(
         gpu.opencl.context, plane_of(gpu, block, {tensor.type, is_packed ? shape : Shape{count}}, false));
-    return is_packed ? copy : gathered(copy, tensor, shape, -lowest);
+    if (is_packed) return copy;
+    const auto gather = [&] {
+        begin_step("gather_strided");
+        return std::vector{gathered(copy, tensor, shape, -lowest)};
+    };
+    return CallCache().call({copy}, gather).front();
 }
 
 CudaTensor export_cuda(const Image& image) {

@@ -6,6 +6,8 @@
 #include "base/text.hpp"
 #include "io/files.hpp"
 
+#include <fmt/ranges.h>
+
 namespace cloom::detail::io {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "opdef/header.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace cloom::opdef {

@@ -2,6 +2,8 @@
 
 #include "base/samples.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>

@@ -2,6 +2,8 @@
 
 #include "backend/opencl/programs/build_log.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cstdio>
 #include <mutex>
 #include <set>

@@ -72,7 +72,11 @@ def test_adreno_gets_small_kernels():
         ),
         ("mali", "cl_khr_external_memory_dma_buf cl_khr_external_memory_android_hardware_buffer", "dma blob"),
         ("mali", "", ""),
-        ("mali,refuses=all", "cl_arm_import_memory_dma_buf cl_arm_import_memory_android_hardware_buffer cl_khr_egl_image", ""),
+        (
+            "mali,refuses=all",
+            "cl_arm_import_memory_dma_buf cl_arm_import_memory_android_hardware_buffer cl_khr_egl_image",
+            "",
+        ),
         ("mali,refuses=writing", "cl_khr_egl_image", "egl texture for reading"),
         ("adreno,page=1048576", "cl_qcom_ion_host_ptr", "dma"),
     ],

@@ -34,7 +34,7 @@ JOBS = [
     """a = undistort([[80, 0, 45], [0, 80, 37], [0, 0, 1]], [0.1, 0, 0, 0]); b = draw_text("a", 20)""",
     "a, b = orb(20, levels=2); c = draw_detections(a)  # any six columns will do",
     f"""a = hog(win_size=16); b = detect_cascade("{CASCADES}/haar.xml", 1.5, 0); c = b | group_rectangles(0)
-    d = hog_detect({[1] * 9 + [-1] * 27}, -3, scale=1.5, win_size=16)""",
+    d = hog_detect({[1] * 9 + [-1] * 27}, -1.5, scale=1.5, group_threshold=0, win_size=16)""",
     "a, b = akaze(0.0002, 1, 2); c, d = surf(2000, 1, 1)",
     "a = optical_flow_dis(next); b = optical_flow_tvl1(next, scales=2, warps=1, iterations=2)",
     """a, model = background_subtractor_knn; b, model = next | background_subtractor_knn(model)

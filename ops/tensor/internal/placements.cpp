@@ -2,6 +2,8 @@
 
 #include "base/fail.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 
 namespace cloom::composite {

@@ -4,6 +4,8 @@
 #include "base/files.hpp"
 #include "base/source_file.hpp"
 
+#include <fmt/ranges.h>
+
 namespace cloom {
 namespace kernel {
 namespace {

@@ -6,6 +6,8 @@
 #include "base/fail.hpp"
 #include "graph/routine.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace cloom {

@@ -7,6 +7,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 namespace cloom::runtime {
@@ -35,12 +37,26 @@ Api open_library(const std::string& name) {
     return api;
 }
 
+bool has_a_device(const Api& api) {
+    std::array<cl_platform_id, 32> platforms{};
+    api.GetPlatformIDs(platforms.size(), platforms.data(), nullptr);
+    return std::ranges::any_of(platforms, [&](cl_platform_id platform) {
+        cl_uint count = 0;
+        return platform != nullptr &&
+               api.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) == CL_SUCCESS && count > 0;
+    });
+}
+
 Api open_first_library() {
     const std::string chosen(environment("CLOOM_OPENCL_LIBRARY"));
-    std::vector<std::string> reasons;
-    for (const std::string& name : chosen.empty() ? conventions().libraries : std::vector{chosen}) {
+    std::vector<std::string> names = chosen.empty() ? conventions().libraries : std::vector{chosen}, reasons;
+    std::error_code ignored;
+    const bool has_spare = chosen.empty() && std::filesystem::exists(conventions().spare_driver, ignored);
+    if (has_spare) names.push_back(conventions().spare_driver.string());
+    for (const std::string& name : names) {
         try {
-            return open_library(name);
+            if (Api api = open_library(name); !has_spare || &name == &names.back() || has_a_device(api))
+                return api;
         } catch (const Error& error) {
             reasons.emplace_back(error.what());
         }

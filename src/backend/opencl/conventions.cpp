@@ -1,8 +1,12 @@
 #include "backend/opencl/conventions.hpp"
 
+#include "base/shared_library.hpp"
 #include "base/system.hpp"
 
 #include <fmt/format.h>
+
+#include <array>
+#include <fstream>
 
 namespace cloom::runtime {
 namespace {
@@ -17,6 +21,45 @@ std::vector<std::string> android_libraries() {
                                         sizeof(void*) == 8 ? "lib64" : "lib", file));
     }
     return names;
+}
+
+/// The command that installs a loader and PoCL on this Linux.
+std::string command_for_pocl() {
+    constexpr std::array<std::pair<std::string_view, const char*>, 5> commands{
+        {{"debian", "sudo apt install ocl-icd-libopencl1 pocl-opencl-icd"},
+         {"fedora", "sudo dnf install ocl-icd pocl"},
+         {"arch", "sudo pacman -S ocl-icd pocl"},
+         {"suse", "sudo zypper install libOpenCL1 pocl"},
+         {"alpine", "sudo apk add opencl-icd-loader pocl"}}};
+    std::ifstream release(std::string(environment("CLOOM_DEBUG_ROOT")) + "/etc/os-release");
+    for (std::string line; std::getline(release, line);) {
+        for (const auto& [family, command] : commands) {
+            if ((line.starts_with("ID=") || line.starts_with("ID_LIKE=")) &&
+                line.find(family) != std::string::npos)
+                return command;
+        }
+    }
+    return "conda install -c conda-forge pocl";
+}
+
+/// The folder that holds bin and lib, if cloom lies in a Python environment or was installed there.
+std::filesystem::path own_prefix() {
+    const std::filesystem::path folder = own_folder(), above = folder.parent_path();
+    if (above.filename() == "site-packages" || above.filename() == "dist-packages")
+        return above.parent_path().parent_path().parent_path();
+    return folder.filename() == "bin" ? above : "";
+}
+
+Conventions linux_conventions() {
+    const std::filesystem::path prefix = own_prefix();
+    std::string for_the_cpu = fmt::format("to run on the CPU, install PoCL with '{}'", command_for_pocl());
+#ifdef __x86_64__
+    for_the_cpu += ", or Intel's runtime with 'pip install \"cloom[cpu]\"'";
+#endif
+    return {{"libOpenCL.so.1"},
+            for_the_cpu + "; a GPU also needs its maker's OpenCL driver",
+            "install your GPU's OpenCL driver; " + for_the_cpu,
+            prefix.empty() ? "" : prefix / "lib/libintelocl.so"};
 }
 
 }  // namespace
@@ -39,11 +82,7 @@ Conventions conventions() {
                     "install the graphics driver from your GPU's maker, which brings OpenCL.dll",
                     "install the graphics driver from your GPU's maker; else Microsoft's OpenCL "
                     "Compatibility Pack, or Intel's runtime for the CPU"};
-        default:
-            return {{"libOpenCL.so.1"},
-                    "install a loader and a driver, on Debian or Ubuntu with 'apt install "
-                    "ocl-icd-libopencl1 pocl-opencl-icd'; the loader is ocl-icd on Arch and Fedora",
-                    "install your GPU's OpenCL driver, or PoCL for the CPU ('apt install pocl-opencl-icd')"};
+        default: return linux_conventions();
     }
 }
 

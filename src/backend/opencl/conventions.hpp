@@ -10,8 +10,10 @@ namespace cloom::runtime {
 struct Conventions {
     /// In the order in which they are tried.
     std::vector<std::string> libraries;
-    std::string_view library_cure;
-    std::string_view driver_cure;
+    std::string library_cure;
+    std::string driver_cure;
+    /// Where `pip install cloom[cpu]` puts Intel's driver, which serves if the system has no device.
+    std::filesystem::path spare_driver = {};
 };
 
 Conventions conventions();

@@ -4,6 +4,8 @@
 
 #ifdef CLOOM_HAS_EXR
 
+#include <fmt/ranges.h>
+
 #include <Iex.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "io/codecs.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstring>

@@ -1,13 +1,11 @@
 #include "io/ffmpeg/demuxer.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include "base/fail.hpp"
-#include "io/ffmpeg/completeness.hpp"
+#include "io/video/completeness.hpp"
 
 #include <cmath>
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 namespace {
 
 bool is_picture_or_sound(const AVStream& stream) {
@@ -97,6 +95,4 @@ void Demuxer::shift_times() {
     }
 }
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

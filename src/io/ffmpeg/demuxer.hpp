@@ -2,11 +2,9 @@
 
 #include "io/ffmpeg/library.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include <map>
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 /// The packets of a file. The times of a broadcast stream, which start anywhere and may jump, are made to
 /// start at 0 and to run on.
@@ -39,6 +37,4 @@ private:
     std::map<int, double> due_;
 };
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

@@ -1,13 +1,11 @@
 #include "io/ffmpeg/encoder_choice.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include "base/fail.hpp"
 #include "io/ffmpeg/pixel_formats.hpp"
 
 #include <cmath>
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 namespace {
 
 const AVCodec* find_encoder(const std::string& name) {
@@ -192,6 +190,4 @@ void set_quality(AVCodecContext& encoder, std::optional<int> quality) {
         FF_QP2LAMBDA * (100 + (coarsest_quantiser - 1) * (100 - quality.value_or(usual_quality))) / 100;
 }
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

@@ -2,9 +2,7 @@
 
 #include "io/ffmpeg/muxer.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 struct EncoderChoice {
     const AVCodec* encoder = nullptr;
@@ -23,6 +21,4 @@ EncoderChoice choose_encoder(const Muxer& muxer, const Content& content, const S
 /// Sets the encoder's own measure of quality.
 void set_quality(AVCodecContext& encoder, std::optional<int> quality);
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

@@ -2,8 +2,6 @@
 
 #include "base/fail.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include "base/shared_library.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
@@ -12,16 +10,13 @@
 #include <mutex>
 #include <set>
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 namespace {
 
-/// The major version of the headers, since only that one has their structures.
-SharedLibrary open_ffmpeg_library(std::string_view name, int version) try {
+SharedLibrary open_ffmpeg_library(std::string_view name, int version) {
     if (this_system() == System::windows) return SharedLibrary(fmt::format("{}-{}.dll", name, version));
     if (this_system() == System::macos) return SharedLibrary(fmt::format("lib{}.{}.dylib", name, version));
     return SharedLibrary(fmt::format("lib{}.so.{}", name, version));
-} catch (const Error& error) {
-    fail("{}; install ffmpeg, or use Y4M, which needs none", error.what());
 }
 
 template <class Pointer>
@@ -60,6 +55,11 @@ const Ffmpeg& av() {
     }();
     [[maybe_unused]] static const bool is_logging = (functions.av_log_set_callback(AvLog::receive), true);
     return functions;
+}
+
+Containers containers() {
+    av();
+    return {open_container_source, open_container_sink};
 }
 
 void FreeAv::operator()(AVFormatContext* file) const {
@@ -134,19 +134,4 @@ AvOwner<AVCodecContext> open_decoder(const AVStream& stream, AvLog& log, const c
     return decoder;
 }
 
-}  // namespace cloom::detail::io
-
-#else
-
-std::unique_ptr<cloom::io::FrameSource> cloom::io::open_container_source(const std::filesystem::path&) {
-    lacks("FFmpeg, which any video but Y4M needs", "libavformat-dev", "ffmpeg");
-}
-
-std::unique_ptr<cloom::io::FrameSink> cloom::io::open_container_sink(const Draft&, const std::string&,
-                                                                     const StreamFacts&,
-                                                                     const VideoWriteOptions&) {
-    open_container_source({});
-    return nullptr;
-}
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

@@ -2,8 +2,6 @@
 
 #include "io/video/streams.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -15,10 +13,14 @@ extern "C" {
 
 #include <span>
 
+// A major version of FFmpeg has structures of its own, so this folder is compiled once for each that the
+// build has headers of, into a namespace such as ffmpeg59.
+#define CLOOM_FFMPEG AV_JOIN(ffmpeg, LIBAVCODEC_VERSION_MAJOR)
+
 // FFmpeg's libraries, from 5.1 on. They are opened at their first use: a usual build of them takes longer to
 // load than a picture takes to process, and brings an OpenCL loader into the process that cloom did not
 // choose.
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 // clang-format off
 #define CLOOM_AVUTIL(X) \
@@ -60,6 +62,11 @@ struct Ffmpeg {
 
 /// Throws if the libraries are not installed.
 const Ffmpeg& av();
+
+/// As the functions of these names in streams.hpp.
+std::unique_ptr<FrameSource> open_container_source(const std::filesystem::path& path);
+std::unique_ptr<FrameSink> open_container_sink(const Draft& draft, const std::string& muxer,
+                                               const StreamFacts& source, const VideoWriteOptions& options);
 
 struct FreeAv {
     void operator()(AVFrame* frame) const { av().av_frame_free(&frame); }
@@ -120,6 +127,4 @@ const std::int32_t* display_matrix(const AVStream& stream);
 FieldOrder fields_of(const AVFrame& frame);
 void set_fields(AVFrame& frame, FieldOrder fields);
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

@@ -1,13 +1,11 @@
 #include "io/ffmpeg/muxer.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include "base/fail.hpp"
 #include "base/text.hpp"
 
 #include <map>
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 Muxer::Muxer(const std::string& name, const Draft& draft)
     : draft_(draft), packet_(own(av().av_packet_alloc())) {
@@ -105,6 +103,4 @@ void Muxer::finish() {
     log.require(av().avio_closep(&file_->pb), "FFmpeg failed");
 }
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

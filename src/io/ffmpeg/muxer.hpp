@@ -2,9 +2,7 @@
 
 #include "io/ffmpeg/library.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 /// A container that is being written.
 class Muxer {
@@ -43,6 +41,4 @@ private:
     std::vector<std::int64_t> last_times_;
 };
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

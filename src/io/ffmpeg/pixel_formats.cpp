@@ -1,10 +1,8 @@
 #include "io/ffmpeg/pixel_formats.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include "io/pixels.hpp"
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 namespace {
 
 const AVPixFmtDescriptor& descriptor_of(int format) {
@@ -132,6 +130,4 @@ void write_frame_plane(const ConstView& plane, std::size_t index, AVFrame& frame
     }
 }
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

@@ -2,11 +2,9 @@
 
 #include "io/ffmpeg/library.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 // Between FFmpeg's many layouts of samples and cloom's few. No sample changes its value, but for those of
 // fewer than 8 bits.
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 /// The layout that holds such samples, with no size; empty if none does.
 std::optional<FrameFormat> layout_for(AVPixelFormat format);
@@ -17,6 +15,4 @@ void read_frame_plane(const AVFrame& frame, std::size_t index, const View& targe
 /// The planes must come in order.
 void write_frame_plane(const ConstView& plane, std::size_t index, AVFrame& frame);
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

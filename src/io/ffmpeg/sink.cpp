@@ -1,7 +1,5 @@
 #include "io/ffmpeg/encoder_choice.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include "base/fail.hpp"
 #include "base/shape.hpp"
 #include "io/ffmpeg/pixel_formats.hpp"
@@ -10,7 +8,7 @@
 #include "io/video/conversion.hpp"
 #include "io/video/ratio.hpp"
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 namespace {
 
 /// MPEG's older codecs store no larger terms.
@@ -187,6 +185,4 @@ std::unique_ptr<FrameSink> open_container_sink(const Draft& draft, const std::st
     return std::make_unique<ContainerSink>(draft, muxer, source, options);
 }
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

@@ -1,10 +1,8 @@
 #include "io/ffmpeg/sound.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include "base/fail.hpp"
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 class Sound::Track {
 public:
@@ -171,6 +169,4 @@ void Sound::finish() {
     for (const auto& [index, track] : tracks_) track->finish();
 }
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

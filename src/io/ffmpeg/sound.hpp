@@ -3,9 +3,7 @@
 #include "io/ffmpeg/demuxer.hpp"
 #include "io/ffmpeg/muxer.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 /// Carries each stream of sound from a file into a container: as it is if the container holds it, and else
 /// encoded anew.
@@ -29,6 +27,4 @@ private:
     AVPacket* waiting_ = nullptr;
 };
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

@@ -1,7 +1,5 @@
 #include "io/ffmpeg/demuxer.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
 #include "base/fail.hpp"
 #include "io/ffmpeg/pixel_formats.hpp"
 #include "io/metadata/metadata.hpp"
@@ -9,7 +7,7 @@
 #include <cmath>
 #include <mutex>
 
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 namespace {
 
 /// The nearest of the eight turns and mirrors.
@@ -209,6 +207,4 @@ std::unique_ptr<FrameSource> open_container_source(const std::filesystem::path& 
     return std::make_unique<ContainerSource>(path);
 }
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

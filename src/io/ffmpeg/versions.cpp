@@ -1,9 +1,7 @@
 // What FFmpeg has changed from 5.1 to 8.
 #include "io/ffmpeg/library.hpp"
 
-#ifdef CLOOM_HAS_FFMPEG
-
-namespace cloom::detail::io {
+namespace cloom::detail::io::CLOOM_FFMPEG {
 
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
 
@@ -77,6 +75,4 @@ void set_fields(AVFrame& frame, FieldOrder fields) {
 
 #endif
 
-}  // namespace cloom::detail::io
-
-#endif
+}  // namespace cloom::detail::io::CLOOM_FFMPEG

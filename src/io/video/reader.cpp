@@ -6,6 +6,8 @@
 #include "io/metadata/metadata.hpp"
 #include "io/video/conversion.hpp"
 
+#include <fmt/ranges.h>
+
 namespace cloom::detail::io {
 namespace {
 

@@ -107,9 +107,15 @@ std::unique_ptr<FrameSource> open_plain_source(const std::filesystem::path& path
 std::unique_ptr<FrameSink> open_plain_sink(std::FILE* file, const StreamFacts& source,
                                            std::optional<std::string> raw_format);
 
-/// Through FFmpeg.
+/// Through the newest FFmpeg that is installed, of those that the build knows.
 std::unique_ptr<FrameSource> open_container_source(const std::filesystem::path& path);
 std::unique_ptr<FrameSink> open_container_sink(const Draft& draft, const std::string& muxer,
                                                const StreamFacts& source, const VideoWriteOptions& options);
+
+/// Those two, for one version of FFmpeg.
+struct Containers {
+    decltype(&open_container_source) open_source;
+    decltype(&open_container_sink) open_sink;
+};
 
 }  // namespace cloom::detail::io

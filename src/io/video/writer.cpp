@@ -6,6 +6,8 @@
 #include "io/files.hpp"
 #include "io/video/conversion.hpp"
 
+#include <fmt/ranges.h>
+
 #include <map>
 
 namespace cloom::detail::io {

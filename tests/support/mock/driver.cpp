@@ -106,8 +106,8 @@ cl_int CL_API_CALL release(Handle handle) {
         const std::scoped_lock lock(state().mutex);
         Object& object = state().live.at(handle);
         // The driver frees nothing that a queued kernel may still read.
-        if (object.backing) state().retired.push_back(std::move(object.backing));
         if (--object.references == 0) {
+            if (object.backing) state().retired.push_back(std::move(object.backing));
             state().bytes -= object.bytes;
             state().live.erase(handle);
         }
@@ -312,7 +312,6 @@ void fill(cl_icd_dispatch& table) {
     FORWARD(clEnqueueCopyBuffer);
     FORWARD(clEnqueueReadImage);
     FORWARD(clEnqueueWriteImage);
-    FORWARD(clGetImageInfo);
     FORWARD(clGetMemObjectInfo);
     FORWARD(clGetSupportedImageFormats);
     FORWARD(clSetEventCallback);

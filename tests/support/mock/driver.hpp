@@ -23,6 +23,8 @@ struct Object {
     bool is_acquired = false;
     /// For a plane of a surface, which may have only one object: its pixels.
     const void* plane = nullptr;
+    /// PoCL has no images of two channels. Such a texture is copied to and from `backing`, which has four.
+    const Texture* pairs = nullptr;
     std::shared_ptr<void> backing = {};
 };
 
@@ -63,7 +65,7 @@ void* find_surface_function(const std::string& name);
 bool may_share_surfaces(const std::vector<cl_context_properties>& properties, const Device& device);
 cl_mem image_on(cl_context context, const Texture& texture, cl_mem_flags flags, const char* lender,
                 cl_int* status);
-cl_int hand_over(const char* lender, bool acquires, std::span<const cl_mem> objects);
+cl_int hand_over(cl_command_queue queue, const char* lender, bool acquires, std::span<const cl_mem> objects);
 cl_mem import_for_qualcomm(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
                            cl_int* status);
 

@@ -15,6 +15,7 @@ constexpr cl_uint qualcomm_hardware_buffer = 0x4119, khronos_dma_buf = 0x2067,
 
 cl_mem imported(cl_context context, cl_mem memory, const char* lender, std::shared_ptr<void> backing = {}) {
     const std::scoped_lock lock(state().mutex);
+    if (memory == nullptr) return nullptr;
     adopt(memory, device_of(context));
     state().live.at(memory).lender = lender;
     state().live.at(memory).backing = std::move(backing);
@@ -101,10 +102,20 @@ cl_mem CL_API_CALL import_gl_texture(cl_context context, cl_mem_flags flags, cl_
 constexpr char gl[] = "GL", egl[] = "EGL", external[] = "External";
 
 template <const char* lender, bool acquires>
-cl_int CL_API_CALL hand_over(cl_command_queue, cl_uint count, const cl_mem* objects, cl_uint, const cl_event*,
-                             cl_event*) {
+cl_int CL_API_CALL hand_over(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint,
+                             const cl_event*, cl_event*) {
     if (acquires && lender != external && mock_gl()->is_busy) return CL_INVALID_OPERATION;
-    return mock::hand_over(lender, acquires, {objects, count});
+    return mock::hand_over(queue, lender, acquires, {objects, count});
+}
+
+cl_int CL_API_CALL get_image_info(cl_mem image, cl_image_info query, std::size_t size, void* value,
+                                  std::size_t* needed) {
+    if (fails("clGetImageInfo", nullptr)) return CL_OUT_OF_RESOURCES;
+    const cl_int status = state().pocl->clGetImageInfo(image, query, size, value, needed);
+    const std::scoped_lock lock(state().mutex);
+    if (query == CL_IMAGE_FORMAT && state().live.at(image).pairs != nullptr)
+        static_cast<cl_image_format*>(value)->image_channel_order = CL_RG;
+    return status;
 }
 
 void* CL_API_CALL find_extension(cl_platform_id, const char* name) {
@@ -122,27 +133,39 @@ void* CL_API_CALL find_extension(cl_platform_id, const char* name) {
 
 cl_mem image_on(cl_context context, const Texture& texture, cl_mem_flags flags, const char* lender,
                 cl_int* status) {
-    const cl_image_format format{static_cast<cl_channel_order>(texture.channels == 4   ? CL_RGBA
-                                                               : texture.channels == 2 ? CL_RG
-                                                                                       : CL_R),
+    const cl_image_format format{static_cast<cl_channel_order>(texture.channels == 1 ? CL_R : CL_RGBA),
                                  CL_UNORM_INT8};
     cl_image_desc extent{};
     extent.image_type = CL_MEM_OBJECT_IMAGE2D;
     extent.image_width = static_cast<std::size_t>(texture.width);
     extent.image_height = static_cast<std::size_t>(texture.height);
-    return imported(context,
-                    state().pocl->clCreateImage(context, flags | CL_MEM_USE_HOST_PTR, &format, &extent,
-                                                texture.pixels, status),
-                    lender);
+    const auto wide = texture.channels == 2
+                          ? std::make_shared<unsigned[]>(extent.image_width * extent.image_height)
+                          : nullptr;
+    cl_mem image =
+        imported(context,
+                 state().pocl->clCreateImage(context, flags | CL_MEM_USE_HOST_PTR, &format, &extent,
+                                             wide ? static_cast<void*>(wide.get()) : texture.pixels, status),
+                 lender, wide);
+    if (wide) state().live.at(image).pairs = &texture;
+    return image;
 }
 
-cl_int hand_over(const char* lender, bool acquires, std::span<const cl_mem> objects) {
+cl_int hand_over(cl_command_queue queue, const char* lender, bool acquires, std::span<const cl_mem> objects) {
     if (acquires && fails("clEnqueueAcquire", nullptr)) return CL_OUT_OF_RESOURCES;
     const std::scoped_lock lock(state().mutex);
     for (cl_mem each : objects) {
         Object& object = state().live.at(each);
         if (object.lender != lender || object.is_acquired == acquires) return CL_INVALID_OPERATION;
         object.is_acquired = acquires;
+        if (object.pairs == nullptr) continue;
+        state().pocl->clFinish(queue);
+        for (std::ptrdiff_t i = 0; i < std::ptrdiff_t{object.pairs->width} * object.pairs->height; ++i) {
+            void *const narrow = object.pairs->pixels + 2 * i, *const wide = static_cast<unsigned*>(
+                                                                                 object.backing.get()) +
+                                                                             i;
+            std::memcpy(acquires ? wide : narrow, acquires ? narrow : wide, 2);
+        }
     }
     return CL_SUCCESS;
 }
@@ -174,6 +197,7 @@ cl_mem import_for_qualcomm(cl_context context, cl_mem_flags flags, std::size_t s
 
 void add_imports(cl_icd_dispatch& table) {
     table.clGetExtensionFunctionAddressForPlatform = find_extension;
+    table.clGetImageInfo = get_image_info;
     table.clCreateBufferWithProperties = import_for_khronos;
     table.clCreateFromGLTexture = import_gl_texture;
     table.clEnqueueAcquireGLObjects = hand_over<gl, true>;

@@ -71,9 +71,9 @@ cl_mem CL_API_CALL from_va_api(cl_context context, cl_mem_flags flags, const uns
 }
 
 template <int which, bool acquires>
-cl_int CL_API_CALL hand_over_surfaces(cl_command_queue, cl_uint count, const cl_mem* objects, cl_uint,
+cl_int CL_API_CALL hand_over_surfaces(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint,
                                       const cl_event*, cl_event*) {
-    return hand_over(extensions[which].name, acquires, {objects, count});
+    return hand_over(queue, extensions[which].name, acquires, {objects, count});
 }
 
 template <int which>

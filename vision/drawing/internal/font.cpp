@@ -3,6 +3,7 @@
 #ifdef CLOOM_HAS_FREETYPE
 #include "base/files.hpp"
 #include "base/lru.hpp"
+#include "base/shared_library.hpp"
 #include "base/text.hpp"
 
 #include <freetype/freetype.h>
@@ -109,7 +110,9 @@ private:
 std::shared_ptr<const Font> Font::open(std::optional<std::string_view> path, int size) {
     static Lru<std::shared_ptr<const Font>> fonts(8);
     static std::mutex mutex;
-    const std::filesystem::path file = utf8_path(path.value_or(CLOOM_FONT));
+    // A wheel has its own font, and names it from there.
+    static const std::filesystem::path usual = own_folder() / utf8_path(CLOOM_FONT);
+    const std::filesystem::path file = path ? utf8_path(*path) : usual;
     if (!path && !std::filesystem::exists(file))
         refuse_argument(
             "font",

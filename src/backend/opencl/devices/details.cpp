@@ -1,7 +1,7 @@
 // What people run clinfo for.
 #include "backend/opencl/context.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cloom {
 

@@ -5,6 +5,8 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <functional>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "io/ffmpeg/completeness.hpp"
+#include "io/video/completeness.hpp"
 
 #include "io/files.hpp"
 #include "io/formats.hpp"
