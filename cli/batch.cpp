@@ -54,24 +54,24 @@ public:
 
     /// Each core takes a file from end to end, so that one decodes or encodes while the device works for
     /// another.
-    void run(const std::function<std::string(const Task&)>& work) {
+    void run(std::size_t devices, const std::function<std::string(const Task&)>& work) {
         std::atomic<std::size_t> next = 0;
-        // One more than the cores, since a thread that waits for the device leaves its core idle.
-        in_parallel(
-            std::min<std::size_t>(tasks_.size(), std::thread::hardware_concurrency() + 1), [&](std::size_t) {
-                for (std::size_t i = 0; HeldSignals::received == 0 && (i = next++) < tasks_.size();
-                     progress_.advance()) {
-                    try {
-                        record(i, {.is_done = true, .text = work(tasks_[i])});
-                    } catch (const UsageError& error) {
-                        record(i, {.mistake = without_output(error.what(), tasks_[i])});
-                    } catch (const std::exception& error) {
-                        progress_.print(
-                            stderr, fmt::format("cloom: skipped '{}': {}\n", tasks_[i].input, error.what()));
-                        record(i, {});
-                    }
-                }
-            });
+        // One more for each device, since a thread that waits for that leaves its core idle.
+        in_parallel(std::min<std::size_t>(tasks_.size(), std::thread::hardware_concurrency() + devices),
+                    [&](std::size_t) {
+                        for (std::size_t i = 0; HeldSignals::received == 0 && (i = next++) < tasks_.size();
+                             progress_.advance()) {
+                            try {
+                                record(i, {.is_done = true, .text = work(tasks_[i])});
+                            } catch (const UsageError& error) {
+                                record(i, {.mistake = without_output(error.what(), tasks_[i])});
+                            } catch (const std::exception& error) {
+                                progress_.print(stderr, fmt::format("cloom: skipped '{}': {}\n",
+                                                                    tasks_[i].input, error.what()));
+                                record(i, {});
+                            }
+                        }
+                    });
     }
 
     void list_what_is_done() {
@@ -140,7 +140,7 @@ private:
 
 }  // namespace
 
-void run_batch(const std::vector<Task>& tasks, const Options& options,
+void run_batch(const std::vector<Task>& tasks, const Options& options, std::size_t devices,
                const std::function<std::string(const Task&)>& work, const std::function<void()>& finish) {
 #ifdef __GLIBC__
     // glibc would move pictures to its heap, where those of many sizes leave ever more holes.
@@ -159,7 +159,7 @@ void run_batch(const std::vector<Task>& tasks, const Options& options,
         held.emplace();
     }
     Batch batch(tasks);
-    batch.run(work);
+    batch.run(std::max<std::size_t>(devices, 1), work);
     if (const int number = HeldSignals::received; number != 0) {
         batch.list_what_is_done();
         static_cast<void>(std::raise(number));

@@ -1,5 +1,6 @@
 #include "job.hpp"
 
+#include "detail/devices.hpp"
 #include "detail/pipelines.hpp"
 
 #include <cloom/io.hpp>
@@ -26,7 +27,9 @@ void select_device(const Options& options) {
 }
 
 std::map<std::string, Image> Job::inputs_with(const Image& main) const {
-    std::map<std::string, Image> all = inputs;
+    const auto place = std::ranges::find(devices, main.device());
+    std::map<std::string, Image> all =
+        place == devices.end() ? inputs : inputs_on_devices[place - devices.begin()];
     all.insert_or_assign("in", main);
     return all;
 }
@@ -74,6 +77,10 @@ Job prepare_job(const Options& options) {
     if (!options.labels_file.empty()) job.labels.emplace(options.labels_file);
     select_device(options);
     for (const auto& [name, file] : files) job.inputs.emplace(name, load(file, options.loading));
+    job.devices = detail::devices_to_share_work(options.device);
+    for (const Device& device : job.devices) {
+        for (auto& [name, image] : job.inputs_on_devices.emplace_back(job.inputs)) image = image.to(device);
+    }
     return job;
 }
 

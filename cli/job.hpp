@@ -20,6 +20,9 @@ struct Job {
     /// For a pipeline that takes all the inputs: those after `in`, and the files of them all.
     std::vector<Image> others = {};
     std::vector<std::string> files = {};
+    /// With `--device all`, those that share the files or the frames, and the named inputs on each.
+    std::vector<Device> devices = {};
+    std::vector<std::map<std::string, Image>> inputs_on_devices = {};
 
     void load_others(const std::string& first, std::span<const std::string> rest, const LoadOptions& loading);
     Pipeline::Results apply(const std::map<std::string, Image>& images) const;

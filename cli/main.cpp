@@ -31,7 +31,7 @@ CLI::App* add_command(CLI::App& app, const char* name, const char* summary, cloo
 void add_device(CLI::App* command, Options& options) {
     command
         ->add_option("--device", options.device,
-                     "Such as gpu, cpu, amd, gpu:1 or part of a name; or set CLOOM_DEVICE")
+                     "Such as gpu, cpu, amd, gpu:1, part of a name, or all; or set CLOOM_DEVICE")
         ->type_name("SELECTOR");
 }
 

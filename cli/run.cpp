@@ -9,6 +9,7 @@
 #include "video.hpp"
 
 #include <deque>
+#include <mutex>
 
 namespace cloom::cli {
 namespace {
@@ -54,12 +55,37 @@ private:
     std::vector<std::vector<Rows>> rows_;
 };
 
+/// Gives each file the device that has the fewest, so that a faster one gets more of them.
+class DeviceChoice {
+public:
+    explicit DeviceChoice(const Job& job) : job_(job), loads_(job.devices.size()) {
+        for (auto& load : loads_) load = std::make_shared<char>();
+    }
+
+    /// The device counts as busy with the file for as long as `claim` lives.
+    std::optional<Device> next(std::shared_ptr<void>& claim) {
+        if (loads_.empty()) return std::nullopt;
+        const std::scoped_lock lock(mutex_);
+        const auto least =
+            std::ranges::min_element(loads_, {}, [](const auto& load) { return load.use_count(); });
+        claim = *least;
+        return job_.devices[least - loads_.begin()];
+    }
+
+private:
+    const Job& job_;
+    std::mutex mutex_;
+    std::vector<std::shared_ptr<void>> loads_;
+};
+
 /// Gives the text to print, if any.
 std::string do_task(const Task& task, const Job& job, const Options& options, bool makes_folders,
-                    Tables& tables) {
+                    Tables& tables, const std::optional<Device>& device = {}) {
+    LoadOptions loading = options.loading;
+    loading.device = device;
     std::optional<io::Loaded> input;
     if (io::is_animation(task.input)) fail("it is an animation; give it as the only input");
-    if (!task.input.empty()) input = io::load_with_info(task.input, options.loading);
+    if (!task.input.empty()) input = io::load_with_info(task.input, loading);
     const Pipeline::Results results = job.apply(input ? job.inputs_with(input->photo.image) : job.inputs);
     if (task.outputs.empty() && tables.is_empty()) return statistics_in(results, job, task.input);
     std::vector<Rows> rows = tables.rows_of(task, results, job);
@@ -103,11 +129,13 @@ void run(const Options& options) {
     if (takes_all && !tasks.empty()) job.load_others(tasks[0].input, tasks[0].others, options.loading);
     Tables tables(options, tasks);
     if (is_batch(options) && !takes_all) {
+        DeviceChoice devices(job);
         const auto work = [&](const Task& task) {
-            const std::string text = do_task(task, job, options, true, tables);
+            std::shared_ptr<void> claim;
+            const std::string text = do_task(task, job, options, true, tables, devices.next(claim));
             return options.jsonl ? text : with_name(text, task.input);
         };
-        return run_batch(tasks, options, work, [&] { tables.finish(); });
+        return run_batch(tasks, options, job.devices.size(), work, [&] { tables.finish(); });
     }
     const bool into_folder = std::ranges::any_of(outputs_in(options), names_folder, &Assignment::file);
     for (const Task& task : tasks) fmt::print("{}", do_task(task, job, options, into_folder, tables));

@@ -26,6 +26,7 @@ public:
           progress_(0, "frames"),
           table_outputs_(tables_in(options)) {
         for (const Assignment& output : table_outputs_) tables_.emplace_back(output.file);
+        reader_->deal_frames_to(job.devices);
     }
 
     void to_streams(const std::vector<Assignment>& outputs) {

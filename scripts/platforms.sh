@@ -5,7 +5,15 @@
 gather_headers() {
     install_packages g++ cmake ninja-build libfmt-dev libcli11-dev nlohmann-json3-dev libprotozero-dev opencl-c-headers
     mkdir -p build-headers
-    ln -sf /usr/include/{CL,CLI,fmt,nlohmann,protozero} build-headers/
+    local name folder
+    for name in CL CLI fmt nlohmann protozero; do
+        rm -f build-headers/$name
+        for folder in /usr {/usr/local,/opt/homebrew}{,/opt/opencl-headers} ${CONDA_PREFIX:-}; do
+            [[ ! -d $folder/include/$name || -e build-headers/$name ]] || ln -s "$folder/include/$name" build-headers/
+        done
+        [[ -e build-headers/$name ]] || echo "The headers $name/ are not installed; docs/platforms.md says what needs them" >&2
+    done
+    [[ -e build-headers/CL && -e build-headers/fmt ]]
 }
 
 test_platform() {
@@ -48,6 +56,13 @@ test_arm32() {
 test_windows() {
     install_packages g++-mingw-w64-x86-64-posix wine wine64 ocl-icd-libopencl1 pocl-opencl-icd
     test_platform windows "$@"
+}
+
+# Zig brings a compiler, and the headers and stubs of macOS. Nothing here can run the result.
+test_macos() {
+    install_python_packages
+    .venv/bin/pip install --quiet ziglang==0.15.2
+    test_platform macos "$@"
 }
 
 test_libcxx() {

@@ -11,6 +11,8 @@ android {
 
 dependencies {
     implementation(project(":cloom"))
+    // These libraries ask for several versions of Kotlin's, whose classes would then be there twice.
+    implementation(platform("org.jetbrains.kotlin:kotlin-bom:1.9.25"))
     implementation("androidx.activity:activity:1.9.3")
     implementation("androidx.camera:camera-camera2:1.4.1")
     implementation("androidx.camera:camera-view:1.4.1")

@@ -1,5 +1,6 @@
 """ONNX models as Python callables."""
 
+import functools
 import os
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -30,6 +31,10 @@ class Network:
             raise UsageError(f"precision must be one of f32, f16, but is {precision!r}")
         self._native = _core.Network(path, precision == "f16", [each._native for each in operators])
         self._path = path
+        self._recipe = os.path.abspath(path), precision, tuple(operators)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopen, self._recipe
 
     @property
     def inputs(self) -> list[_core.ValueInfo]:
@@ -46,3 +51,15 @@ class Network:
         device = device_among([*in_order, *by_name.values()])
         named = {name: as_image(value, device) for name, value in by_name.items()}
         return one_or_several(self._native.apply([as_image(value, device) for value in in_order], named))
+
+
+def _reopen(path: str, precision: Literal["f32", "f16"], operators: tuple[Operator, ...]) -> Network:
+    """A worker gets the network with each task, and reads the file once."""
+    if operators:
+        return Network(path, precision, operators=operators)
+    return _last_opened(path, precision, os.stat(path).st_mtime_ns)
+
+
+@functools.lru_cache(4)
+def _last_opened(path: str, precision: Literal["f32", "f16"], _: int) -> Network:
+    return Network(path, precision)

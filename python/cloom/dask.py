@@ -25,8 +25,8 @@ _AXES = {1: "x", 2: "yx", 3: "yxc", 4: "nyxc"}
 
 
 def _stand_in(array: Any) -> Any:
-    """A lazy image of the array's type and size, which is never computed."""
-    sides = dict(zip(_AXES[array.ndim], array.shape, strict=True))
+    """A lazy image of the array's type and size, which is never computed. It is never empty."""
+    sides = {axis: max(side, 1) for axis, side in zip(_AXES[array.ndim], array.shape, strict=True)}
     pixel = numpy.zeros([sides["c"] if axis == "c" else 1 for axis in sides], array.dtype)
     return builtin("repeat")(pixel, sides.get("y", 1), sides["x"])
 
@@ -54,6 +54,8 @@ def map_array(pipeline: Pipeline, array: Any, /, **inputs: Any) -> Any:
     first = dask.array.asarray(array)
     if first.ndim not in _AXES:
         raise UsageError(f"an array has 1 to 4 axes, but this one has {first.ndim}")
+    if numpy.isnan(first.size):
+        raise UsageError("the sizes of the chunks are unknown; call compute_chunk_sizes() on the array first")
     places = _AXES[first.ndim].rstrip("c")
     split, tables = {}, {}
     for name, value in {"in": first, **inputs}.items():
@@ -65,12 +67,22 @@ def map_array(pipeline: Pipeline, array: Any, /, **inputs: Any) -> Any:
     stand_ins = {name: _stand_in(value) for name, value in split.items()}
     results = _outputs(pipeline, stand_ins | tables)
     columns, rows = _core.overlap(results, list(stand_ins.values()))
+    if first.size == 0:
+        shapes = [first.shape[: len(places)] + result.shape[len(places) :] for result in results]
+        return one_or_several(
+            [
+                dask.array.from_array(numpy.empty(shape, result.dtype))
+                for shape, result in zip(shapes, results, strict=True)
+            ]
+        )
     # A window that reaches past the whole array sees all of it.
     depth = {i: min({"x": columns, "y": rows}.get(axis, 0), first.shape[i]) for i, axis in enumerate(places)}
 
+    # Slicing and joining leave chunks with no pixels, and those are no images.
+    filled = tuple(tuple(side for side in sides if side > 0) for sides in first.chunks[: len(places)])
     operands: list[Any] = []
     for i, value in enumerate(split.values()):
-        whole_pixels = value.rechunk(first.chunks[: len(places)] + (-1,) * (value.ndim - len(places)))
+        whole_pixels = value.rechunk(filled + (-1,) * (value.ndim - len(places)))
         operands += [overlap(whole_pixels, depth, "none"), [*places, f"c{i}"][: value.ndim]]
 
     def mapped(index: int, result: Image) -> Any:

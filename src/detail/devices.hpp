@@ -42,6 +42,10 @@ struct TuningState {
     Tuning current;
 };
 
+/// If the selector, or else CLOOM_DEVICE, has the part `all`: each device that matches, best first. Else
+/// none.
+CLOOM_API std::vector<Device> devices_to_share_work(std::string_view selector);
+
 CLOOM_API TuningState tuning_state(const Device& device);
 /// Uses it from now on, in this process. Nothing else may be using the device.
 CLOOM_API void try_tuning(const Device& device, const Tuning& tuning);

@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 import pytest
+from models import classifier, reference
 from programs import BUILD, MAIN_JOB
 from reference import assert_same
 from samples import ROOT, noise
@@ -43,6 +44,8 @@ def test_a_pipeline_pickles_with_its_operators(tmp_path):
         ("gray", (2, 9, 11, 3), 4),
         ("box_blur([5, 1])", (31,), 7),
         ("in", (5, 6), 4),
+        ("box_blur(5)", (9, 7), ((0, 4, 0, 5), (7, 0))),
+        ("negate", (9, 7, 3), ((9, 0), (3, 0, 4), (0, 3))),
     ],
 )
 def test_chunks_give_the_bits_of_one_call(text, shape, chunks):
@@ -52,6 +55,14 @@ def test_chunks_give_the_bits_of_one_call(text, shape, chunks):
     expected = np.asarray(pipeline(array))
     assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
     assert_same(result.compute(), expected)
+
+
+def test_arrays_with_no_pixels_or_no_known_size():
+    edges = cloom.Pipeline(MAIN_JOB)
+    assert map_array(edges, da.zeros((0, 7, 3), dtype=np.uint8)).compute().shape == (0, 7)
+    rows = da.from_array(noise((8, 9), 3), 4)
+    with pytest.raises(cloom.UsageError, match="compute_chunk_sizes"):
+        map_array(edges, rows[rows[:, 0, 0] > 99])
 
 
 def test_further_inputs_tables_and_several_results():
@@ -94,17 +105,34 @@ def test_files(tmp_path):
         map_files(negate, [sources[0], tmp_path / "0.jpg"], tmp_path / "out", format="bmp")
 
 
-def test_a_large_array_on_two_processes_of_which_one_is_killed(monkeypatch):
+@pytest.fixture
+def cluster(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(BUILD / "python"))
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as processes:
+        yield processes
+
+
+def test_a_network_over_a_folder_on_two_processes(cluster, tmp_path):
+    model, photos = classifier(tmp_path), [noise((64, 48), 3, seed=i) for i in range(4)]
+    files = [tmp_path / f"{i}.png" for i in range(4)]
+    for photo, file in zip(photos, files, strict=True):
+        cloom.save(photo, file)
+    tensors = [np.float32(photo.transpose(2, 0, 1)[None] / 255) for photo in photos]
+    pipeline = cloom.Pipeline(f'to_tensor([64, 48]) | infer("{model}")')
+    with distributed.Client(cluster) as client:
+        saved = dask.compute(*map_files(pipeline, files, tmp_path / "scores", format="npy"))
+        sent = client.gather(client.map(cloom.Network(model), tensors))
+    for path, scores, tensor in zip(saved, sent, tensors, strict=True):
+        assert np.allclose([np.load(path), np.asarray(scores)], reference(model, tensor)[0], atol=1e-4)
+
+
+def test_a_large_array_on_two_processes_of_which_one_is_killed(cluster):
     pipeline = cloom.Pipeline("gaussian_blur(5) | sharpen", operators=[cloom.Operator.from_file(SHARPEN)])
     array = da.random.default_rng(0).integers(0, 256, (20000, 20000), np.uint8, chunks=(2500, 4000))
     expected = np.asarray(pipeline(array.compute()))
-    with (
-        distributed.LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as cluster,
-        distributed.Client(cluster) as client,
-    ):
+    with distributed.Client(cluster) as client:
         assert np.array_equal(map_array(pipeline, array).compute(), expected)
         result = client.persist(map_array(pipeline, array))
         futures = distributed.futures_of(result)

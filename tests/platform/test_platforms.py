@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -57,6 +58,14 @@ def test_arm64_library_is_small_and_fits_16_kb_pages(tmp_path):
     assert not re.search("png|jpeg|libcloom.so|libfmt|OpenCL", headers)
 
 
+@pytest.mark.parametrize("name", ["cloom", "known_pixels"])
+def test_macos_programs_are_linked_for_arm64(name):
+    program = (ROOT / "build-macos/bin" / name).read_bytes()
+    # Mach-O of 64 bits, for arm64, and an executable.
+    assert struct.unpack_from("<II4xI", program) == (0xFEEDFACF, 0x0100000C, 2)
+    assert b"/System/Library/Frameworks/OpenCL.framework/OpenCL" in program
+
+
 def test_libcxx(tmp_path):
     programs = ROOT / "build-libcxx" / "bin"
     check_known_pixels(programs / "known_pixels")
@@ -101,6 +110,15 @@ def test_bare_names_the_package_that_reads_models():
         "install libprotozero-dev"
         in execute(ROOT / "build-bare/bin/cloom", "info", "model.onnx", status=1).stderr
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "cure"), [('detect_cascade("in.npy")', "install libpugixml-dev"), ("surf", "-DCLOOM_SURF=ON")]
+)
+def test_bare_names_what_vision_lacks(text, cure, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.save("in.npy", noise((40, 40)))
+    assert cure in execute(ROOT / "build-bare/bin/cloom", "run", text, "in.npy", "--json", status=2).stderr
 
 
 @pytest.fixture(scope="module")

@@ -54,6 +54,9 @@ private:
     Image carried(const std::string& name) const {
         const auto named = before_->named.find(name);
         Image image = named != before_->named.end() ? named->second : before_->outputs.at(0);
+        if (const auto own = images_.find(std::string(pipeline::main_input));
+            own != images_.end() && own->second.device() != image.device())
+            refuse("each frame needs the last one's result as `previous`, so they must all be on one device");
         evaluate({image}, {.wait = false});
         return image;
     }

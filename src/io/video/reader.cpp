@@ -148,9 +148,14 @@ FileInfo FrameReader::info() const {
     return info;
 }
 
+void FrameReader::deal_frames_to(const std::vector<Device>& devices) {
+    streams_ = std::list<Stream>(devices.begin(), devices.end());
+}
+
 Image FrameReader::picture() {
-    if (!stream_) stream_.emplace(options_.device ? *options_.device : Device());
-    const Image stored = upload_picture(*source_, overruled(source_->format()), is_native(), *stream_);
+    if (streams_.empty()) streams_.emplace_back(options_.device ? *options_.device : Device());
+    streams_.splice(streams_.end(), streams_, streams_.begin());
+    const Image stored = upload_picture(*source_, overruled(source_->format()), is_native(), streams_.back());
     // Calls and broadcasts change their size on the way.
     const Size size = facts_.frames.size;
     Image image = upright(resize(stored, size.width, size.height), facts_.orientation);

@@ -7,6 +7,7 @@
 #include <cloom/stream.hpp>
 
 #include <atomic>
+#include <list>
 
 namespace cloom::detail::io {
 
@@ -30,6 +31,9 @@ public:
     Timing timing() const;
     FileInfo info() const;
     std::string notice() const;
+
+    /// Makes the devices take turns at the frames, from the next one on.
+    void deal_frames_to(const std::vector<Device>& devices);
 
     std::optional<Frame> read();
     bool has_ended() const { return has_ended_; }
@@ -60,8 +64,8 @@ private:
     VideoReadOptions options_;
     std::unique_ptr<FrameSource> source_;
     StreamFacts facts_;
-    /// A plain copy needs no device.
-    std::optional<Stream> stream_;
+    /// That of the next frame is first. A plain copy needs no device, and has none.
+    std::list<Stream> streams_;
     std::exception_ptr error_;
     std::atomic<bool> has_ended_ = false;
 

@@ -122,8 +122,8 @@ void FrameWriter::start(const FrameFormat& frames, const GridChange& change, boo
     video_ = std::move(video);
 }
 
-void FrameWriter::wait() {
-    if (writing_.valid()) writing_.get();
+void FrameWriter::wait(std::size_t frames_left) {
+    for (; writing_.size() > frames_left; writing_.pop_front()) writing_.front().get();
 }
 
 void FrameWriter::write(const Image& picture, std::optional<double> time, const EvaluateOptions& evaluation) {
@@ -151,18 +151,23 @@ void FrameWriter::write(const Image& picture, std::optional<double> time, const 
     });
     evaluate(planes, {.fuse = evaluation.fuse, .wait = false, .check = evaluation.check});
     last_time_ = time.value_or(last_time_ ? *last_time_ + 1 / video_->rate : 0);
+    auto own = std::ranges::find(streams_, picture.device(), &std::pair<Device, Stream>::first);
     naming([&] {
-        if (!stream_) stream_.emplace(picture.device());
-        for (const Image& plane : planes) stream_->push(plane);
-        wait();
+        if (own == streams_.end()) own = streams_.emplace(own, picture.device(), Stream(picture.device()));
+        for (const Image& plane : planes) own->second.push(plane);
+        wait(streams_.size() - 1);
     });
     // A live source gets each frame back without sending the next.
-    writing_ = std::async(std::launch::async, [this, count = planes.size(), shown = *last_time_] {
+    auto work = [this, own, count = planes.size(), shown = *last_time_,
+                 earlier = writing_.empty() ? std::shared_future<void>() : writing_.back()]() mutable {
+        // Else each frame would keep all those before it alive.
+        if (earlier.valid()) std::exchange(earlier, {}).get();
         sink_->start_frame(shown, "FRAME\n");
         for (std::size_t i = 0; i < count; ++i)
-            stream_->pop([&](const ConstView& array) { write_plane(*sink_, video_->frames, i, array); });
+            own->second.pop([&](const ConstView& array) { write_plane(*sink_, video_->frames, i, array); });
         sink_->end_frame();
-    });
+    };
+    writing_.emplace_back(std::async(std::launch::async, std::move(work)));
 }
 
 bool FrameWriter::can_copy() {

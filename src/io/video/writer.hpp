@@ -2,6 +2,7 @@
 
 #include "io/video/reader.hpp"
 
+#include <deque>
 #include <future>
 
 namespace cloom::detail::io {
@@ -34,7 +35,8 @@ private:
     /// Puts the file's name before an error. After one, it throws that again, so that no file lacks a frame.
     void naming(const std::function<void()>& action);
     void start(const FrameFormat& frames, const GridChange& change, bool is_copy);
-    void wait();
+    /// Until no more than so many frames are on their way.
+    void wait(std::size_t frames_left = 0);
 
     std::filesystem::path path_;
     std::shared_ptr<const FrameReader> source_;
@@ -48,9 +50,10 @@ private:
     std::optional<double> last_time_;
     std::string notice_;
     std::exception_ptr error_;
-    std::optional<Stream> stream_;
-    // Last, so that it ends before what it uses goes.
-    std::future<void> writing_;
+    /// One for each device that a frame has come from.
+    std::list<std::pair<Device, Stream>> streams_;
+    // The oldest is first. They come last, so that they end before what they use goes.
+    std::deque<std::shared_future<void>> writing_;
 };
 
 }  // namespace cloom::detail::io

@@ -3,6 +3,7 @@
 #include "base/environment.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "detail/devices.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -31,6 +32,7 @@ bool matches(const runtime::Hardware& hardware, const std::string& part) {
     static const std::map<std::string, cl_uint> vendor_ids{
         {"amd", 0x1002}, {"intel", 0x8086}, {"nvidia", 0x10de}, {"qualcomm", 0x5143}};
     const DeviceInfo& info = hardware.info;
+    if (part == "all") return true;
     if (part == "gpu" || part == "cpu" || part == "accelerator") return info.type == part;
     if (vendor_ids.contains(part) && vendor_ids.at(part) == hardware.vendor_id) return true;
     if (part == "pocl" && info.platform == "Portable Computing Language") return true;
@@ -79,6 +81,18 @@ const DeviceInfo& Device::info() const {
 std::vector<Device> devices() {
     std::vector<Device> all;
     for (Context* context : contexts()) all.push_back(context->device());
+    return all;
+}
+
+std::vector<Device> detail::devices_to_share_work(std::string_view selector) {
+    const std::vector<std::string> parts =
+        split(lower_case(selector.empty() ? environment("CLOOM_DEVICE") : selector), ':');
+    std::vector<Device> all;
+    for (Context* context : std::ranges::count(parts, "all") > 0 ? contexts() : std::vector<Context*>()) {
+        if (std::ranges::all_of(parts,
+                                [&](const std::string& part) { return matches(context->hardware(), part); }))
+            all.push_back(context->device());
+    }
     return all;
 }
 
