@@ -23,7 +23,7 @@ COMPILED_IN = ["fmt", "cli11", "nlohmann_json", "opencl-headers"]
 # conda-forge lacks these two.
 FROM_DEBIAN = ["libprotozero-dev", "fonts-dejavu-core"]
 # conda-forge's libjxl needs the C++ library of GCC 12, which sets the oldest system: that of glibc 2.35. Its
-# OpenEXR 3.4 needs a newer one. libheif is left out because it is under the LGPL.
+# later builds of OpenEXR need a newer one. libheif is left out because it is under the LGPL.
 POLICY = f"manylinux_2_35_{platform.machine()}"
 SYSTEM = {"x86_64": "linux-64", "aarch64": "linux-aarch64"}[platform.machine()]
 PACKAGES = [
@@ -36,7 +36,7 @@ PACKAGES = [
         "libjpeg-turbo",
         "libtiff",
     ),
-    *("libwebp-base", "giflib", "libavif", "libjxl", "openexr<3.4", "freetype", "pugixml"),
+    *("libwebp-base", "giflib", "libavif", "libjxl", "openexr=3.3.3", "freetype", "pugixml"),
 ]
 # The wheel holds no FFmpeg, and opens whichever of these the system has.
 FFMPEG_VERSIONS = ["5.1", "6.1", "7.1", "8.1", "9.0"]
@@ -54,6 +54,9 @@ def install(prefix: Path, *words: str) -> Path:
             "micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", *words
         )
         record.write_text(str(words))
+        # conda keeps the dates of its files, so a build would not see that they have changed.
+        for tree in WORK.glob("cp*"):
+            shutil.rmtree(tree)
     return prefix
 
 
@@ -87,6 +90,8 @@ def packages_in(folder: Path) -> list[dict[str, Any]]:
     owners = {Path(file).name: record for record in records for file in record["files"]}
     libraries = [re.sub(r"-[0-9a-f]{8}\.so", ".so", path.name) for path in folder.glob("cloom.libs/*")]
     names = {*COMPILED_IN, *(owners[library]["name"] for library in libraries)}
+    # The notices of that one are in another package.
+    names = {"freetype" if name == "libfreetype6" else name for name in names}
     return [record for record in records if record["name"] in names]
 
 
@@ -94,12 +99,7 @@ def add_notices(folder: Path) -> None:
     notices = next(folder.glob("*.dist-info")) / "licenses"
     lines = ["This wheel holds these works of others. Each folder here has their notices.\n"]
     for record in sorted(packages_in(folder), key=lambda each: str(each["name"])):
-        print(record["name"], record["license"])
-        texts = Path(record["extracted_package_dir"], "info/licenses")
-        if texts.exists():
-            shutil.copytree(texts, notices / record["name"])
-        else:
-            print("NO TEXT", record["name"])
+        shutil.copytree(Path(record["extracted_package_dir"], "info/licenses"), notices / record["name"])
         lines.append(f"{record['name']} {record['version']}: {record['license']}")
     for name in FROM_DEBIAN:
         shutil.copy(f"/usr/share/doc/{name}/copyright", notices / f"{name}.txt")

@@ -65,6 +65,21 @@ test_macos() {
     test_platform macos "$@"
 }
 
+# No registry has the NDK. Without one, what differs on Android is compiled against Android's own jni.h.
+test_android() {
+    install_packages g++-aarch64-linux-gnu android-libnativehelper-dev
+    gather_headers
+    if [[ -n ${ANDROID_NDK_HOME:-} ]]; then
+        cmake --preset android --log-level=WARNING >/dev/null
+        cmake --build --preset android
+    else
+        build_for_tests
+        aarch64-linux-gnu-g++ -std=c++20 -fsyntax-only -Wall -Wextra -Werror -D__ANDROID__ -DFMT_HEADER_ONLY \
+            -I{include,src,build/generated/include} -isystem build-headers -isystem /usr/include/android/nativehelper \
+            java/native/*.cpp src/interop/*.cpp src/backend/opencl/conventions.cpp
+    fi
+}
+
 test_libcxx() {
     install_packages clang-19 libc++-19-dev libc++abi-19-dev libpng-dev libjpeg-dev ocl-icd-libopencl1 pocl-opencl-icd
     test_platform libcxx "$@"

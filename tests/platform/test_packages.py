@@ -1,8 +1,10 @@
 """The main job, outside the checkout, from each way to install cloom."""
 
+import json
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -58,8 +60,8 @@ def assert_installed(folder, prefix):
     ).stdout
 
 
-def assert_pip_installs(folder, what):
-    execute(sys.executable, "-m", "venv", "venv")
+def assert_pip_installs(folder, what, python=sys.executable):
+    execute(python, "-m", "venv", "venv")
     execute("venv/bin/pip", "install", what)
     assert_edges("venv/bin/python", "-c", IN_PYTHON)
     assert_edges("venv/bin/cloom", "run", MAIN_JOB, "in.png", "-o", "out.png")
@@ -122,9 +124,31 @@ FetchContent_MakeAvailable(cloom)""",
 
 
 @pytest.mark.apart
-def test_a_built_wheel(tmp_path):
-    execute(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT)
-    assert_pip_installs(tmp_path, next(tmp_path.glob("cloom-*.whl")))
+def test_the_wheel_on_a_system_with_no_opencl(tmp_path, monkeypatch):
+    """`./dev wheel` has made it, for the Python that its own environment has."""
+    wheel = max(ROOT.glob("dist/cloom-*manylinux*.whl"), key=os.path.getmtime)
+    (tmp_path / "hidden").mkdir()
+    (tmp_path / "hidden/libOpenCL.so.1").touch()
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path / "hidden"))
+    assert_pip_installs(tmp_path, f"{wheel}[cpu]", ROOT / "build-wheel/venv/bin/python")
+    shutil.copy(ROOT / "docs/before.jpg", "photo.jpg")
+    execute(
+        "venv/bin/python", "-c", re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+    )
+    assert cv2.imread("edges.png").any()
+    # This system has a loader that knows no driver.
+    monkeypatch.setenv("OCL_ICD_VENDORS", f"{tmp_path}/hidden/")
+    monkeypatch.delenv("LD_LIBRARY_PATH")
+    assert "Intel(R) OpenCL" in execute("venv/bin/cloom", "devices").stdout
+    for name in ("a.jpg", "a.tif", "a.webp", "a.gif", "a.avif", "a.jxl"):
+        execute("venv/bin/cloom", "run", 'draw_text("a", 20)', "in.png", "-o", name)
+        assert "37" in execute("venv/bin/cloom", "info", name).stdout
+    execute("ffmpeg", "-f", "lavfi", "-i", "testsrc=size=64x48:rate=5:duration=1", "in.mp4")
+    execute("venv/bin/cloom", "run", "negate", "in.mp4", "-o", "out.mp4")
+    assert json.loads(execute("venv/bin/cloom", "info", "out.mp4", "--json").stdout)[0]["frames"] == 5
+    (notices,) = tmp_path.glob("venv/lib/*/*/cloom-*/licenses")
+    assert {"LICENSE", "libjpeg-turbo", "freetype", "nanobind.txt"} <= set(os.listdir(notices))
+    assert not re.search(r"GPL(?!.* OR )", (notices / "THIRD_PARTY.txt").read_text())
 
 
 @pytest.mark.apart

@@ -76,7 +76,7 @@ std::vector<Camera> cameras_in(const char* name, const ImageOrNumbers& given, st
 }
 
 Image estimated_cameras(const std::vector<Image>& pictures) {
-    constexpr int features = 1500;
+    constexpr int features = 1000;
     std::vector<Size> sizes, searched;
     std::vector<Image> lists, descriptors;
     for (const Image& picture : pictures) {
