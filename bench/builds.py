@@ -49,7 +49,11 @@ def main() -> None:
         row.title: (row.text, dict(zip(row.inputs, scene.arrays(row), strict=True))) for row in scene.rows()
     }
     if "--all" in sys.argv:
-        gallery = re.findall(r"^\d+\. `(.*)`", (ROOT / "docs/gallery.md").read_text(), re.MULTILINE)
+        # The manual's examples that need nothing but the photo.
+        examples = re.findall(
+            r"^\w+: ([^<\n]*)$", (ROOT / "scripts/manual/examples.txt").read_text(), re.MULTILINE
+        )
+        gallery = [text for text in examples if not re.search(r"next|look|swap|scores|infer", text)]
         jobs |= {text: (text, {"rgb": scene.rgb}) for text in gallery + LARGE}
     times = sorted(((build_seconds(*job), title) for title, job in jobs.items()), reverse=True)
     print(f"{len(times)} pipelines, on {cloom.Device().name}: median {times[len(times) // 2][0]:.1f} s")

@@ -69,7 +69,8 @@ void add_reading(CLI::App* command, Options& options) {
         ->default_str("25");
     command->add_option("--matrix", options.matrix, "Of the frames, in place of what the video says")
         ->check(CLI::IsMember({"bt601", "bt709", "bt2020"}));
-    command->add_option("--range", options.range, "Likewise")->check(CLI::IsMember({"limited", "full"}));
+    command->add_option("--range", options.range, "The range of the frames, in place of what the video says")
+        ->check(CLI::IsMember({"limited", "full"}));
 }
 
 void add_job(CLI::App* command, Options& options) {

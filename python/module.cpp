@@ -240,6 +240,9 @@ NB_MODULE(_core, module) {
     const nb::exception<cloom::Error> error(module, "Error", PyExc_RuntimeError);
     const nb::exception<cloom::UsageError> usage_error(module, "UsageError",
                                                        nb::make_tuple(error, nb::handle(PyExc_ValueError)));
+    error.attr("__doc__") = "A failure of a file, a device or a driver.";
+    usage_error.attr("__doc__") =
+        "A mistake in a call, a pipeline or an operator file. It is a ValueError too.";
     // A message may quote bytes of a damaged file, which are not UTF-8.
     nb::register_exception_translator(
         [](const std::exception_ptr& thrown, void* types) {

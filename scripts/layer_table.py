@@ -1,4 +1,4 @@
-"""Runs the ONNX standard's node tests, and prints docs/layers.md from them. It stops at one that fails."""
+"""Runs the ONNX standard's node tests, and prints docs/reference/layers.md. It stops at a failure."""
 
 import collections
 import importlib
@@ -11,7 +11,7 @@ import cloom
 support = importlib.import_module("node_tests")
 INTRODUCTION = """# Layers
 
-These are the ONNX operators that [networks](networks.md) may use. `./dev docs` makes this page by running the
+This page lists the ONNX operators that a [network](../networks.md) may use. It is made by running the
 standard's own node tests from onnx {version}, and each test that is counted here has passed. The types are
 those of the tests' inputs and outputs.
 

@@ -82,15 +82,20 @@ test_packages() {
     run_pytest -m apart tests/platform/test_packages.py "$@"
 }
 
+test_tutorial() {
+    build_for_tests
+    run_pytest -m apart tests/manual/test_lessons.py "$@"
+}
+
 run_tests() {
     local part
     case ${1:-} in
-    all) for part in wide asan tsan rusticl intel pocl networks packages java arm64 arm32 windows macos android libcxx bare; do
+    all) for part in wide asan tsan rusticl intel pocl networks packages tutorial java arm64 arm32 windows macos android libcxx bare; do
         (run_tests $part "${@:2}")
     done ;;
     wide) CLOOM_TEST_ALL=1 run_tests "${@:2}" ;;
     asan | tsan) test_sanitized "$@" ;;
-    rusticl | intel | pocl | networks | packages | java | arm64 | arm32 | windows | macos | android | libcxx | bare) "test_$1" "${@:2}" ;;
+    rusticl | intel | pocl | networks | packages | tutorial | java | arm64 | arm32 | windows | macos | android | libcxx | bare) "test_$1" "${@:2}" ;;
     *)
         build_for_tests
         run_pytest "$@"

@@ -32,6 +32,7 @@ struct CLOOM_API DeviceInfo {
     std::vector<std::size_t> largest_work_group_sides;
     std::vector<std::string> extensions;
 
+    /// Whether `extensions` holds this name.
     bool has_extension(std::string_view extension) const;
 };
 
@@ -45,6 +46,7 @@ public:
     /// The best device that matches every part of a selector such as "gpu", "amd", "intel:cpu" or "gpu:1".
     explicit Device(std::string_view selector);
 
+    /// Its name, its kind and its limits.
     const DeviceInfo& info() const;
 
     /// More of what the driver says, as labels and values for people. They may change between releases.

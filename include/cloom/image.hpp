@@ -38,9 +38,12 @@ public:
     static Image share(const ConstView& view, const std::shared_ptr<const void>& owner,
                        const Device& device = {});
 
+    /// The type of its samples.
     Type type() const;
-    /// A list that an operator finds, such as of corners, must be computed to tell its length.
+    /// Its width, height, channels and batch. A list that an operator finds, such as of corners, must be
+    /// computed to tell its length.
     const Shape& shape() const;
+    /// The device that it lies on, or will once it is computed.
     Device device() const;
 
     /// Computes the image if need be, and copies it to host memory of the same type and shape.
@@ -69,6 +72,7 @@ private:
     int result_ = 0;
 };
 
+/// How images are computed.
 struct EvaluateOptions {
     /// False runs each step as a kernel of its own. The results are the same.
     bool fuse = true;

@@ -62,6 +62,7 @@ struct Counters {
     std::uint64_t buffers_in_use = 0;     ///< held by images now
 };
 
+/// The counts as they stand now.
 CLOOM_API Counters counters();
 
 /// The library's version, such as "0.1.0".

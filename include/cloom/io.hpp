@@ -8,6 +8,7 @@
 
 namespace cloom {
 
+/// How a file is read.
 struct LoadOptions {
     /// The default device if empty.
     std::optional<Device> device = {};
@@ -20,6 +21,7 @@ struct LoadOptions {
     bool as_stored = false;
 };
 
+/// A picture with its colour profile.
 struct Photo {
     Image image;
     /// The bytes of its colour profile; empty if it has none.
@@ -76,6 +78,7 @@ struct FileInfo {
 /// Describes a file, with no device and whatever its size. It does not look for damage among the pixels.
 CLOOM_API FileInfo file_info(const std::filesystem::path& path, const LoadOptions& options = {});
 
+/// How a file is written.
 struct SaveOptions {
     /// 1 to 100. If empty, JPEG and HEIC take 95, and WebP, AVIF and JPEG XL are lossless.
     std::optional<int> quality = {};

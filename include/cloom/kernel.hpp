@@ -16,6 +16,7 @@ struct Output {
     Type type = Type::u8;
     Shape shape;
 
+    /// One with the type and the shape of an image.
     static Output like(const Image& image) { return {image.type(), image.shape()}; }
 };
 
@@ -35,6 +36,7 @@ struct KernelArgument {
     using Variant = std::variant<std::int64_t, std::uint64_t, double, List, std::vector<std::byte>, Image,
                                  Output, InOut, Local>;
 
+    /// From a number, or from any other of the kinds in `Variant`.
     template <class T>
         requires std::is_arithmetic_v<T>
     KernelArgument(T number)
@@ -50,6 +52,7 @@ struct KernelArgument {
     Variant value;
 };
 
+/// How a kernel is built.
 struct KernelOptions {
     /// For the driver's compiler, such as "-D RADIUS=3".
     std::string build_options = {};
@@ -57,6 +60,7 @@ struct KernelOptions {
     std::optional<Device> device = {};
 };
 
+/// How a kernel is run.
 struct LaunchOptions {
     /// Work-items along each of 1 to 3 axes. If empty, there is one for each pixel of the first result.
     std::vector<std::size_t> range = {};
@@ -74,9 +78,11 @@ public:
     /// Builds the source. `name` may be empty if it has one kernel.
     static Kernel from_source(std::string_view source, std::string_view name = "",
                               const KernelOptions& options = {});
+    /// The same for source in a file.
     static Kernel from_file(const std::filesystem::path& path, std::string_view name = "",
                             const KernelOptions& options = {});
 
+    /// The device that it was built for.
     Device device() const;
 
     /// Checks the arguments against the signature and queues the kernel. Gives an image for each `Output` and

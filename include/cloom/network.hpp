@@ -19,9 +19,10 @@ struct ValueInfo {
     std::vector<std::string> dim_names;
 };
 
-/// Such as "f32 of shape (batch, 3, 224, 224)".
+/// The type and the shape in words, such as "f32 of shape (batch, 3, 224, 224)".
 CLOOM_API std::string describe(const ValueInfo& value);
 
+/// What an ONNX file holds.
 struct ModelInfo {
     int opset = 0;
     std::vector<ValueInfo> inputs;
@@ -37,6 +38,7 @@ CLOOM_API ModelInfo model_info(const std::filesystem::path& path);
 /// The names of the ONNX operators that cloom runs.
 CLOOM_API std::vector<std::string> supported_layers();
 
+/// How a model is run.
 struct NetworkOptions {
     /// f16 stores the weights and the layers' results of an f32 model in half the memory. Inputs and outputs
     /// stay f32.
@@ -49,9 +51,10 @@ struct NetworkOptions {
 /// use them.
 class CLOOM_API Network {
 public:
-    /// Throws if the file is damaged, or names all the layers that cloom lacks.
+    /// Reads the model. Throws if the file is damaged, or names all the layers that cloom lacks.
     explicit Network(const std::filesystem::path& path, const NetworkOptions& options = {});
 
+    /// Its inputs, its outputs and its layers.
     const ModelInfo& info() const;
 
     /// The output of a model that has one input and one output.

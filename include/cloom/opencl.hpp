@@ -26,6 +26,7 @@ struct Handles {
     cl_command_queue queue = nullptr;
 };
 
+/// The objects that cloom uses for the device, for OpenCL calls of your own.
 CLOOM_API Handles handles(const Device& device = {});
 
 /// The device that works in an in-order queue of yours, and in its context. cloom retains both until the

@@ -29,6 +29,7 @@ using Value = std::variant<std::monostate, double, std::string, List, Image>;
 
 /// An argument that may be an image, one number, `{1, 2, 3}` or `{{1, 2}, {3, 4}}`.
 struct CLOOM_API ImageOrNumbers {
+    /// Each of those forms converts to it.
     template <class T>
         requires std::is_arithmetic_v<T>
     ImageOrNumbers(T number) : value(static_cast<double>(number)) {}
@@ -104,8 +105,10 @@ public:
     /// Reads an operator file. A mistake in its header or signature is thrown here, and one in its body when
     /// a result is first computed. Both are a `UsageError` with the file, line and column.
     static Operator from_file(const std::filesystem::path& path);
+    /// The same for the text of an operator file.
     static Operator from_source(std::string_view source);
 
+    /// Its name, its description and its parameters.
     OperatorInfo info() const;
 
     /// The lazy result of an operator that has one. Takes values in order, then `Argument`s by name.

@@ -15,6 +15,7 @@ namespace pipeline {
 struct Program;
 }
 
+/// What a pipeline may name besides `in` and the built-in operators.
 struct PipelineOptions {
     /// Inputs besides "in" that start a chain. One that is only an argument need not be listed.
     std::vector<std::string> inputs = {};
@@ -25,6 +26,7 @@ struct PipelineOptions {
 /// Parsed pipeline text, such as "gray | gaussian_blur(5) | sobel_magnitude".
 class CLOOM_API Pipeline {
 public:
+    /// The lazy images that one run of the text gives.
     struct Results {
         /// What the last chain gives: one image, unless its last step has several results.
         std::vector<Image> outputs;
@@ -34,9 +36,11 @@ public:
         std::int64_t frame = 0;
     };
 
-    /// Throws `UsageError`, with the line and a caret, for a mistake that shows without the inputs.
+    /// Parses the text. Throws `UsageError`, with the line and a caret, for a mistake that shows without the
+    /// inputs.
     explicit Pipeline(std::string_view text, const PipelineOptions& options = {});
 
+    /// The same for text in a file.
     static Pipeline from_file(const std::filesystem::path& path, const PipelineOptions& options = {});
 
     /// The lazy output of a pipeline that has one input and one output.

@@ -7,6 +7,7 @@
 
 namespace cloom {
 
+/// How `stack_resized` treats each picture.
 struct StackOptions {
     /// linear, cubic, lanczos or area.
     Interpolation interpolation = Interpolation::linear;

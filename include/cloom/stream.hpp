@@ -13,6 +13,7 @@ namespace cloom {
 /// One thread may upload and push while another pops.
 class CLOOM_API Stream {
 public:
+    /// Starts with no frame. Its images all lie on this device.
     explicit Stream(const Device& device = {});
     Stream(Stream&&) noexcept;
     Stream& operator=(Stream&&) noexcept;

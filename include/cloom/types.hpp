@@ -45,6 +45,7 @@ enum class Border {
 
 /// A width and a height. One number makes a square.
 struct Size {
+    /// From the side of a square, or from a width and a height.
     Size(int side) : width(side), height(side) {}
     Size(int columns, int rows) : width(columns), height(rows) {}
 
@@ -76,10 +77,13 @@ struct CLOOM_API Shape {
     /// The shape as NumPy shows it.
     std::vector<std::int64_t> dims() const;
 
+    /// Whether it has no pixel layout.
     bool is_plain_tensor() const { return tensor_rank >= 0; }
 
+    /// The number of samples in all.
     std::int64_t samples() const { return width * height * channels * batch; }
 
+    /// Whether they have the same extent. It does not matter which axes of length 1 they keep.
     bool operator==(const Shape& other) const {
         return width == other.width && height == other.height && channels == other.channels &&
                batch == other.batch && tensor_rank == other.tensor_rank && tensor_dims == other.tensor_dims;
@@ -96,11 +100,14 @@ struct BasicView {
     /// Bytes from one row to the next; 0 for rows with no gap.
     std::size_t row_stride = 0;
 
+    /// The bytes of the samples in one row.
     std::size_t row_bytes() const {
         return static_cast<std::size_t>(shape.width * shape.channels) * size_of(type);
     }
+    /// The bytes from one row to the next.
     std::size_t pitch() const { return row_stride != 0 ? row_stride : row_bytes(); }
 
+    /// A view for writing also serves for reading.
     operator BasicView<const void>() const
         requires(!std::is_const_v<Void>)
     {

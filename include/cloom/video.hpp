@@ -19,6 +19,7 @@ class FrameReader;
 class FrameWriter;
 }  // namespace detail::io
 
+/// How a video is read.
 struct VideoReadOptions {
     /// The default device if empty.
     std::optional<Device> device = {};
@@ -35,6 +36,7 @@ struct VideoReadOptions {
     std::optional<YuvRange> range = {};
 };
 
+/// One picture of a video.
 struct Frame {
     /// Upright, in gray, RGB or RGBA.
     Image image;
@@ -42,17 +44,18 @@ struct Frame {
     double time = 0;
 };
 
-/// Use it from one thread at a time.
+/// Reads the frames of a video file or a pipe. Use it from one thread at a time.
 class CLOOM_API VideoReader {
 public:
-    /// "-" is standard input.
+    /// Opens a file, or standard input for "-".
     explicit VideoReader(const std::filesystem::path& path, const VideoReadOptions& options = {});
     VideoReader(VideoReader&&) noexcept = default;
     VideoReader& operator=(VideoReader&&) noexcept = default;
 
-    /// Empty at the end. A video that is cut short or damaged gives its whole frames, and then throws.
+    /// The next frame, or nothing at the end. A video that is cut short or damaged gives its whole frames,
+    /// and then throws.
     std::optional<Frame> read();
-    /// To count the frames, it reads through the file, but decodes nothing.
+    /// Describes the video. To count the frames, it reads through the file, but decodes nothing.
     FileInfo info() const;
     /// A sentence on what is dropped without `native`; empty if nothing is.
     std::string notice() const;
@@ -62,6 +65,7 @@ private:
     std::shared_ptr<detail::io::FrameReader> reader_;
 };
 
+/// How a video is written.
 struct VideoWriteOptions {
     /// The video whose rate, colour tags, subsampling, depth, pixel aspect, fields and sound carry over.
     const VideoReader* like = nullptr;
@@ -82,7 +86,7 @@ struct VideoWriteOptions {
 /// thread at a time.
 class CLOOM_API VideoWriter {
 public:
-    /// "-" is standard output.
+    /// Starts a file, or standard output for "-".
     explicit VideoWriter(const std::filesystem::path& path, const VideoWriteOptions& options = {});
     VideoWriter(VideoWriter&&) noexcept;
     VideoWriter& operator=(VideoWriter&&) noexcept;
@@ -91,6 +95,7 @@ public:
     /// Queues a frame of `u8` or `u16`, to be shown at `time`, or else one period after the last. It is
     /// encoded on another thread, so a later call may throw for it.
     void write(const Image& image, std::optional<double> time = {});
+    /// Writes the frames that are left, and puts the file in its place.
     void close();
     /// After the first frame, a sentence on what the format drops; empty if nothing.
     std::string notice() const;

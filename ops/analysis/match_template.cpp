@@ -30,8 +30,8 @@ std::array<Image, 3> sums_by_transform(const Image& src, const Image& templ, con
 
 }  // namespace
 
-/// How well a template matches at each place where it fits, as f32. A template of over 16 pixels is matched
-/// through a Fourier transform. A NaN in the image makes the places that cover it NaN, and no others.
+/// Measures how well a template matches at each place where it fits, as f32. A template of over 16 pixels is
+/// matched through a Fourier transform. A NaN in the image makes the places that cover it NaN, and no others.
 /// @opencv matchTemplate
 /// @bound always relative=1e-3  OpenCV correlates through a Fourier transform in f32.
 /// @types T = u8 f16 f32

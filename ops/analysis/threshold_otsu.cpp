@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// threshold, at the level that Otsu's method finds.
+/// Applies a threshold at the level that Otsu's method finds in the picture.
 /// @opencv threshold(THRESH_OTSU)
 /// @bound doubles=no tie=1e-4  As in threshold_level.
 /// @types T = u8 u16

@@ -1,4 +1,4 @@
-/// |src - other|, saturated.
+/// Gives the absolute difference, `|src - other|`, saturated to the type.
 /// @opencv absdiff
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64

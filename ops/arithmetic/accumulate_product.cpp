@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// total + src * other.
+/// Adds the product of two images to a running total.
 /// @opencv accumulateProduct
 /// @types T = u8 u16 f16 f32 f64
 /// @types A = f32 f64

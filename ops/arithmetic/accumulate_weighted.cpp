@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// A running average: total * (1 - alpha) + src * alpha.
+/// Updates a running average: `total * (1 - alpha) + src * alpha`.
 /// @opencv accumulateWeighted
 /// @types T = u8 u16 f16 f32 f64
 /// @types A = f32 f64

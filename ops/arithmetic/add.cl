@@ -1,4 +1,4 @@
-/// src + other, saturated.
+/// Adds another image or a number, and saturates the sum to the type.
 /// @opencv add
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64

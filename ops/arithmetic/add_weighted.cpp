@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// src * alpha + other * beta + gamma, rounded and saturated.
+/// Mixes two images as `src * alpha + other * beta + gamma`, rounded and saturated.
 /// @opencv addWeighted
 /// @bound weights=inexact within=1  OpenCV's own result depends on the processor's multiply-add.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64

@@ -2,7 +2,8 @@
 
 namespace cloom::composite {
 
-/// src * scale + offset in another type, rounded to even and saturated. A bool is true unless that is 0.
+/// Converts to another type as `src * scale + offset`, rounded to even and saturated. A bool is true unless
+/// that is 0.
 /// @opencv Mat::convertTo
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64 bool

@@ -1,4 +1,4 @@
-/// |src * alpha + beta| as u8, rounded and saturated.
+/// Converts to u8 as `|src * alpha + beta|`, rounded and saturated.
 /// @opencv convertScaleAbs
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @param alpha default=1  Multiplies each sample.

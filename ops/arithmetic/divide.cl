@@ -6,7 +6,8 @@ typedef Fine Work;
 typedef float Work;
 #endif
 
-/// src * scale / other, rounded and saturated. In an integer type, dividing by 0 gives 0.
+/// Divides by another image or a number as `src * scale / other`, rounded and saturated. In an integer type,
+/// dividing by 0 gives 0.
 /// @opencv divide
 /// @bound doubles=no within=1 relative=2e-7
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64

@@ -1,4 +1,4 @@
-/// e to the power of each sample.
+/// Raises e to the power of each sample.
 /// @opencv exp
 /// @types T = f16 f32 f64
 OP T exp(T src) {

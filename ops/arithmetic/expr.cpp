@@ -3,7 +3,7 @@
 
 namespace cloom::composite {
 
-/// One expression of OpenCL C for each sample, rounded and saturated.
+/// Applies one expression of OpenCL C to each sample, rounded and saturated.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @param formula  It may use the widened sample v, its column x, row y and channel c, the image's width and height, and WHITE.

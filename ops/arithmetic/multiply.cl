@@ -6,7 +6,7 @@ typedef Fine Work;
 typedef float Work;
 #endif
 
-/// src * other * scale, rounded and saturated.
+/// Multiplies by another image or a number as `src * other * scale`, rounded and saturated.
 /// @opencv multiply
 /// @bound doubles=no within=1 relative=2e-7
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64

@@ -1,4 +1,4 @@
-/// Replaces NaN.
+/// Replaces each sample that is NaN by a number.
 /// @opencv patchNaNs
 /// @types T = f16 f32 f64
 /// @param val default=0  What takes its place.

@@ -5,7 +5,7 @@
 
 namespace cloom::composite {
 
-/// Each sample to a power, saturated.
+/// Raises each sample to a power, and saturates the result to the type.
 /// @opencv pow
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @param power  For an integer type it must be whole and not negative.

@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// src * alpha + other, rounded and saturated.
+/// Scales the image and adds another as `src * alpha + other`, rounded and saturated.
 /// @opencv scaleAdd
 /// @bound weights=inexact within=1  As in add_weighted.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64

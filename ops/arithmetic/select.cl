@@ -1,4 +1,5 @@
-/// src where the mask is not 0, and other elsewhere. It does the work of the mask in OpenCV's arithmetic.
+/// Chooses src where the mask is not 0, and other elsewhere. It does the work of the mask in OpenCV's
+/// arithmetic.
 /// @opencv copyTo
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @types M = u8 bool

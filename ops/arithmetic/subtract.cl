@@ -1,4 +1,4 @@
-/// src - other, saturated.
+/// Subtracts another image or a number, and saturates the difference to the type.
 /// @opencv subtract
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @types U = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64

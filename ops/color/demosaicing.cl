@@ -2,7 +2,7 @@ INLINE T mean_of(uint sum, uint count) {
     return (sum + count / 2) / count;
 }
 
-/// A Bayer mosaic to RGB, by bilinear interpolation. As in OpenCV, the outermost pixels repeat their
+/// Converts a Bayer mosaic to RGB, by bilinear interpolation. As in OpenCV, the outermost pixels repeat their
 /// neighbours.
 /// @opencv demosaicing
 /// @types T = u8 u16

@@ -1,4 +1,4 @@
-/// RGB or RGBA to gray, with the weights of BT.601. Gray stays as it is.
+/// Converts RGB or RGBA to gray, with the weights of BT.601. Gray stays as it is.
 /// @opencv cvtColor
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @channels 1 3 4

@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// Erosions and dilations combined. Pixels outside the image are ignored unless you give a border.
+/// Combines erosions and dilations. Pixels outside the image are ignored unless you give a border.
 /// @opencv morphologyEx
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src border=auto

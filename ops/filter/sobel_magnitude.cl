@@ -1,4 +1,4 @@
-/// |dx| + |dy| of the 3x3 Sobel filters, saturated to the input's type.
+/// Gives the strength of edges as `|dx| + |dy|` of the 3x3 Sobel filters, saturated to the input's type.
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 f64
 /// @window src radius=1 border=reflect101
 OP T sobel_magnitude(Window src) {

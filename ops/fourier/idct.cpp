@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// The inverse of dct.
+/// The inverse of the discrete cosine transform that dct gives.
 /// @opencv idct
 /// @types T = f32 f64
 /// @channels 1

@@ -2,7 +2,8 @@
 
 namespace cloom::composite {
 
-/// A rectangle of the image. It is an image of its own: a window on it never sees the pixels around it.
+/// Cuts out a rectangle of the image. It is an image of its own: a window on it never sees the pixels around
+/// it.
 /// @opencv Mat(Rect)
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @param x range=0..  Its first column.

@@ -3,7 +3,7 @@
 
 namespace cloom::composite {
 
-/// One channel, as a gray image.
+/// Gives one channel as a gray image.
 /// @opencv extractChannel
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @param coi range=0..3  The channel, from 0.

@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// Two images side by side.
+/// Puts two images side by side.
 /// @opencv hconcat
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @input other  The one on the right, of the same height, channels and type.

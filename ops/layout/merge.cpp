@@ -3,7 +3,7 @@
 
 namespace cloom::composite {
 
-/// One image with the channels of two to four.
+/// Joins the channels of two to four images into one.
 /// @opencv merge
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @input second  An image of the same size and type.

@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// Each channel, as a gray image.
+/// Gives each channel as a gray image of its own.
 /// @opencv split
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 OP Images split(const Image& src) {

@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// One image above another.
+/// Puts one image above another.
 /// @opencv vconcat
 /// @types T = u8 i8 u16 i16 u32 i32 f16 f32 i64 f64
 /// @input other  The one below, of the same width, channels and type.

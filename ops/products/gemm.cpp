@@ -2,7 +2,7 @@
 
 namespace cloom::composite {
 
-/// alpha * matmul(src, other) + beta * addend. With i8, alpha and beta must be whole.
+/// Computes `alpha * matmul(src, other) + beta * addend`. With i8, alpha and beta must be whole.
 /// @opencv gemm
 /// @types T = i8 f16 f32 f64
 /// @types U = i32 f16 f32 f64

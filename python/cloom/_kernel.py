@@ -24,6 +24,7 @@ class Output:
 
     @staticmethod
     def like(image: Image | NDArray[Any]) -> "Output":
+        """One with the shape and the type of an image."""
         return Output(image.shape, image.dtype)
 
 

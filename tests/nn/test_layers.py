@@ -27,7 +27,10 @@ def test_node_tests(name, tmp_path):
 
 
 def test_the_manual_lists_each_layer():
-    assert re.findall(r"^\| (\w+) \| \d", (ROOT / "docs/layers.md").read_text(), re.MULTILINE) == LAYERS
+    assert (
+        re.findall(r"^\| (\w+) \| \d", (ROOT / "docs/reference/layers.md").read_text(), re.MULTILINE)
+        == LAYERS
+    )
     assert len(LAYERS) >= 100
 
 

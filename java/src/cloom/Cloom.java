@@ -19,8 +19,10 @@ public final class Cloom {
         }
     }
 
+    /** The counts as they stand now. */
     public static Counters counters() { return new Counters(Native.counters()); }
 
+    /** The version of the library, such as "0.2.0". */
     public static String version() { return Native.text(Native.version()); }
 
     /** The least size from {@code vecsize} on at which {@code dft} is fast. */

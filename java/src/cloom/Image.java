@@ -63,17 +63,22 @@ public final class Image extends Handle {
         }
     }
 
+    /** The type of its samples. */
     public Type getType() { return Type.values()[fact(0)]; }
 
+    /** The pixels in a row. */
     public int getWidth() { return fact(1); }
 
+    /** The rows of one image. */
     public int getHeight() { return fact(2); }
 
+    /** The samples in a pixel, from 1 to 4. */
     public int getChannels() { return fact(3); }
 
     /** The images of a batch, and the planes of an NCHW tensor, follow each other as further rows. */
     public int getBatch() { return fact(4); }
 
+    /** The device that it lies on. */
     public Device getDevice() { return new Device(fact(5)); }
 
     /** Computes the image if need be, and copies it to rows with no gap. */

@@ -34,6 +34,7 @@ public final class Operator extends Handle {
     /** From the text of an operator file. A mistake in its body is thrown when a result is first computed. */
     public static Operator fromSource(String source) { return new Operator(source, true); }
 
+    /** An argument that is given by the name of its parameter. */
     public static Named named(String name, Object value) { return new Named(name, value); }
 
     /** The lazy result of an operator that has one. */
@@ -45,6 +46,7 @@ public final class Operator extends Handle {
             "the operator has " + results.size() + " results; call applyAll to get them all");
     }
 
+    /** The lazy results of an operator that has any number of them. */
     public List<Image> applyAll(Object... arguments) {
         byte[][] names = new byte[arguments.length][];
         Object[] values = new Object[arguments.length];

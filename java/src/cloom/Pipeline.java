@@ -14,6 +14,7 @@ public final class Pipeline extends Handle {
         /** What the last chain gives. */
         public List<Image> outputs() { return Image.listOf(Native.results(this, null)); }
 
+        /** The result that the text gives this name. */
         public Image named(String name) { return new Image(Native.results(this, Native.bytes(name))[0]); }
     }
 

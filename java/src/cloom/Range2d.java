@@ -4,6 +4,7 @@ package cloom;
 public final class Range2d {
     public final int startX, endX, startY, endY;
 
+    /** From the first column and row, and those after the last. */
     public Range2d(int startX, int endX, int startY, int endY) {
         this.startX = startX;
         this.endX = endX;

@@ -14,18 +14,22 @@ public final class Toolkit {
 
     private Toolkit() {}
 
+    /** A matrix for {@link #colorMatrix} that changes nothing. */
     public static float[] getIdentityMatrix() {
         return new float[] {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     }
 
+    /** A matrix for {@link #colorMatrix} that gives gray. */
     public static float[] getGreyScaleColorMatrix() {
         return colours(.299f, .299f, .299f, .587f, .587f, .587f, .114f, .114f, .114f);
     }
 
+    /** A matrix for {@link #colorMatrix} from RGB to YUV. */
     public static float[] getRgbToYuvMatrix() {
         return colours(.299f, -.14713f, .615f, .587f, -.28886f, -.51499f, .114f, .436f, -.10001f);
     }
 
+    /** A matrix for {@link #colorMatrix} from YUV to RGB. */
     public static float[] getYuvToRgbMatrix() {
         return colours(1, 1, 1, 0, -.39465f, 2.03211f, 1.13983f, -.5806f, 0);
     }

@@ -16,5 +16,6 @@ public enum Type {
 
     public final int bytes;
 
+    /** Each has so many bytes in a sample. */
     Type(int bytes) { this.bytes = bytes; }
 }

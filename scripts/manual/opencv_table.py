@@ -1,9 +1,7 @@
-"""Prints docs/cv2.md. Usage: cloom ops --json | python scripts/opencv_table.py"""
+"""The table from OpenCV's functions to cloom's operators."""
 
 import collections
-import json
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +35,10 @@ OTHER_SPELLINGS = {
 }
 INTRODUCTION = """# From cv2 to cloom
 
-These are the functions in the `core` and `imgproc` modules of `cv2` {version}, with those that were
-in `imgproc` in OpenCV 4. cloom has a spelling for {covered} of the {total}. The [reference](reference.md)
-has the parameters, and [For OpenCV users](opencv.md) the habits that differ.
-`./dev docs` makes this page.
+This page tells you what to call in cloom in place of a function of OpenCV. It lists the `core` and `imgproc`
+modules of `cv2` {version}, with the functions that were in `imgproc` in OpenCV 4. cloom has an equivalent for
+{covered} of the {total}. The [reference](operators.md) has their parameters, and
+[Coming from OpenCV](../coming-from/opencv.md) has the habits that differ.
 """
 
 
@@ -66,7 +64,3 @@ def page(ops: list[dict[str, Any]]) -> str:
         rows = [f"| `{name}` | {spellings.get(name, 'none')} |" for name in functions]
         lines += [f"## {module}\n", "| `cv2` | cloom |", "|---|---|", *rows, ""]
     return "\n".join(lines)
-
-
-if __name__ == "__main__":
-    print(page(json.load(sys.stdin)), end="")
