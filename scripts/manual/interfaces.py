@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 @dataclass
 class Entry:
-    """A type, a function or a field. Overloads that follow one another may share the first one's description."""
+    """A type, a function or a field. Overloads in a run may share the first one's description."""
 
     group: str
     name: str
@@ -172,8 +172,8 @@ def command_page(program: Path) -> str:
     sections = [f"## cloom {name}\n\n```\n{help_for(name)}\n```\n" for name in names]
     opening = """# The command's options
 
-This page lists each subcommand of `cloom` with all its options, as `--help` prints them. [The command](../command.md) explains
-how they are used.
+This page lists each subcommand of `cloom` with all its options, as `--help` prints them.
+[The command](../command.md) explains how they are used.
 """
     return "\n".join([opening, *sections])
 
@@ -182,19 +182,21 @@ def pages(program: Path) -> dict[str, str]:
     operators = "The [operators](operators.md) have pages of their own."
     return {
         "cpp.md": page(
-            "# The C++ interface\n\nThis page lists the public types and functions of the namespace `cloom`, by the header in"
-            f" `<cloom/...>` that declares them.\n{operators} Each is a function of the same name, in `ops.hpp`, `vision.hpp` or"
-            " `nn.hpp`.\n[C++](../library.md) is the introduction.",
+            "# The C++ interface\n\nThis page lists the public types and functions of the namespace `cloom`,"
+            f" by the header in `<cloom/...>` that declares them.\n{operators} Each is a function of the same"
+            " name, in `ops.hpp`, `vision.hpp` or `nn.hpp`.\n[C++](../library.md) is the introduction.",
             cpp(),
         ),
         "python.md": page(
-            "# The Python interface\n\nThis page lists the public functions and classes of the module `cloom`.\n"
-            f"{operators} Each is a function of the same name.\n[Python](../python.md) is the introduction.",
+            "# The Python interface\n\nThis page lists the public functions and classes of `cloom`.\n"
+            f"{operators} Each is a function of the same name.\n"
+            "[Python](../python.md) is the introduction.",
             python(),
         ),
         "java.md": page(
             "# The Java interface\n\nThis page lists the public classes of the package `cloom`.\n"
-            f"{operators} `Operator.builtin` gives each by its name.\n[Java and Android](../java.md) is the introduction.",
+            f"{operators} `Operator.builtin` gives each by its name.\n"
+            "[Java and Android](../java.md) is the introduction.",
             java(),
         ),
         "command.md": command_page(program),

@@ -1,8 +1,8 @@
 """Runs the code blocks of a page in their order, as a reader would.
 
 A block of `sh` or `python` is run. A block with a title is a file, which is written under that name; if the
-title is a path in examples/, the block is a copy of that file. A block of `text` is what the last one printed,
-with "..." for anything.
+title is a path in examples/, the block is a copy of that file. A block of `text` is what the last one
+printed, with "..." for anything.
 """
 
 import os

@@ -35,17 +35,19 @@ SUBJECTS = {
 }
 INTRODUCTION = """# Operators
 
-This page lists every built-in [operator](../glossary.md#operator) by subject, so that you can find the one that you need.
-Each links to its description, with its parameters, its exactness and a picture. `cloom ops NAME` prints the same description.
+This page lists every built-in [operator](../glossary.md#operator) by subject, so that you can find the one
+that you need. Each links to its description, with its parameters, its exactness and a picture. `cloom ops
+NAME` prints the same description.
 
-A call is written as in a [pipeline](../pipelines.md), where the first image comes from the left and is called `src`. In Python and C++
-that image is the first argument. A parameter in square brackets may be left out. "Exact" means that integer results have OpenCV's
-bits; [Accuracy](../accuracy.md) explains the bounds, and gives those of floats. Operators that read a window also take
-[`border` and `border_value`](../pipelines.md#calling-operators).
+A call is written as in a [pipeline](../pipelines.md), where the first image comes from the left and is called
+`src`. In Python and C++ that image is the first argument. A parameter in square brackets may be left out.
+"Exact" means that integer results have OpenCV's bits; [Accuracy](../accuracy.md) explains the bounds, and
+gives those of floats. Operators that read a window also take [`border` and
+`border_value`](../pipelines.md#calling-operators).
 
-cloom made each picture, with the input on the left and the example's result on the right. In the examples, `in` is a photo of
-240x160 pixels and `next` is the same photo, moved a little. The photo of coffee is by Rachel Michetti, under CC0, and the portrait is
-by NASA, in the public domain.
+cloom made each picture, with the input on the left and the example's result on the right. In the examples,
+`in` is a photo of 240x160 pixels and `next` is the same photo, moved a little. The photo of coffee is by
+Rachel Michetti, under CC0, and the portrait is by NASA, in the public domain.
 """
 BORDER = ("border", "border_value")
 
@@ -136,8 +138,8 @@ def pages(ops: list[Entry], examples: dict[str, str]) -> dict[str, str]:
             f"## {title}\n\n" + ", ".join(f"[`{op['name']}`]({file}#{op['name']})" for op in own) + "\n"
         )
         opening = (
-            f"# {title}\n\nThis page describes {len(own)} of cloom's operators. The [list of all operators](operators.md)"
-            " explains how to read it.\n"
+            f"# {title}\n\nThis page describes {len(own)} of cloom's operators. The"
+            " [list of all operators](operators.md) explains how to read it.\n"
         )
         texts[file] = "\n".join([opening, *(section(op, examples[op["name"]]) for op in own)])
     return {"operators.md": "\n".join(index)} | texts

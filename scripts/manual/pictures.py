@@ -58,9 +58,8 @@ def tile(results: list[cloom.Image]) -> Any:
         with numpy.printoptions(precision=2, suppress=True, threshold=12, edgeitems=2, linewidth=38):
             text = "\n".join(str(numpy.asarray(each)) for each in results)
         return numpy.asarray(cloom.draw_text(canvas, text, (4, 14), (0, 0, 0), 11))
-    picture = numpy.atleast_3d(cloom.thumbnail(first[0] if first.ndim == 4 else first, (WIDTH, HEIGHT)))[
-        ..., :3
-    ]
+    small = cloom.thumbnail(first[0] if first.ndim == 4 else first, (WIDTH, HEIGHT))
+    picture = numpy.atleast_3d(small)[..., :3]
     canvas[: picture.shape[0], : picture.shape[1]] = picture
     return canvas
 
@@ -79,7 +78,7 @@ def draw_operators(photo: Path, portrait: Path, wanted: list[str]) -> None:
 
 
 def draw_lessons(photo: Path, portrait: Path, wanted: list[str]) -> None:
-    """pictures/PAGE/NAME.webp shows the file NAME that the page reads or writes; of a video, its last frame."""
+    """pictures/PAGE/NAME.webp shows the file NAME that the page uses; of a video, its last frame."""
     for page in PAGES:
         targets = [
             page.parent / link for link in re.findall(r"\]\(([^)]*pictures/[^)]*\.webp)\)", page.read_text())
