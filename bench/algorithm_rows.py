@@ -41,7 +41,7 @@ def on_the_host(array: Any) -> Any:
 
 def following(step: Callable[[cloom.Image, Any], Any]) -> Call:
     """Gives `step` each frame with the state that it gave last, and gives the last frame's first result."""
-    state = None
+    state: Any = None
 
     def run(*frames: cloom.Image) -> Any:
         nonlocal state
@@ -171,13 +171,13 @@ class Algorithms:
             return lambda *images: [subtractor.apply(image) for image in images][-1]
 
         moving = cv2.compare(cv2.absdiff(*self.pair), 30, cv2.CMP_GT)  # type: ignore[call-overload]
-        history = numpy.float32(self.gray // 32)
+        history = (self.gray // 32).astype("f4")
 
         def templates(_: Peer) -> Call:
             def run(silhouette: Any, mhi: Any) -> Any:
                 contrib.motempl.updateMotionHistory(silhouette, mhi, 8, 7)
                 mask, angles = contrib.motempl.calcMotionGradient(mhi, 0.5, 3)
-                return numpy.float32([contrib.motempl.calcGlobalOrientation(angles, mask, mhi, 8, 7)])
+                return numpy.array([contrib.motempl.calcGlobalOrientation(angles, mask, mhi, 8, 7)], "f4")
 
             return run
 
@@ -245,7 +245,7 @@ class Algorithms:
 
     def stitching(self) -> list[VisionRow]:
         focal = 2400.0
-        lenses = [
+        lenses: list[Any] = [
             numpy.float32([[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]])  # type: ignore[arg-type]
             for width, height in (SIZE, (5400, 3600))
         ]
@@ -349,7 +349,7 @@ class Algorithms:
         def collider(_: Peer) -> Call:
             return partial(debian.match, debian.train(*small))
 
-        forest = cloom.gpc_train(*small)
+        forest = cloom.gpc_train(small[0], small[1], small[2])
         return [
             VisionRow(
                 "gpc_match", self.pair, partial(cloom.gpc_match, forest=forest), collider, as_many, 0.5, True

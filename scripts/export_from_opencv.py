@@ -30,7 +30,7 @@ def bits_for_a_dot(ground: int) -> Array:
     for y, x in itertools.product(range(SIDE), repeat=2):
         picture[(y + 1) * tile + y - SIDE // 2, (x + 1) * tile + x - SIDE // 2] = 255 - ground
         points.append(cv2.KeyPoint((x + 1) * tile, (y + 1) * tile, 31, 0))
-    descriptors = cv2.ORB.create().compute(picture, points)[1]
+    descriptors: Array = cv2.ORB.create().compute(picture, points)[1]
     return numpy.unpackbits(descriptors, axis=1, bitorder="little").T.astype(bool)
 
 

@@ -29,7 +29,7 @@ def views_of(photo: Any) -> list[Any]:
     wall, view = (
         numpy.array([[width, 0, w / 2], [0, width, h / 2], [0, 0, 1]]) for w, h in ((width, height), size)
     )
-    turns = [cv.Rodrigues(numpy.array([0, angle, 0]))[0] for angle in (0.2, 0, -0.2)]
+    turns = [cv.Rodrigues(numpy.array([0, angle, 0]))[0] for angle in (0.2, 0.0, -0.2)]
     return [cv.warpPerspective(photo, view @ turn @ numpy.linalg.inv(wall), size) for turn in turns]
 
 
@@ -68,7 +68,7 @@ def write_inputs(folder: Path, source: Path = ROOT / "docs/before.jpg") -> None:
     gray, columns = cv.cvtColor(photo, cv.COLOR_RGB2GRAY), numpy.indices((height, width))
     camera = numpy.array([[500, 0, width / 2], [0, 500, height / 2], [0, 0, 1]])
     bent = cv.undistortPoints(
-        numpy.dstack(columns[::-1]).reshape(-1, 1, 2).astype("f4"), camera, (-0.3, 0, 0, 0), P=camera
+        numpy.dstack([*columns[::-1]]).reshape(-1, 1, 2).astype("f4"), camera, (-0.3, 0, 0, 0), P=camera
     )
     pictures = {
         "photo.jpg": photo,

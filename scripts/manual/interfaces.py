@@ -130,7 +130,7 @@ def python_entries(group: str, name: str, value: Any) -> Iterator[Entry]:
 
 
 def python() -> list[Entry]:
-    public = {name: getattr(cloom, name) for name in cloom.__all__}
+    public = {name: getattr(cloom, name) for name in vars(cloom)["__all__"]}
     public |= {f"dask.{name}": getattr(cloom.dask, name) for name in cloom.dask.__all__}
     entries = [entry for name, value in public.items() for entry in python_entries("Functions", name, value)]
     for entry in entries:

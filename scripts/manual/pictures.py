@@ -36,9 +36,13 @@ def named_inputs(photo: Any, portrait: Any) -> dict[str, Any]:
         "portrait": portrait,
         "left": left,
         "right": right,
-        "look": numpy.indices((2, 2, 2), "f4").transpose(1, 2, 3, 0) * 0.8 + 0.2,
+        "look": numpy.indices((2, 2, 2), "f4").T.reshape(4, 2, 3) * numpy.float32(0.7),
         "swap": numpy.eye(3, dtype="f4")[[1, 2, 0]],
         "detections": detections,
+        "yolo_output": numpy.tile(numpy.array([[[110], [70], [90], [100], [0.1], [0.9]]], "f4"), 8)
+        * numpy.linspace(1, 0.1, 8, dtype="f4"),
+        "offsets": numpy.zeros((1, 4, 4), "f4"),
+        "class_scores": numpy.array([[[0.9, 0.1], [0.2, 0.8], [1, 0], [1, 0]]], "f4"),
         "boxes": detections[:, :4],
         "scores": detections[:, 4],
     }

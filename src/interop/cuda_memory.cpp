@@ -6,6 +6,10 @@
 
 #include <algorithm>
 
+#ifdef __linux__
+#include <unistd.h>
+#endif
+
 namespace cloom::external {
 namespace {
 
@@ -69,8 +73,7 @@ CudaGpu& CudaGpu::numbered(int ordinal) {
     }
     refuse(
         "the array is in the memory of CUDA's GPU {}, which no OpenCL device here shares; that needs Linux "
-        "and "
-        "NVIDIA's OpenCL driver, and 'cloom doctor' says whether it is found",
+        "and NVIDIA's OpenCL driver, and 'cloom doctor' says whether it is found",
         ordinal);
 }
 
@@ -120,13 +123,19 @@ CudaGpu::Block CudaGpu::allocate(std::size_t bytes) const {
     cuda("cuMemMap", block.address, block.bytes, std::size_t{0}, handle, std::uint64_t{0});
     const std::array access{on_a_device, ordinal, read_and_write};
     cuda("cuMemSetAccess", block.address, block.bytes, access.data(), std::size_t{1});
-    if (getenv("NO_HANDOVER") == nullptr)
-        block.allocation.handover = opencl.handover("ExternalMemObjectsKHR");
-    // OpenCL takes the descriptor over.
+    block.allocation.handover = opencl.handover("ExternalMemObjectsKHR");
+    // OpenCL takes the descriptor over, if it succeeds.
     int descriptor = -1;
     cuda("cuMemExportToShareableHandle", &descriptor, handle, facts.handle_types, std::uint64_t{0});
-    block.allocation.memory = opencl.buffer_on_handle(opaque_descriptor, static_cast<cl_ulong>(descriptor),
-                                                      CL_MEM_READ_WRITE, block.bytes);
+    try {
+        block.allocation.memory = opencl.buffer_on_handle(
+            opaque_descriptor, static_cast<cl_ulong>(descriptor), CL_MEM_READ_WRITE, block.bytes);
+    } catch (const Error&) {
+#ifdef __linux__
+        close(descriptor);
+#endif
+        throw;
+    }
     return block;
 }
 

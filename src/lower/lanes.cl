@@ -16,14 +16,9 @@ typedef VECTOR_OF(Scalar, LANES) Lanes;
 #define UNROLL_FULLY _Pragma("unroll")
 #endif
 
-// a * b + c. Where a processor has no instruction for it, `fma` would be a slow function.
-INLINE Lanes multiply_add(Lanes a, Lanes b, Lanes c) {
-#if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
-#pragma OPENCL FP_CONTRACT ON
-    return a * b + c;
-#else
-    return fma(a, b, c);
-#endif
+// It rounds as `add_product` does.
+INLINE Lanes multiply_add(Lanes a, Lanes b, Lanes sum) {
+    ADD_PRODUCT;
 }
 
 #if LANES > 1

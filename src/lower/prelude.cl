@@ -179,7 +179,7 @@ INLINE float float_of(int v) {
 // window with `is=sum` must add all its terms so, since the schedules then do.
 #if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
 #define ADD_PRODUCT _Pragma("OPENCL FP_CONTRACT ON") return a * b + sum
-#elif defined(__NV_CL_C_VERSION) || defined(FP_FAST_FMAF)
+#elif defined(__NV_CL_C_VERSION) || defined(FP_FAST_FMAF) || defined(cl_intel_subgroups)
 #define ADD_PRODUCT return fma(a, b, sum)
 #else
 #define ADD_PRODUCT return a * b + sum
