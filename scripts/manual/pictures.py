@@ -58,7 +58,7 @@ def results_of(text: str, inputs: dict[str, Any]) -> list[cloom.Image]:
 def tile(results: list[cloom.Image]) -> Any:
     """A picture on white, shrunk if it does not fit. Any other result is shown by its first numbers."""
     first, canvas = numpy.asarray(results[0]), numpy.full((HEIGHT, WIDTH, 3), 255, numpy.uint8)
-    if first.dtype != numpy.uint8:
+    if first.dtype != numpy.uint8 or first.size <= 4:
         with numpy.printoptions(precision=2, suppress=True, threshold=12, edgeitems=2, linewidth=38):
             text = "\n".join(str(numpy.asarray(each)) for each in results)
         return numpy.asarray(cloom.draw_text(canvas, text, (4, 14), (0, 0, 0), 11))
@@ -94,7 +94,7 @@ def draw_lessons(photo: Path, portrait: Path, wanted: list[str]) -> None:
             write_inputs(folder, portrait if page.stem == "faces" else photo)
             run_page(page, folder, ROOT / "build")
             for target in targets:
-                source = folder / target.stem
+                source = max(folder.rglob(target.stem), key=lambda path: len(path.parts))
                 image = (
                     [*cloom.VideoReader(source)][-1].image if source.suffix == ".mp4" else cloom.load(source)
                 )

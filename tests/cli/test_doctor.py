@@ -61,6 +61,20 @@ def test_no_loader(doctor):
     assert "cannot open the OpenCL library" in problem["message"]
 
 
+@pytest.mark.parametrize(
+    ("release", "words"),
+    [
+        ("ID=ubuntu\nID_LIKE=debian\n", "apt install"),
+        ('ID="rocky"\nID_LIKE="rhel centos fedora"\n', "dnf install"),
+        ("NAME=Searchlight\nID=nixos\n", "conda install"),
+    ],
+)
+def test_the_error_for_no_device_has_the_systems_own_command(tmp_path, vendors, release, words):
+    put(tmp_path / "etc/os-release", release)
+    message = command("devices", status=1, CLOOM_DEBUG_ROOT=tmp_path, **mock("", vendors)).stderr
+    assert words in message
+
+
 def test_no_drivers(doctor):
     _, (problem,) = doctor()
     assert "knows no driver" in problem["message"]

@@ -114,6 +114,17 @@ def test_on_a_phones_limits(tmp_path, sweep):
     check_beside_the_default_device(tmp_path, sweep, **mock("mali_t628"))
 
 
+def test_hough_lines_leaves_room_in_local_memory(tmp_path):
+    # The votes of one angle take 16,364 bytes, which would just fit if the driver kept none.
+    image = np.zeros((45, 2000), np.uint8)
+    image[20] = 255
+    np.save(tmp_path / "line.npy", image)
+    device = mock("radeon,local=16384,reserved=256")
+    assert report("run", "hough_lines(1, 0.7853982, 1500)", tmp_path / "line.npy", **device) == [
+        [20, pytest.approx(np.pi / 2), 2000]
+    ]
+
+
 @pytest.mark.parametrize("sweep", SWEEPS)
 def test_under_oclgrind(tmp_path, sweep, oclgrind):
     check_beside_the_default_device(tmp_path, sweep, **oclgrind)

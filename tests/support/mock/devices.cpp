@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* defaults =
     "type=4,available=1,unified=0,version=OpenCL 1.2 "
-    ",driver=1.0,units=8,group=256,side=256,local=32768,memory=2147483648,"
+    ",driver=1.0,units=8,group=256,side=256,local=32768,reserved=0,memory=2147483648,"
     "allocation=536870912,extensions=cl_khr_fp64,board=,devices=1,late=0,crash=,hang=,build_ms=0,"
     "page=4096,refuses=,kernel_group=1024,arguments=1024,local_type=1,floats=0xbf,profile=FULL_PROFILE";
 

@@ -275,7 +275,7 @@ cl_int CL_API_CALL enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_u
     cl_ulong local = 0;
     state().pocl->clGetKernelWorkGroupInfo(kernel, state().pocl_device, CL_KERNEL_LOCAL_MEM_SIZE,
                                            sizeof(cl_ulong), &local, nullptr);
-    if (local > device.number("local")) return CL_OUT_OF_RESOURCES;
+    if (local + device.number("reserved") > device.number("local")) return CL_OUT_OF_RESOURCES;
     if (uses_what_is_not_acquired(kernel)) return CL_INVALID_OPERATION;
     return forward<&cl_icd_dispatch::clEnqueueNDRangeKernel, cl_int>(queue, kernel, axes, offset, range,
                                                                      group, waits, wait_list, event);
