@@ -15,9 +15,12 @@ OP Image to_yuv(const Image& src, YuvFormat format, YuvMatrix matrix, YuvRange r
     const Size frame = extent_of(src);
     const Shape array = layout.array_shape(frame);
     const auto [y, u, v] = cloom::to_yuv_planes(src, format, matrix, range);
-    return primitive::pack_yuv(y, layout.v_first ? v : u, layout.v_first ? u : v,
-                               {frame.width, static_cast<int>(array.height)}, frame.height,
-                               layout.chroma_size(frame), layout.planes, layout.luma_second, array.channels);
+    const Image &first = layout.v_first ? v : u, &second = layout.v_first ? u : v;
+    const Size size{frame.width, static_cast<int>(array.height)};
+    if (layout.planes == 3)
+        return primitive::stack_planes(y, first, second, size, frame.height, layout.chroma_size(frame));
+    return primitive::pack_yuv(y, first, second, size, frame.height, layout.planes, layout.luma_second,
+                               array.channels);
 }
 
 }  // namespace cloom::composite

@@ -1,4 +1,5 @@
 #include "arithmetic/internal/precision.hpp"
+#include "detail/routines.hpp"
 
 namespace cloom::composite {
 
@@ -15,10 +16,16 @@ OP Image reduce(const Image& src, int dim, ReduceType rtype, std::optional<Type>
     const Type exact = !is_float(src.type()) ? Type::i64
                        : type == Type::f64   ? Type::f64
                                              : register_of(src.type());
-    Image folded = order != 0 ? src : cloom::convert(src, exact);
+    // The squares of a run of bytes fit 32 bits, and so does the sum of a run of 16 bits.
+    constexpr int run = 4096;
+    const bool takes_runs = dim == 1 && !is_float(src.type()) && detail::limits_for(src).is_cpu;
+    const bool is_small = size_of(src.type()) <= (rtype == ReduceType::sum2 ? 1 : 2);
+    Image folded = order != 0 ? src : cloom::convert(src, takes_runs && is_small ? Type::i32 : exact);
     if (rtype == ReduceType::sum2) folded = primitive::square(folded);
     const auto length = [&] { return dim == 0 ? folded.shape().height : folded.shape().width; };
     const auto count = static_cast<double>(length());
+    if (takes_runs)
+        folded = cloom::convert(primitive::fold_runs(folded, run, order), order == 0 ? exact : src.type());
     while (length() > 1)
         folded = primitive::fold_blocks(folded, dim == 0 ? Size(1, 16) : Size(16, 1), order,
                                         order == 0 ? Border::constant : Border::replicate);

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from types import WrapperDescriptorType
 from typing import Any
 from xml.etree.ElementTree import Element, parse
 
@@ -113,7 +114,9 @@ def python_entries(group: str, name: str, value: Any) -> Iterator[Entry]:
     if inspect.isclass(value):
         yield Entry(name, name, f"class {name}", inspect.cleandoc(value.__doc__ or ""))
         for key, member in vars(value).items():
-            if not key.startswith("_") or key in ("__init__", "__call__"):
+            # A class that only the library makes has Python's own placeholder for a constructor.
+            is_call = key in ("__init__", "__call__") and not isinstance(member, WrapperDescriptorType)
+            if is_call or not key.startswith("_"):
                 yield from python_entries(name, f"{name}.{key}", getattr(member, "__func__", member))
     elif inspect.isfunction(value):
         yield Entry(group, name, f"{name}{inspect.signature(value)}", text, not name.endswith("__init__"))
@@ -138,7 +141,7 @@ def python() -> list[Entry]:
             r"self(, /)?(, )?|\b(cloom|numpy|collections|typing|os|pathlib)(\.\w+)*\.", "", entry.declaration
         )
         entry.declaration = re.sub(
-            r"_Buffer \| _SupportsArray.*?_NestedSequence\[(complex|bool) [^]]*\]",
+            r"_Buffer(,| \|) _SupportsArray.*?_NestedSequence\[(complex|bool) [^]]*\]",
             "ArrayLike",
             entry.declaration,
         )

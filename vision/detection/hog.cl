@@ -38,8 +38,8 @@ KERNEL void describe_blocks(IN(float, lengths), IN(float, angles), int margin, i
             }
         }
         FOR(i, CELLS_X)
-        FOR(j, CELLS_Y) FOR(k, VECTORS) cells[i][j][k] =
-            multiply_add(line[i][k], AT(shares, v, CELLS_X + j), cells[i][j][k]);
+        FOR(j, CELLS_Y)
+        FOR(k, VECTORS) cells[i][j][k] = multiply_add(line[i][k], AT(shares, v, CELLS_X + j), cells[i][j][k]);
     }
     float numbers[BLOCK_LENGTH];
     FOR(i, BLOCK_LENGTH) numbers[i] = ((float*)cells)[i / BINS * VECTORS * LANES + i % BINS];
