@@ -38,7 +38,7 @@ public:
     static CudaGpu& numbered(int ordinal);
     static CudaGpu& under(const Device& device);
 
-    CudaGpu(int ordinal, const Device& device);
+    CudaGpu(int number, const Device& device);
 
     /// Makes its CUDA context this thread's own, for as long as the result lives.
     Owner entered() const;
