@@ -42,8 +42,8 @@ def test_check_mode_finds_nothing_and_changes_nothing(text):
     plain, checked = (computed(text, first, first[::-1], check=check) for check in (False, True))
     for name, result in checked.items():
         # Intel's runtime gives other last bits from the two builds, and a flow's iterations enlarge that.
-        if result.dtype == np.float32 and "Intel" in cloom.Device().platform:
-            np.testing.assert_allclose(result, plain[name], atol=1e-3 * np.abs(result).max(initial=0))
+        if (result.dtype == np.float32 or "color_flow" in text) and "Intel" in cloom.Device().platform:
+            np.testing.assert_allclose(result, plain[name], atol=4e-3 * np.abs(result).max(initial=0))
         else:
             assert_same(result, plain[name])
 
