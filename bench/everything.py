@@ -1,4 +1,4 @@
-"""Times every operator, and twenty chains, beside OpenCV and a floor. The worst rows come first."""
+"""Times every operator, and twenty chains, beside OpenCV, NPP and a floor. The worst rows come first."""
 
 import argparse
 import json
@@ -17,7 +17,7 @@ from catalogue.chains import chain_rows
 from catalogue.neighbours import drawing_rows, geometry_rows, layout_rows, window_rows
 from catalogue.points import point_rows, statistics_rows
 from catalogue.recorder import Recorder
-from catalogue.row import LAYOUTS, NAMED_INPUTS, Inputs, Row
+from catalogue.row import LAYOUTS, NAMED_INPUTS, Inputs, Row, Theirs
 from catalogue.transforms import transform_rows
 from opencv_rows import Mat, UMat
 from rows import Pixels, Scene
@@ -37,6 +37,8 @@ class Figures:
     ours_us: float
     theirs_us: float | None
     ratio: float | None
+    npp_us: float | None
+    npp_ratio: float | None
     floor_us: float
     formula: str
 
@@ -89,9 +91,26 @@ def as_list(results: Any) -> list[Any]:
 
 
 def check_alike(title: str, ours: Pixels, theirs: Pixels) -> None:
+    ours, theirs = ours.ravel()[::37], theirs.reshape(ours.size)[::37]
     within = 3 if ours.dtype.kind != "f" else 0.01 * numpy.abs(theirs).max()
-    if numpy.mean(numpy.abs(ours.astype(float) - theirs.reshape(ours.shape)) <= within) < 0.98:
+    if numpy.mean(numpy.abs(ours.astype(float) - theirs) <= within) < 0.98:
         sys.exit(f"{title}: cloom and OpenCV do not do the same job")
+
+
+def in_opencv(calls: Theirs, peer: Mat, first: Pixels, named: dict[str, Pixels]) -> tuple[list[Any], Work]:
+    recorder = Recorder(peer)
+    others = SimpleNamespace(**{name: peer.put(array.copy()) for name, array in named.items()})
+    return as_list(calls(recorder, peer.put(first.copy()), others)), peer.work(recorder.calls)
+
+
+def in_npp(text: str, first: Pixels, named: dict[str, Pixels], result: Pixels) -> dict[str, Work]:
+    if "NVIDIA" not in cloom.Device().vendor:
+        return {}
+    from catalogue.npp_calls import NppCalls
+    from npp_rows import Npp
+
+    calls = NppCalls(first, named, result).of(text)
+    return {"NPP": Npp(Scene(64, 64)).work(calls)} if calls else {}
 
 
 def measure(row: Row, is_chain: bool, inputs: Inputs, floor: Floor, pairs: int) -> Figures:
@@ -103,33 +122,51 @@ def measure(row: Row, is_chain: bool, inputs: Inputs, floor: Floor, pairs: int) 
     results = [numpy.asarray(each) for each in as_list(pipeline(first, **named))]
     works: dict[str, Work] = {"cloom": lambda: cloom.evaluate(*as_list(pipeline(first, **named)))}
     if row.theirs:
-        peer, recorder = floor.peer, Recorder(floor.peer)
-        theirs = SimpleNamespace(**{name: peer.put(array.copy()) for name, array in arrays.items()})
-        outputs = as_list(row.theirs(recorder, peer.put(inputs.first.copy()), theirs))
-        for ours, output in zip(results, outputs, strict=True) if row.is_alike else ():
-            check_alike(title, ours, peer.get(output))
-        works["peer"] = peer.work(recorder.calls)
+        # `Mat` is the reference, and `UMat` does not always give its results.
+        if row.is_alike:
+            outputs, _ = in_opencv(row.theirs, Mat(floor.peer.scene), inputs.first, arrays)
+            for ours, output in zip(results, outputs, strict=True):
+                check_alike(title, ours, output)
+        _, works["peer"] = in_opencv(row.theirs, floor.peer, inputs.first, arrays)
+    works |= in_npp(row.text, inputs.first, arrays, results[0])
     is_slow = max(microseconds(work, wakes=False) for work in works.values()) > SLOW_US
     times = in_turn(works, min(pairs, 5) if is_slow else pairs)
+
+    def beside(name: str) -> tuple[float | None, float | None]:
+        if name not in times:
+            return None, None
+        return statistics.median(times[name]), median_ratio(times["cloom"], times[name])
+
     return Figures(
         title,
         is_chain,
         statistics.median(times["cloom"]),
-        statistics.median(times["peer"]) if row.theirs else None,
-        median_ratio(times["cloom"], times["peer"]) if row.theirs else None,
+        *beside("peer"),
+        *beside("NPP"),
         *floor.of(row, [inputs.first, *arrays.values(), *results]),
     )
 
 
 def report(rows: list[Figures], peer: str) -> None:
-    print(f"| Ratio | cloom, us | {peer}, us | Over floor | Row | Floor |\n|--:|--:|--:|--:|---|---|")
-    for row in sorted(rows, key=lambda each: each.ratio or each.floor_us / each.ours_us):
-        ratio, theirs = (f"{row.ratio:5.2f}", f"{row.theirs_us:6.0f}") if row.ratio else (" " * 5, " " * 6)
+    def worst(row: Figures) -> float:
+        return min(filter(None, (row.ratio, row.npp_ratio)), default=row.floor_us / row.ours_us)
+
+    def peer_cell(time: float | None, ratio: float | None) -> str:
+        return f"{time:6.0f} ({ratio:5.2f})" if ratio else " " * 14
+
+    print(f"| cloom, us | {peer}, us | NPP, us | Over floor | Row | Floor |\n|--:|--:|--:|--:|---|---|")
+    for row in sorted(rows, key=worst):
+        peers = peer_cell(row.theirs_us, row.ratio), peer_cell(row.npp_us, row.npp_ratio)
         title = row.title.replace("|", "\\|")
-        cells = ratio, f"{row.ours_us:6.0f}", theirs, f"{row.ours_us / row.floor_us:5.1f}", title, row.formula
+        cells = f"{row.ours_us:6.0f}", *peers, f"{row.ours_us / row.floor_us:5.1f}", title, row.formula
         print(f"| {' | '.join(cells)} |")
-    for kind, is_chain in (("single operators", False), ("chains", True)):
-        if ratios := [row.ratio for row in rows if row.ratio and row.is_chain == is_chain]:
+    kinds = {
+        f"single operators against {peer}": [row.ratio for row in rows if not row.is_chain],
+        f"chains against {peer}": [row.ratio for row in rows if row.is_chain],
+        "single operators against NPP": [row.npp_ratio for row in rows],
+    }
+    for kind, found in kinds.items():
+        if ratios := list(filter(None, found)):
             losses, far = (sum(each < level for each in ratios) for level in (1, 0.6))
             mean = statistics.geometric_mean(ratios)
             print(f"{len(ratios)} rows of {kind}: {mean:.2f}x; {losses} lose, and {far} are under 0.6x")

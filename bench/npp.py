@@ -1,7 +1,8 @@
 """Calls into NVIDIA's NPP, on CuPy's arrays."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 import cupy
@@ -13,6 +14,12 @@ NORM_L1 = 1
 GREATER = 4
 LINEAR = 2
 SOBEL = 0
+INTERPOLATIONS = {"nearest": 1, "linear": LINEAR, "cubic": 4, "area": 8, "lanczos4": 16}
+LIBRARIES = ("al", "cc", "dei", "f", "g", "m", "st", "tc")
+
+
+class MissingFunctionError(LookupError):
+    pass
 
 
 class Pair(ctypes.Structure):
@@ -40,6 +47,7 @@ class StreamContext(ctypes.Structure):
     )
 
 
+@cache
 def _stream_context() -> StreamContext:
     properties = cupy.cuda.runtime.getDeviceProperties(0)
     names = [
@@ -53,9 +61,16 @@ def _stream_context() -> StreamContext:
     return StreamContext(None, 0, *(properties[name] for name in names), 0, 0)
 
 
-def bind(library: str, name: str, *arguments: Any) -> Callable[[], None]:
+@cache
+def _find(name: str) -> Any:
+    libraries = (ctypes.CDLL(f"libnppi{library}.so") for library in LIBRARIES)
+    return next((getattr(each, f"nppi{name}") for each in libraries if hasattr(each, f"nppi{name}")), None)
+
+
+def bind(name: str, *arguments: Any) -> Callable[[], None]:
     """One call, ready to queue. An array stands for its pointer and its step."""
-    function = getattr(ctypes.CDLL(f"libnppi{library}.so"), f"nppi{name}_Ctx")
+    if (function := _find(f"{name}_Ctx")) is None:
+        raise MissingFunctionError(name)
     flat: list[Any] = []
     for each in arguments:
         flat += (
@@ -77,11 +92,19 @@ def address(array: Any) -> ctypes.c_void_p:
     return pointer
 
 
+def on_host(kind: Any, values: Iterable[Any], held: Any = None) -> Any:
+    """A C array, which keeps alive what its pointers point into."""
+    values = list(values)
+    array = (kind * len(values))(*values)
+    vars(array)["held"] = held
+    return array
+
+
 def scratch(name: str, *arguments: Any, after: tuple[int, ...] = ()) -> ctypes.c_void_p:
     """The buffer that a filter's size function asks for."""
-    size, library = ctypes.c_size_t(), ctypes.CDLL("libnppif.so")
-    if hasattr(library, f"nppi{name}_Ctx"):
-        bind("f", name, *arguments, ctypes.byref(size), *after)()
+    size = ctypes.c_size_t()
+    if function := _find(name):
+        function(*arguments, ctypes.byref(size), *after)
     else:
-        getattr(library, f"nppi{name}")(*arguments, ctypes.byref(size), *after)
+        bind(name, *arguments, ctypes.byref(size), *after)()
     return address(cupy.empty(size.value + 1, "u1"))

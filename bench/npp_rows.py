@@ -49,22 +49,22 @@ class Npp(Peer):
         width, height = size or self.scene.size
         return cupy.zeros((height, width, channels), dtype)
 
-    def window(self, name: str, src: Any, out: Any, *rest: Any, library: str = "f") -> Work:
-        return bind(library, name, src, self.size, Pair(0, 0), out, self.size, *rest)
+    def window(self, name: str, src: Any, out: Any, *rest: Any) -> Work:
+        return bind(name, src, self.size, Pair(0, 0), out, self.size, *rest)
 
     def negate(self, src: Any) -> Job:
         out, white = src.copy(), (ctypes.c_uint8 * 4)(255, 255, 255, 0)
         return Job(
             out,
             [
-                [bind("al", "Not_8u_AC4R", src, out, self.size)],
-                [bind("al", "XorC_8u_C4R", src, white, out, self.size)],
+                [bind("Not_8u_AC4R", src, out, self.size)],
+                [bind("XorC_8u_C4R", src, white, out, self.size)],
             ],
         )
 
     def add(self, a: Any, b: Any) -> Job:
         out = self.new(1, "f4")
-        return Job(out, [[bind("al", "Add_32f_C1R", a, b, out, self.size)]])
+        return Job(out, [[bind("Add_32f_C1R", a, b, out, self.size)]])
 
     def box(self, src: Any) -> Job:
         out = self.new(3)
@@ -108,15 +108,11 @@ class Npp(Peer):
 
     def erode(self, src: Any) -> Job:
         out, mask = self.new(), (Pair(5, 5), Pair(2, 2), BORDER_REPLICATE)
-        by_element = self.window(
-            "ErodeBorder_8u_C1R", src, out, address(cupy.ones(25, "u1")), *mask, library="m"
-        )
+        by_element = self.window("ErodeBorder_8u_C1R", src, out, address(cupy.ones(25, "u1")), *mask)
         return Job(out, [[by_element], [self.window("FilterMinBorder_8u_C1R", src, out, *mask)]])
 
     def scale(self, src: Any, out: Any, size: tuple[int, int]) -> Work:
-        return bind(
-            "g", "Resize_8u_C3R", src, self.size, self.all, out, Pair(*size), Rect(0, 0, *size), LINEAR
-        )
+        return bind("Resize_8u_C3R", src, self.size, self.all, out, Pair(*size), Rect(0, 0, *size), LINEAR)
 
     def resize(self, src: Any) -> Job:
         out = self.new(3, size=self.scene.smaller)
@@ -125,7 +121,6 @@ class Npp(Peer):
     def rotate(self, src: Any) -> Job:
         out, matrix = self.new(3), (ctypes.c_double * 6)(*self.scene.rotation.ravel().tolist())
         call = bind(
-            "g",
             "WarpAffine_8u_C3R",
             address(src),
             self.size,
@@ -149,7 +144,6 @@ class Npp(Peer):
     def slopes(self, src: Any) -> Job:
         dx, dy, unused, mask = self.new(1, "i2"), self.new(1, "i2"), (None, 0), (MASK_3X3, BORDER_REPLICATE)
         together = bind(
-            "f",
             "GradientVectorSobelBorder_8u16s_C1R",
             src,
             self.size,
@@ -166,9 +160,9 @@ class Npp(Peer):
         apart = [
             self.window("FilterSobelVertBorder_8u16s_C1R", src, dx, *mask),
             self.window("FilterSobelHorizBorder_8u16s_C1R", src, dy, *mask),
-            bind("al", "Abs_16s_C1IR", dx, self.size),
-            bind("al", "Abs_16s_C1IR", dy, self.size),
-            bind("al", "Add_16s_C1IRSfs", dy, dx, self.size, 0),
+            bind("Abs_16s_C1IR", dx, self.size),
+            bind("Abs_16s_C1IR", dy, self.size),
+            bind("Add_16s_C1IRSfs", dy, dx, self.size, 0),
         ]
         return Job(dx, [[together], apart])
 
@@ -176,22 +170,21 @@ class Npp(Peer):
         out, slope = self.new(), self.slopes(src)
         return Job(
             out,
-            [[*way, bind("dei", "Convert_16s8u_C1R", slope.output, out, self.size)] for way in slope.ways],
+            [[*way, bind("Convert_16s8u_C1R", slope.output, out, self.size)] for way in slope.ways],
         )
 
     def edges(self, src: Any) -> Job:
         gray, out = self.new(), self.new()
         soft = self.gaussian(gray, 1)
         slope = self.slopes(soft.output)
-        first = bind("cc", "RGBToGray_8u_C3C1R", src, gray, self.size)
-        last = bind("tc", "CompareC_16s_C1R", slope.output, ctypes.c_short(40), out, self.size, GREATER)
+        first = bind("RGBToGray_8u_C3C1R", src, gray, self.size)
+        last = bind("CompareC_16s_C1R", slope.output, ctypes.c_short(40), out, self.size, GREATER)
         return Job(out, [[first, *soft.ways[0], *way, last] for way in slope.ways])
 
     def unsharp(self, src: Any) -> Job:
         out, bell = self.new(3), (F(2), F(1.1))
         room = scratch("FilterUnsharpGetBufferSize_8u_C3R", *bell)
         in_one = bind(
-            "f",
             "FilterUnsharpBorder_8u_C3R",
             src,
             Pair(0, 0),
@@ -210,7 +203,7 @@ class Npp(Peer):
 
     def from_yuv(self, name: str, src: Any, out: Any) -> Work:
         planes = (ctypes.c_void_p * 2)(src.data.ptr, src[self.size.y :].data.ptr)
-        return bind("cc", name, planes, src.strides[0], out, self.size)
+        return bind(name, planes, src.strides[0], out, self.size)
 
     def preview(self, src: Any) -> Job:
         rgba = self.new(4)
@@ -224,10 +217,9 @@ class Npp(Peer):
         level = F(HARRIS_LEVEL * (12 * 255) ** 4)
         how = SOBEL, MASK_3X3, MASK_3X3, F(0.04), F(1), BORDER_REPLICATE, room
         calls = [
-            bind("cc", "RGBToGray_8u_C3C1R", src, gray, self.size),
+            bind("RGBToGray_8u_C3C1R", src, gray, self.size),
             self.window("FilterHarrisCornersBorder_8u32f_C1R", gray, out, *how),
             bind(
-                "tc",
                 "Threshold_LTValGTVal_32f_C1IR",
                 out,
                 self.size,
@@ -251,8 +243,8 @@ class Npp(Peer):
         calls = [
             self.from_yuv("NV12ToRGB_8u_P2C3R", src, rgb),
             self.scale(rgb, small, (640, rows)),
-            bind("dei", "Copy_8u_C3P3R", small, parts, 640, Pair(640, rows)),
-            bind("dei", "Scale_8u32f_C1R", planes, out, Pair(*tall), F(0), F(1)),
+            bind("Copy_8u_C3P3R", small, parts, 640, Pair(640, rows)),
+            bind("Scale_8u32f_C1R", planes, out, Pair(*tall), F(0), F(1)),
         ]
         return Job(out, [calls])
 
@@ -268,7 +260,7 @@ class Npp(Peer):
         targets = descriptors([small[224 * i : 224 * (i + 1)] for i in range(count)])
         areas = address(cupy.array([[0, 0, w, h, 0, 0, 224, 224] for _, _, w, h in self.scene.boxes], "i4"))
         calls: list[Work] = [
-            bind("g", "ResizeBatch_8u_C3R_Advanced", 224, 224, sources, targets, areas, count, LINEAR),
-            bind("dei", "Scale_8u32f_C3R", small, out, Pair(224, 224 * count), F(0), F(1)),
+            bind("ResizeBatch_8u_C3R_Advanced", 224, 224, sources, targets, areas, count, LINEAR),
+            bind("Scale_8u32f_C3R", small, out, Pair(224, 224 * count), F(0), F(1)),
         ]
         return Job(out, [calls])

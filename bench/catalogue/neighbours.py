@@ -141,7 +141,7 @@ def geometry_rows(width: int, height: int) -> list[Row]:
         Row(
             "to_tensor(640, letterbox=false)",
             "c",
-            lambda cv, s, x: cv.call(cv2.dnn.blobFromImage, s, 1 / 255, (640, 640)),
+            lambda cv, s, x: cv.call(cv2.dnn.blobFromImage, cv.on_host(s), 1 / 255, (640, 640)),
             1,
         ),
     ]

@@ -74,7 +74,7 @@ def point_rows() -> list[Row]:
         Row(
             "apply_color_map(viridis)",
             "g",
-            lambda cv, s, x: cv.applyColorMap(s, cv.COLORMAP_VIRIDIS),
+            lambda cv, s, x: cv.applyColorMap(s, cv2.COLORMAP_VIRIDIS),
             is_alike=False,
         ),
         Row("lut_3d(cube)", "c", None, 12),

@@ -27,6 +27,10 @@ class Recorder:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         return partial(self.call, getattr(cv2, name))
 
+    def on_host(self, image: Any) -> Any:
+        """For a function that takes no `UMat`."""
+        return self.peer.get(image)
+
     def blank(self, like: Any) -> Any:
         return self.peer.put(numpy.zeros_like(self.peer.get(like)))
 

@@ -11,9 +11,9 @@ def transform_rows(width: int, height: int) -> list[Row]:
     # A complex transform takes 5 log2(n) operations a point, and a real one half of that.
     real = 2.5 * math.log2(width * height)
     return [
-        Row("dft(output=packed)", "G", lambda cv, s, x: cv.dft(s), real, 2),
+        Row("dft(output=packed)", "G", lambda cv, s, x: cv.dft(s, flags=cv2.DFT_REAL_OUTPUT), real, 2),
         Row("dft", "G", lambda cv, s, x: cv.dft(s, flags=cv2.DFT_COMPLEX_OUTPUT), real / 2, 2),
-        Row("idft(output=real)", "G", lambda cv, s, x: cv.idft(s), real, 2),
+        Row("idft(output=real)", "G", lambda cv, s, x: cv.idft(s, flags=cv2.DFT_REAL_OUTPUT), real, 2),
         Row("dct", "G", lambda cv, s, x: cv.dct(s), real, 2),
         Row("idct", "G", lambda cv, s, x: cv.idct(s), real, 2),
         Row("mul_spectrums(other)", "G", lambda cv, s, x: cv.mulSpectrums(s, x.other, 0), 3),
