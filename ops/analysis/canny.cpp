@@ -8,6 +8,35 @@
 #include <cmath>
 
 namespace cloom::composite {
+namespace {
+
+/// The edges that lead to a strong one. `marks` has 2 at a strong edge, and 1 at a weak one.
+Image reached_edges(const Image& marks) {
+    const bool is_cpu = detail::limits_for(marks).is_cpu;
+    int words = is_cpu ? 1 : 8, rows = is_cpu ? 16 : 128, band = 4, items = 1024;
+    if (const char* e = getenv("FLOOD")) sscanf(e, "%d,%d,%d,%d", &words, &rows, &band, &items);
+    const Size size = extent_of(marks), runs{divide_up(size.width, 32), size.height};
+    const int tiles = divide_up(runs.width, words) * divide_up(runs.height, rows);
+    detail::WholeKernel node(
+        marks, {core::kernel_source("edge_bits.cl"), core::kernel_source(is_cpu ? "flood_edges.cl" : "flood_tiles.cl")},
+        fmt::format("WORDS={} ROWS={} BAND={}", words, rows, band));
+    const detail::Array bits = node.blank(Type::u32, runs, 2),
+                        state = node.statistic(Type::i32, runs.width * runs.height + tiles, is_cpu);
+    if (is_cpu) {
+        node.launch("pack_edges", {runs, 32}, marks, size, bits);
+        node.launch("flood_edges", {tiles, 1}, bits, runs, state);
+    } else {
+        const detail::Grid grid = detail::work_groups(tiles, 1, items, 32 * band);
+        // The size of a `Tile`.
+        const detail::LocalBytes room{sizeof(int) * static_cast<std::size_t>(3 * (rows + 2) * (words + 2) + 12)};
+        node.launch("flood_tiles", grid, marks, size.width, runs, room, bits, state);
+        node.launch("flood_across", grid, bits, runs, room, state);
+    }
+    const Images flooded = node.finish({bits, state});
+    return primitive::own_bit(primitive::byte_of_bits(flooded[0], flooded[1], size));
+}
+
+}  // namespace
 
 /// Thin edges, as a mask: those whose gradient is over high, and those over low that lead to one.
 /// @opencv Canny
@@ -31,15 +60,7 @@ OP Image canny(const Image& src, double low, double high, int aperture_size, boo
     const auto [strength, direction] = primitive::strongest_gradient(slope(1), slope(0), l2_gradient);
     const Image marks =
         primitive::thin_edges(strength, direction, level(std::min(low, high)), level(std::max(low, high)));
-    const Size size = extent_of(src), runs{divide_up(size.width, 32), size.height};
-    const int tiles = runs.width * divide_up(runs.height, 16);
-    detail::WholeKernel node(marks, {core::kernel_source("flood_edges.cl")});
-    const detail::Array bits = node.blank(Type::u32, runs, 2),
-                        state = node.statistic(Type::i32, runs.width * runs.height + tiles, true);
-    node.launch("pack_edges", {runs, 32}, marks, size, bits);
-    node.launch("flood_edges", {tiles, 1}, bits, runs, state);
-    const Images flooded = node.finish({bits, state});
-    return primitive::own_bit(primitive::byte_of_bits(flooded[0], flooded[1], size));
+    return reached_edges(marks);
 }
 
 }  // namespace cloom::composite

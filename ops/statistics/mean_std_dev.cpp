@@ -11,11 +11,12 @@ namespace cloom::composite {
 /// @results mean stddev
 OP Images mean_std_dev(const Image& src, const std::optional<Image>& mask) {
     if (src.type() == Type::u8 && fine_type(src) == Type::f64) {
-        const Image sums = cloom::sum(src, mask);
+        const Image counted = masked(src, mask);
+        const auto [sums, squares] = primitive::add_up_both(counted, squares_of(counted));
         const ImageOrNumbers count = pixels_under(src, mask);
         const int channels = src.shape().channels;
         return {primitive::quotient(sums, count, channels, false),
-                primitive::deviation(sums, cloom::sum(squares_of(src), mask), count, channels)};
+                primitive::deviation(sums, squares, count, channels)};
     }
     // The mean of the squares less the square of the mean would take one pass, but cancel in f32.
     const Image centre = cloom::mean(src, mask);

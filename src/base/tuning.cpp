@@ -22,6 +22,7 @@ std::span<const Knob> knobs() {
         Knob{"tiled_kilopixels", &Tuning::tiled_kilopixels, false, {0, 20, 80}},
         Knob{"gather_rows", &Tuning::gather_rows, false, {1, 4, 8}},
         Knob{"gather_stack", &Tuning::gather_stack, false, {2, 4, 8}},
+        Knob{"gather_width", &Tuning::gather_width, false, {1, 4, 8}},
         Knob{"ring_kilobytes", &Tuning::ring_kilobytes, true, {16, 32, 128}},
         Knob{"strips_per_unit", &Tuning::strips_per_unit, true, {2, 8, 32}},
         Knob{"gather_lanes", &Tuning::gather_lanes, true, {1, 8, 16}}};

@@ -31,6 +31,8 @@ struct Tuning {
     /// turns the picture.
     int gather_rows = 4;
     int gather_stack = 2;
+    /// Neighbours in a row that it computes, on a large picture.
+    int gather_width = 4;
 
     // On a CPU:
     /// What a strip's lines may take of the first cache.

@@ -72,6 +72,7 @@ INLINE int border_constant(int i, int n) {
 
 INLINE int border_wrap(int i, int n) {
     if ((uint)i < (uint)n) return i;
+    if ((uint)i - n < (uint)n) return i - n;
     i %= n;
     return i < 0 ? i + n : i;
 }
@@ -144,6 +145,19 @@ INLINE uint word_at(const global uchar* data, int row, int x, int bytes) {
     typedef uint __attribute__((aligned(1))) Word;
     const int back = min(x * bytes, 4 - bytes);
     return *(const global Word*)(data + (int)(row + (uint)x * bytes - back)) >> 8 * back;
+}
+
+// The same for three bytes on a GPU, from the one or two aligned words that hold them.
+INLINE uint three_bytes_at(const global uchar* data, int offset) {
+    const global uint* words = (const global uint*)(data + (offset & ~3));
+    const uint low = words[0], high = offset & 2 ? words[1] : 0, shift = 8 * offset;
+#ifdef __NV_CL_C_VERSION
+    uint bytes;
+    asm("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(bytes) : "r"(low), "r"(high), "r"(shift));
+    return bytes;
+#else
+    return low >> (shift & 24) | high << 8 << (~shift & 24);
+#endif
 }
 
 // OpenCL's own `prefetch` does nothing on PoCL. The address need not be valid.

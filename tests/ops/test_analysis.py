@@ -167,6 +167,7 @@ def test_canny(channels, aperture, l2):
             )
 
 
+@pytest.mark.parametrize("schedule", [None, "other"])
 def test_canny_follows_a_long_weak_edge_from_one_strong_spot():
     snake = np.zeros((403, 600), np.uint8)
     for turn, y in enumerate(range(4, 390, 12)):

@@ -1,41 +1,13 @@
-// Canny's hysteresis, on a bit for each pixel. `bits` has two words for each run of 32 pixels: its weak edges
-// and its strong ones. A tile is 32 columns of ROWS rows. `state` holds a word of reached edges for each run,
-// and then a link for each tile: those that wait for a work-item form a list that ends in END.
-#define ROWS 16
-#define END (-1)
-#define STATE(index) &AT(state, index, 0)
-
-// The lowest bits of four bytes, side by side.
-#define GATHERED(word) (((word) & 0x01010101u) * 0x10204080u >> 28)
+// Canny's hysteresis on a CPU. A work-item floods a tile of one run by ROWS rows in its registers.
 
 KERNEL void pack_edges(IN(uint4, marks), int2 size, OUT(uint2, bits)) {
     PLACE((size.x + 31) / 32, size.y);
-    uint weak = 0, strong = 0;
-    UNROLL
-    for (int half_run = 0; half_run < 2; ++half_run) {
-        const uint4 words = AT(marks, min(2 * x + half_run, (size.x - 1) / 16), y);
-        const uint4 low = GATHERED(words) << (uint4)(0, 4, 8, 12), high = GATHERED(words >> 1)
-                                                                          << (uint4)(0, 4, 8, 12);
-        weak |= (low.x | low.y | low.z | low.w) << 16 * half_run;
-        strong |= (high.x | high.y | high.z | high.w) << 16 * half_run;
-    }
-    AT(bits, x, y) = (uint2)(weak, strong) & ~0u >> max(32 * x + 32 - size.x, 0);
+    const uint2 edges = packed(PASS(marks), size.x, x, y);
+    AT(bits, x, y) = (uint2)(edges.x & ~edges.y, edges.y);
 }
 
 INLINE uint word_of(IN(uint, bits), int2 runs, int column, int row, int which) {
     return (uint)column < runs.x & (uint)row < runs.y ? AT(bits, 2 * column + which, row) : 0;
-}
-
-INLINE uint widened(uint word) {
-    return word | word << 1 | word >> 1;
-}
-
-// The weak edges that touch `near`, and more of their runs: an addition carries to a run's upper end.
-INLINE uint along(uint near, uint weak) {
-    uint seeds = widened(near) & weak;
-    seeds |= ((weak + seeds) ^ weak) & weak;
-    seeds |= seeds >> 1 & weak;
-    return seeds | (seeds >> 2 & weak & weak >> 1);
 }
 
 // Whether a place around a tile belongs to another: `side` counts its columns of tiles from the left.

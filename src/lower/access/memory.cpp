@@ -45,6 +45,7 @@ bool moves_as_a_vector(const Writer& out, int value) {
 Expr load_pixel_word(const Writer& out, int value, const Expr& x, const Expr& y) {
     const Expr data = data_of(out, value), row = row_offset(out, value, y);
     const int channels = out.channels_of(value);
+    if (channels == 3 && !out.group.serial) return ir::call(Type::u32, "three_bytes_at", {data, row + x * 3});
     if (channels < 4) return ir::call(Type::u32, "word_at", {data, row, x, channels});
     return pointing_at(Type::u32, data + cast(Type::i32, row + ir::constant(Type::u32, 4) * x))[0];
 }
@@ -92,9 +93,9 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
     if (source.is_texture()) return read_texel(out, value, x, y);
     const bool takes_a_word = access == Access::gathered || (access == Access::scattered && channels > 1);
     if (takes_a_word && size_of(source.format.type) == 1 && source.aligned &&
-        (out.limits.is_cpu || channels == 4)) {
+        (out.limits.is_cpu || channels == 4 || (channels == 3 && access == Access::gathered))) {
         const Expr word = out.code.let(out.value_name(value) + "_word", load_pixel_word(out, value, x, y));
-        return ir::each_of(channels, [&](int c) { return word >> 8 * c; });
+        return ir::each_of(channels, [&](int c) { return out.group.serial ? word >> 8 * c : ir::call(Type::u8, "byte_of", {word, c}); });
     }
     const Expr line = out.code.let(out.value_name(value) + "_memory", row_pointer(out, value, y));
     if (moves_as_a_vector(out, value)) {

@@ -99,7 +99,9 @@ Reader Sampling::reader(int stage, int slot) const {
     const std::string name = out_.slot_name(stage, slot);
     const int value = out_.graph.value_at(stage, slot);
     Exprs fields{arguments_, f.width, f.height, f.x, f.y, f.channel, f.image, f.inside, f.outside};
-    define_fetch(name + "_fetch", value, lanes_ == Lanes::whole_row ? Access::gathered : Access::scattered);
+    // In a warp, the work-items of a GPU that run in step read from many rows, as the lanes of a vector do.
+    const bool gathers = lanes_ == Lanes::whole_row || (!out_.group.serial && out_.graph.call(stage).op->has(Role::point));
+    define_fetch(name + "_fetch", value, gathers ? Access::gathered : Access::scattered);
     if (has_interior()) {
         define_fetch(name + "_fetch_in_a_row", value, Access::in_a_row);
         fields.push_back(f.escapes);

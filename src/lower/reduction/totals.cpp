@@ -189,7 +189,8 @@ private:
         };
         if (out_.group.serial) {
             declare_total();
-            return walk_on();
+            walk_on();
+            return finish_if_alone(1);
         }
         // If the work-groups are smaller than planned, there are more of them than crews.
         const int lanes = crew_size(out_.graph.call(out_.group.anchor), out_.limits);
@@ -200,7 +201,17 @@ private:
                 code_.let(out_.item->name, crew * lanes + lane);
                 code_.when(has_work, walk_on);
             },
-            [&] { code_.when(has_work, [&] { code_.store(partial(partials_ + crew), total_); }); });
+            [&] {
+                code_.when(has_work, [&] {
+                    code_.store(partial(partials_ + crew), total_);
+                    finish_if_alone(lanes);
+                });
+            });
+    }
+
+    /// The only partial result needs no folding.
+    void finish_if_alone(int lanes) {
+        if (!out_.group.banded) code_.when(equal(partials_, lanes), [&] { store_results(); });
     }
 
     void fold_partials() {

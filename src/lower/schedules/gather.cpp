@@ -49,6 +49,30 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
     if (!group.serial && warps) group.stack = limits.tuning.gather_stack;
 }
 
+/// A large picture has work-items to spare. Then each computes a run of neighbours, which share some of their
+/// reads and places, and stores them in whole words.
+bool suits_runs(const Shape& domain, const DeviceLimits& limits) {
+    constexpr std::int64_t pixels_per_unit = 4096;
+    return domain.width * domain.height * domain.batch >= pixels_per_unit * limits.compute_units;
+}
+
+bool accepts_runs(const graph::Call& call, const DeviceLimits& limits, const plan::Options& options) {
+    if (options.serial || options.check || limits.tuning.gather_width == 1) return false;
+    // A run spreads the reads of neighbouring work-items apart. That costs more than it saves unless they
+    // are of single bytes, along a row.
+    return call.op->has(Role::sampler) && !call.op->has(Role::window) && !is_warp(call) &&
+           pixel_bytes(call.operands[call.first_image()].format) == 1;
+}
+
+void choose_run(plan::Group& group, const graph::Graph& graph, const DeviceLimits& limits) {
+    choose_tile(group, graph, limits);
+    const auto takes_words = [&](int index) {
+        const graph::Value& value = graph.values[index];
+        return value.aligned && !value.is_texture() && !graph.call(value.stage).planar;
+    };
+    if (std::ranges::all_of(group.outputs, takes_words)) group.tile_width = limits.tuning.gather_width;
+}
+
 plan::Launches launches(const plan::Grid& grid) {
     if (grid.group.serial) return grid.in_tiles(grid.serial_rows(0));
     if (!grid.call.op->has(Role::sampler)) return grid.in_tiles(1);
@@ -74,6 +98,7 @@ public:
         out_.kernel("gather", [&] {
             place_tile();
             sampling_.pack();
+            if (!group_.serial && group_.tile_width > 1) return compute_runs();
             const Expr x1 = group_.serial ? min(out_.x0 + out_.tile, out_.width) : out_.x0 + 1;
             code_.loop("y", {out_.y0, out_.y1, group_.stack}, [&](const Expr& y) {
                 if (splits_rows()) return compute_split_row(x1, y);
@@ -124,8 +149,39 @@ private:
         const int stack = group_.stack;
         if (stack == 1) return out_.place_tile();
         const Expr place = code_.let("place", cast(Type::u32, out_.item) / stack);
+        const Expr across = code_.let("across", cast(Type::u32, out_.width - 1) / out_.tile + 1);
         out_.place_tile(ir::vector_of(
-            Type::i32, {place % out_.width, place / out_.width * out_.rows * stack + out_.item % stack}));
+            Type::i32, {place % across * out_.tile, place / across * out_.rows * stack + out_.item % stack}));
+    }
+
+    void compute_runs() {
+        const ir::Range rows{out_.y0, out_.y1, group_.stack, ir::not_unrolled};
+        code_.when(
+            out_.x0 + out_.tile <= out_.width,
+            [&] { code_.loop("y", rows, [&](const Expr& y) { compute_run(y); }); },
+            [&] {
+                code_.loop("y", rows, [&](const Expr& y) {
+                    code_.loop("x", {out_.x0, out_.width, 1, ir::not_unrolled},
+                               [&](const Expr& x) { compute_pixel(x, y, ir::truth(false)); });
+                });
+            });
+    }
+
+    void compute_run(const Expr& y) {
+        std::map<int, Expr> runs;
+        for (const int value : group_.outputs) {
+            runs[value] = code_.array(out_.type_of(value), out_.value_name(value) + "_samples",
+                                      group_.tile_width * out_.channels_of(value));
+        }
+        code_.unrolled("i", group_.tile_width, [&](const Expr& i) {
+            Pixel pixel(out_, code_.let("x", out_.x0 + i), y);
+            compute_stages(pixel, ir::truth(false));
+            for (const int value : group_.outputs) {
+                for (int c = 0, channels = out_.channels_of(value); c < channels; ++c)
+                    code_.store(runs[value][i * channels + c], pixel.site.sample(value, c));
+            }
+        });
+        for (const int value : group_.outputs) Run(out_, value).store(y, runs[value], true);
     }
 
     /// The row's interior runs in lanes, with no border, so its loads can be whole vectors.
@@ -166,10 +222,14 @@ private:
 
     void compute_pixel(const Expr& x, const Expr& y, const Expr& is_interior) {
         Pixel pixel(out_, x, y);
+        compute_stages(pixel, is_interior);
+        for (const int stage : group_.stages) pixel.store(stage);
+    }
+
+    void compute_stages(Pixel& pixel, const Expr& is_interior) {
         for (const int stage : group_.stages) {
             if (sampling_.is_sampled(stage)) continue;
             stage == group_.anchor ? compute_anchor(pixel, is_interior) : pixel.compute(stage);
-            pixel.store(stage);
         }
     }
 
@@ -212,18 +272,28 @@ private:
     Sampling sampling_;
 };
 
+constexpr plan::Schedule schedule_for(decltype(plan::Schedule::accepts) accepts,
+                                      decltype(plan::Schedule::suits_size) suits_size,
+                                      decltype(plan::Schedule::choose_tile) choose) {
+    return {.name = "gather",
+            .accepts = accepts,
+            .suits_size = suits_size,
+            .obstacle_after = obstacle_after,
+            .obstacle_before = obstacle_before,
+            .choose_tile = choose,
+            .launches = launches,
+            .lower = [](Writer& out) { Lowering(out).run(); }};
+}
+
 }  // namespace
 }  // namespace cloom::lower::gather
 
 namespace cloom::schedules {
 
-extern const plan::Schedule gather{
-    .name = "gather",
-    .accepts = [](const graph::Call&, const DeviceLimits&, const plan::Options&) { return true; },
-    .obstacle_after = lower::gather::obstacle_after,
-    .obstacle_before = lower::gather::obstacle_before,
-    .choose_tile = lower::gather::choose_tile,
-    .launches = lower::gather::launches,
-    .lower = [](lower::Writer& out) { lower::gather::Lowering(out).run(); }};
+extern const plan::Schedule gather = lower::gather::schedule_for(
+    [](const graph::Call&, const DeviceLimits&, const plan::Options&) { return true; }, nullptr,
+    lower::gather::choose_tile);
+extern const plan::Schedule gather_in_runs =
+    lower::gather::schedule_for(lower::gather::accepts_runs, lower::gather::suits_runs, lower::gather::choose_run);
 
 }  // namespace cloom::schedules

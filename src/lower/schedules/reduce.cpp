@@ -1,5 +1,5 @@
 // The schedule for a reduction, with the point stages before it. Each work-item combines every `items`-th
-// tile, and a second kernel folds the partial results. No step depends on the work-group size, so a float sum
+// tile, and a second kernel folds the partial results, if there are several. No step depends on the work-group size, so a float sum
 // has one order on a device.
 #include "base/samples.hpp"
 #include "base/shape.hpp"
@@ -47,8 +47,9 @@ plan::Launches launches(const plan::Grid& grid) {
         serial ? most_serial_items : most_items));
     if (counts) return {{plan::Launch{0, items, 1, grid.group_size}}, 1};
     const std::size_t group_size = std::min(static_cast<std::size_t>(together), grid.limits.work_group_size);
+    const bool needs_fold = items > together || grid.group.banded;
     return {{plan::Launch{0, items, 1, group_size}, plan::Launch{1, 1, items / together, group_size}},
-            2,
+            needs_fold ? 2U : 1U,
             2 * static_cast<std::size_t>(call.domain.batch * items) * partial_bytes(call)};
 }
 
