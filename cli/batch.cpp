@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "detail/batcher.hpp"
 #include "guard.hpp"
 #include "progress.hpp"
 
@@ -49,29 +50,26 @@ private:
 
 class Batch {
 public:
+    using Work = std::function<std::string(const Task&)>;
+
     explicit Batch(const std::vector<Task>& tasks)
         : tasks_(tasks), outcomes_(tasks.size()), progress_(tasks.size(), "files") {}
 
     /// Each core takes a file from end to end, so that one decodes or encodes while the device works for
     /// another.
-    void run(std::size_t devices, const std::function<std::string(const Task&)>& work) {
-        std::atomic<std::size_t> next = 0;
+    void run(const Job& job, const Work& work) {
+        using detail::Batcher;
         // One more for each device, since a thread that waits for that leaves its core idle.
-        in_parallel(std::min<std::size_t>(tasks_.size(), std::thread::hardware_concurrency() + devices),
-                    [&](std::size_t) {
-                        for (std::size_t i = 0; HeldSignals::received == 0 && (i = next++) < tasks_.size();
-                             progress_.advance()) {
-                            try {
-                                record(i, {.is_done = true, .text = work(tasks_[i])});
-                            } catch (const UsageError& error) {
-                                record(i, {.mistake = without_output(error.what(), tasks_[i])});
-                            } catch (const std::exception& error) {
-                                progress_.print(stderr, fmt::format("cloom: skipped '{}': {}\n",
-                                                                    tasks_[i].input, error.what()));
-                                record(i, {});
-                            }
-                        }
-                    });
+        const std::size_t devices = std::max<std::size_t>(job.devices.size(), 1);
+        const std::size_t threads = std::min(tasks_.size(), std::thread::hardware_concurrency() + devices);
+        // A short folder would not earn back the builds for a batch, nor the filling of the last one.
+        const bool makes_batches = tasks_.size() >= 4 * Batcher::size * devices && job.evaluation.fuse &&
+                                   !job.evaluation.check && detail::runs_in_batches(job.pipeline);
+        if (!makes_batches) return in_parallel(threads, [&](std::size_t) { take_tasks(work); });
+        // While one batch runs, the files of the next are decoded.
+        const std::size_t members = std::max(threads, 2 * Batcher::size * devices);
+        Batcher batcher(members);
+        in_parallel(members, [&](std::size_t) { batcher.take_part([&] { take_tasks(work); }); });
     }
 
     void list_what_is_done() {
@@ -114,6 +112,21 @@ private:
         std::string mistake = {};
     };
 
+    void take_tasks(const Work& work) {
+        for (std::size_t i = 0; HeldSignals::received == 0 && (i = next_++) < tasks_.size();
+             progress_.advance()) {
+            try {
+                record(i, {.is_done = true, .text = work(tasks_[i])});
+            } catch (const UsageError& error) {
+                record(i, {.mistake = without_output(error.what(), tasks_[i])});
+            } catch (const std::exception& error) {
+                progress_.print(stderr,
+                                fmt::format("cloom: skipped '{}': {}\n", tasks_[i].input, error.what()));
+                record(i, {});
+            }
+        }
+    }
+
     static std::string without_output(std::string message, const Task& task) {
         for (const Assignment& output : task.outputs) {
             const std::string start = fmt::format("cannot write '{}': ", output.file);
@@ -133,6 +146,7 @@ private:
 
     const std::vector<Task>& tasks_;
     std::vector<std::optional<Outcome>> outcomes_;
+    std::atomic<std::size_t> next_ = 0;
     std::size_t printed_ = 0;
     std::mutex mutex_;
     Progress progress_;
@@ -140,7 +154,7 @@ private:
 
 }  // namespace
 
-void run_batch(const std::vector<Task>& tasks, const Options& options, std::size_t devices,
+void run_batch(const std::vector<Task>& tasks, const Options& options, const Job& job,
                const std::function<std::string(const Task&)>& work, const std::function<void()>& finish) {
 #ifdef __GLIBC__
     // glibc would move pictures to its heap, where those of many sizes leave ever more holes.
@@ -159,7 +173,7 @@ void run_batch(const std::vector<Task>& tasks, const Options& options, std::size
         held.emplace();
     }
     Batch batch(tasks);
-    batch.run(std::max<std::size_t>(devices, 1), work);
+    batch.run(job, work);
     if (const int number = HeldSignals::received; number != 0) {
         batch.list_what_is_done();
         static_cast<void>(std::raise(number));

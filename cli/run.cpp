@@ -8,8 +8,8 @@
 #include "tables.hpp"
 #include "video.hpp"
 
+#include <atomic>
 #include <deque>
-#include <mutex>
 
 namespace cloom::cli {
 namespace {
@@ -56,26 +56,25 @@ private:
 };
 
 /// Gives each file the device that has the fewest, so that a faster one gets more of them.
-class DeviceChoice {
+class DeviceLoads {
 public:
-    explicit DeviceChoice(const Job& job) : job_(job), loads_(job.devices.size()) {
-        for (auto& load : loads_) load = std::make_shared<char>();
-    }
+    explicit DeviceLoads(const std::vector<Device>& devices) : devices_(devices), files_(devices.size()) {}
 
-    /// The device counts as busy with the file for as long as `claim` lives.
-    std::optional<Device> next(std::shared_ptr<void>& claim) {
-        if (loads_.empty()) return std::nullopt;
-        const std::scoped_lock lock(mutex_);
+    /// With no devices to share the work, `work` gets none.
+    std::string on_least_busy(const std::function<std::string(const std::optional<Device>&)>& work) {
+        if (devices_.empty()) return work(std::nullopt);
         const auto least =
-            std::ranges::min_element(loads_, {}, [](const auto& load) { return load.use_count(); });
-        claim = *least;
-        return job_.devices[least - loads_.begin()];
+            std::ranges::min_element(files_, {}, [](const auto& files) { return files.load(); });
+        ++*least;
+        const std::unique_ptr<Count, void (*)(Count*)> busy(&*least, [](Count* files) { --*files; });
+        return work(devices_[least - files_.begin()]);
     }
 
 private:
-    const Job& job_;
-    std::mutex mutex_;
-    std::vector<std::shared_ptr<void>> loads_;
+    using Count = std::atomic<int>;
+
+    const std::vector<Device>& devices_;
+    std::vector<Count> files_;
 };
 
 /// Gives the text to print, if any.
@@ -129,13 +128,14 @@ void run(const Options& options) {
     if (takes_all && !tasks.empty()) job.load_others(tasks[0].input, tasks[0].others, options.loading);
     Tables tables(options, tasks);
     if (is_batch(options) && !takes_all) {
-        DeviceChoice devices(job);
+        DeviceLoads loads(job.devices);
         const auto work = [&](const Task& task) {
-            std::shared_ptr<void> claim;
-            const std::string text = do_task(task, job, options, true, tables, devices.next(claim));
+            const std::string text = loads.on_least_busy([&](const std::optional<Device>& device) {
+                return do_task(task, job, options, true, tables, device);
+            });
             return options.jsonl ? text : with_name(text, task.input);
         };
-        return run_batch(tasks, options, job.devices.size(), work, [&] { tables.finish(); });
+        return run_batch(tasks, options, job, work, [&] { tables.finish(); });
     }
     const bool into_folder = std::ranges::any_of(outputs_in(options), names_folder, &Assignment::file);
     for (const Task& task : tasks) fmt::print("{}", do_task(task, job, options, into_folder, tables));

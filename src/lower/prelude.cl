@@ -147,19 +147,6 @@ INLINE uint word_at(const global uchar* data, int row, int x, int bytes) {
     return *(const global Word*)(data + (int)(row + (uint)x * bytes - back)) >> 8 * back;
 }
 
-// The same for three bytes on a GPU, from the one or two aligned words that hold them.
-INLINE uint three_bytes_at(const global uchar* data, int offset) {
-    const global uint* words = (const global uint*)(data + (offset & ~3));
-    const uint low = words[0], high = offset & 2 ? words[1] : 0, shift = 8 * offset;
-#ifdef __NV_CL_C_VERSION
-    uint bytes;
-    asm("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(bytes) : "r"(low), "r"(high), "r"(shift));
-    return bytes;
-#else
-    return low >> (shift & 24) | high << 8 << (~shift & 24);
-#endif
-}
-
 // OpenCL's own `prefetch` does nothing on PoCL. The address need not be valid.
 INLINE void prefetch_line(const global uchar* address) {
 #if defined(__x86_64__) || defined(__aarch64__)

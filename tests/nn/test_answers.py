@@ -102,6 +102,40 @@ def job(tmp_path):
     return f'to_tensor([64, 48]) | infer("{model}") | softmax | top_k(3)', folder, shares
 
 
+SMALL_MODELS = {
+    "any batch": ("flat = Flatten(means)", 5),
+    "a length of 1 inside": ("flat = Reshape(means, one_row)", 34),
+}
+
+
+@pytest.mark.parametrize("kind", SMALL_MODELS)
+def test_a_long_folder_runs_in_batches(kind, tmp_path):
+    flatten, runs = SMALL_MODELS[kind]
+    model = saved(
+        tmp_path,
+        f"""(float[batch, 3, 12, 16] image) => (float[batch, 5] scores) {{
+            features = Conv(image, w) means = GlobalAveragePool(features) {flatten} scores = Neg(flat)
+        }}""",
+        w=normal(5, 3, 3, 3),
+        one_row=[1, 5],
+    )
+    folder, text, expected = tmp_path / "photos", f'to_tensor([16, 12]) | infer("{model}")', []
+    folder.mkdir()
+    for i in range(34):
+        photo = np.full((12 + i % 2 * 12, 16 + i % 2 * 16, 3), (7 * i, 255 - 5 * i, i * i % 256), np.uint8)
+        cloom.save(photo, folder / f"{i:02}.png")
+        expected.append(reference(model, np.float32(photo[:12, :16].transpose(2, 0, 1)[None] / 255))[0])
+    trace = tmp_path / "trace.json"
+    command("run", text, folder, "-o", f"{tmp_path}/out/", "--format", "npy", "--trace", trace)
+    for i, scores in enumerate(expected):
+        assert np.load(tmp_path / "out" / f"{i:02}.npy") == pytest.approx(scores, abs=1e-4)
+    events = json.loads(trace.read_text())["traceEvents"]
+    assert sum(event["name"] == "features: multiply" for event in events) == runs
+    (folder / "10-cut.png").write_bytes((folder / "10.png").read_bytes()[:40])
+    done = command("run", f"{text} | top_k(1)", folder, "--jsonl", status=1)
+    assert (len(done.stdout.splitlines()), "1 of 35 files were skipped" in done.stderr) == (34, True)
+
+
 def test_a_folder_is_classified_by_name(job, tmp_path):
     text, folder, shares = job
     names = ["tench", "", 'the "big" one', "naïve", *"efghij"]

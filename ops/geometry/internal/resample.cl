@@ -13,6 +13,8 @@
 OP T resample(Sampler src, Table columns, Table across, Table rows, Table down, Size taps, Size size,
               Position p) {
     const int left = at(columns, p.x), top = at(rows, p.y);
+    src.in_pairs = taps.width == 2;
+    src.pair = left;
     Real sum = 0;
     UNROLL
     for (int y = 0; y < taps.height; ++y) {

@@ -10,6 +10,8 @@
 /// @param size
 OP T resample_bytes(Sampler src, Table columns, Table across, Table rows, Table down, Size size, Position p) {
     const int left = at(columns, p.x), top = at(rows, p.y);
+    src.in_pairs = 1;
+    src.pair = left;
     int sum = 2;
     UNROLL
     for (int y = 0; y < 2; ++y) {

@@ -67,11 +67,14 @@ OP T4 sample_at(Sampler4 src, float map_x, float map_y, int taps, bool in_32nds)
         map_x >= 0 & map_y >= 0 & map_x < src.width - 1 & map_y < src.height - 1) {
         const float u = map_x, v = map_y;
         const int left = u, top = v;
-        src.inside = 1;
+        src.inside = src.in_pairs = 1;
+        src.pair = left;
         return (T4)(MIXED(0), MIXED(1), MIXED(2), MIXED(3));
     }
     const float u = tamed(map_x, in_32nds), v = tamed(map_y, in_32nds);
     if (taps == 1) return at(src, (int)rint(u), (int)rint(v));
     const int left = rounded_down(u), top = rounded_down(v);
+    src.in_pairs = taps == 2;
+    src.pair = left;
     return (T4)(MIXED(0), MIXED(1), MIXED(2), MIXED(3));
 }

@@ -35,6 +35,8 @@ OP U4 sample_boxes(Sampler4 src, Table places, Table levels, Size size, int imag
     int left, right, top, bottom;
     const float across = taps_at(places, 10 * p.image, p.x, &left, &right);
     const float down = taps_at(places, 10 * p.image + 5, p.y, &top, &bottom);
+    src.in_pairs = 1;
+    src.pair = left;
     const T4 a = at(src, left, top), b = at(src, right, top), d = at(src, left, bottom),
              e = at(src, right, bottom);
     MIXED(x);

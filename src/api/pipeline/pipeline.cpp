@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "detail/batcher.hpp"
 #include "detail/pipelines.hpp"
 #include "record/node.hpp"
 
@@ -214,6 +215,15 @@ std::string Pipeline::first_eager_step() const {
         if (std::string name = first_list_step(statement.steps); !name.empty()) return name;
     }
     return {};
+}
+
+bool detail::runs_in_batches(const Pipeline& pipeline) {
+    return std::ranges::any_of(
+        pipeline::Program::of(pipeline).statements, [](const pipeline::Statement& each) {
+            return std::ranges::any_of(each.steps, [](const pipeline::Step& step) {
+                return step.op && exec::Handles::definition(*step.op).takes_further_inputs;
+            });
+        });
 }
 
 bool detail::takes_all_inputs(const Pipeline& pipeline) {

@@ -45,9 +45,32 @@ bool moves_as_a_vector(const Writer& out, int value) {
 Expr load_pixel_word(const Writer& out, int value, const Expr& x, const Expr& y) {
     const Expr data = data_of(out, value), row = row_offset(out, value, y);
     const int channels = out.channels_of(value);
-    if (channels == 3 && !out.group.serial) return ir::call(Type::u32, "three_bytes_at", {data, row + x * 3});
     if (channels < 4) return ir::call(Type::u32, "word_at", {data, row, x, channels});
     return pointing_at(Type::u32, data + cast(Type::i32, row + ir::constant(Type::u32, 4) * x))[0];
+}
+
+/// Whether loading a pixel together with its neighbour saves loads.
+bool suits_pairs(const Writer& out, int value) {
+    const graph::Value& source = out.graph.values[value];
+    if (!source.aligned) return false;
+    if (!out.group.serial) return source.format.type == Type::u8 && out.channels_of(value) == 3;
+    return out.limits.is_cpu && out.limits.has_i64 && source.format.type != Type::f16 &&
+           pixel_bytes(source.format) <= 4;
+}
+
+Exprs load_from_pair(Writer& out, int value, const Expr& x, const Expr& y) {
+    const Type type = out.type_of(value);
+    const int bytes = pixel_bytes(out.graph.values[value].format), bits = 8 * static_cast<int>(size_of(type));
+    const Expr data = data_of(out, value), row = row_offset(out, value, y), pair = pair_column();
+    const Expr word = out.code.let(
+        out.value_name(value) + "_word",
+        out.group.serial ? ir::call(Type::u32, bytes <= 2 ? "from_small_pair" : "from_large_pair",
+                                    {data, row, pitch_of(out, value), pair, x, bytes})
+                         : ir::call(Type::u32, "from_pair_of_three", {data, row, pair, x}));
+    return ir::each_of(out.channels_of(value), [&](int c) {
+        if (!out.group.serial) return ir::call(type, "byte_of", {word, c});
+        return bits == 32 ? reinterpret(type, word) : word >> bits * c;
+    });
 }
 
 }  // namespace
@@ -91,11 +114,13 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
     const graph::Value& source = out.graph.values[value];
     const int channels = out.channels_of(value);
     if (source.is_texture()) return read_texel(out, value, x, y);
-    const bool takes_a_word = access == Access::gathered || (access == Access::scattered && channels > 1);
+    if (access == Access::paired && suits_pairs(out, value)) return load_from_pair(out, value, x, y);
+    const bool takes_a_word = access == Access::gathered ||
+                              ((access == Access::scattered || access == Access::paired) && channels > 1);
     if (takes_a_word && size_of(source.format.type) == 1 && source.aligned &&
-        (out.limits.is_cpu || channels == 4 || (channels == 3 && access == Access::gathered))) {
+        (out.limits.is_cpu || channels == 4)) {
         const Expr word = out.code.let(out.value_name(value) + "_word", load_pixel_word(out, value, x, y));
-        return ir::each_of(channels, [&](int c) { return out.group.serial ? word >> 8 * c : ir::call(Type::u8, "byte_of", {word, c}); });
+        return ir::each_of(channels, [&](int c) { return word >> 8 * c; });
     }
     const Expr line = out.code.let(out.value_name(value) + "_memory", row_pointer(out, value, y));
     if (moves_as_a_vector(out, value)) {

@@ -32,7 +32,13 @@ void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Exp
 /// Where the next pixel to load lies: beside this one, anywhere, or anywhere and in the next lane of a
 /// vector.
 /// A run is a part of a row that starts at a place that is known only as the kernel runs.
-enum class Access { in_a_row, in_a_run, scattered, gathered };
+/// A paired pixel is read anywhere too, and lies in the column that `pair_column` holds or in the next.
+enum class Access { in_a_row, in_a_run, scattered, gathered, paired };
+
+/// The variable that a function with paired loads must define. The row has a pixel after it, or only one.
+inline Expr pair_column() {
+    return ir::int_variable("pair");
+}
 
 /// The samples of one pixel.
 Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access access);

@@ -10,18 +10,30 @@ namespace {
 
 using opdef::Role;
 
-/// Operators may read a sampler's `width` and `height`, and set its `inside`.
+/// Operators may read a sampler's `width` and `height`, and set its `inside`. A built-in that sets
+/// `in_pairs` promises to read only the column `pair` and the next.
 struct SamplerFields {
     explicit SamplerFields(Type type) : outside(ir::variable(type, "outside")) {}
 
     Expr width = ir::int_variable("width"), height = ir::int_variable("height"), x = ir::int_variable("x"),
          y = ir::int_variable("y"), channel = ir::int_variable("channel"), image = ir::int_variable("image"),
-         inside = ir::int_variable("inside"), outside,
-         escapes = variable(ir::pointer_to(Type::i32), "escapes");
+         inside = ir::int_variable("inside"), in_pairs = ir::int_variable("in_pairs"), pair = pair_column(),
+         outside, escapes = variable(ir::pointer_to(Type::i32), "escapes");
 };
 
 Expr along_a_row() {
     return ir::int_variable("ALONG_A_ROW");
+}
+
+bool reads_pairs(const Writer& out, int stage) {
+    const graph::Call& call = out.graph.call(stage);
+    return call.op->builtin && call.op->mentions("in_pairs");
+}
+
+/// Other borders may take two neighbours apart.
+bool loads_pairs(const Writer& out, int stage) {
+    const Border border = out.graph.call(stage).border();
+    return reads_pairs(out, stage) && (border == Border::replicate || border == Border::constant);
 }
 
 }  // namespace
@@ -78,6 +90,7 @@ void Sampling::define_fetch(const std::string& name, int value, Access access) c
     const Expr x = ir::int_variable("x"), y = ir::int_variable("y");
     const Expr target = variable(ir::pointer_to(out_.type_of(value)), "pixel");
     Exprs parameters{arguments_, x, y, out_.image, out_.width, out_.height, target};
+    if (access == Access::paired) parameters.push_back(pair_column());
     if (const Expr texture = out_.sampled_texture(); !texture.empty())
         parameters.insert(parameters.begin(), texture);
     out_.code.function({{}, name, parameters}, [&] {
@@ -87,7 +100,8 @@ void Sampling::define_fetch(const std::string& name, int value, Access access) c
             pixel.site.reader = [&](int slot, int channel) {
                 return reader_fields(pixel.site, stage, slot, channel);
             };
-            pixel.compute(stage, access == Access::in_a_run ? access : Access::in_a_row);
+            pixel.compute(stage,
+                          access == Access::in_a_run || access == Access::paired ? access : Access::in_a_row);
         }
         const Expr samples = pixel.load(value, access);
         for (int c = 0; c < out_.channels_of(value); ++c) out_.code.store(target[c], samples[c]);
@@ -99,12 +113,15 @@ Reader Sampling::reader(int stage, int slot) const {
     const std::string name = out_.slot_name(stage, slot);
     const int value = out_.graph.value_at(stage, slot);
     Exprs fields{arguments_, f.width, f.height, f.x, f.y, f.channel, f.image, f.inside, f.outside};
-    // In a warp, the work-items of a GPU that run in step read from many rows, as the lanes of a vector do.
-    const bool gathers = lanes_ == Lanes::whole_row || (!out_.group.serial && out_.graph.call(stage).op->has(Role::point));
-    define_fetch(name + "_fetch", value, gathers ? Access::gathered : Access::scattered);
+    define_fetch(name + "_fetch", value, lanes_ == Lanes::whole_row ? Access::gathered : Access::scattered);
     if (has_interior()) {
         define_fetch(name + "_fetch_in_a_row", value, Access::in_a_row);
         fields.push_back(f.escapes);
+    }
+    if (reads_pairs(out_, stage)) fields.insert(fields.end(), {f.in_pairs, f.pair});
+    if (loads_pairs(out_, stage)) {
+        out_.use_library("neighbours.cl");
+        define_fetch(name + "_fetch_paired", value, Access::paired);
     }
     return {fields,
             [this, stage, slot](const Expr& w, const Expr& x, const Expr& y, int lanes) {
@@ -133,6 +150,7 @@ Exprs Sampling::read(int stage, int slot, const Expr& w, const Expr& x, const Ex
         report_if(out_, w.member(f.inside) && is_beyond, arguments.member(out_.fault), slot, {x, y});
         code.store(w.member(f.inside), 0);
     }
+    const bool has_pairs = loads_pairs(out_, stage) && !out_.group.checked;
     const Expr needs_border = !w.member(f.inside);
     // Reading the nearest pixel and then replacing it takes no branch.
     const Expr is_outside =
@@ -144,16 +162,23 @@ Exprs Sampling::read(int stage, int slot, const Expr& w, const Expr& x, const Ex
         }
         code.store(x, border.is_constant() ? nearest_inside(x, width) : border.source_of(x, width));
         code.store(y, border.is_constant() ? nearest_inside(y, height) : border.source_of(y, height));
+        if (has_pairs) code.store(w.member(f.pair), nearest_inside(w.member(f.pair), width - 1));
     });
     const Expr pixel = code.array(type, "pixel", 4, ir::list({0}));
     Exprs passed{arguments, x, y, w.member(f.image), width, height, pixel};
     if (!out_.sampled_texture().empty()) passed.insert(passed.begin(), texture_parameter());
-    const auto fetch = [&](const char* function) {
-        code.evaluate(ir::call({}, out_.slot_name(stage, slot) + function, passed));
+    const auto fetch = [&](const char* function, Exprs all) {
+        all.insert(all.begin(), passed.begin(), passed.end());
+        code.evaluate(ir::call({}, out_.slot_name(stage, slot) + function, all));
+    };
+    const auto fetch_alone = [&] {
+        code.when(
+            has_interior() ? equal(w.member(f.inside), along_a_row()) : ir::truth(false),
+            [&] { fetch("_fetch_in_a_row", {}); }, [&] { fetch("_fetch", {}); });
     };
     code.when(
-        has_interior() ? equal(w.member(f.inside), along_a_row()) : ir::truth(false),
-        [&] { fetch("_fetch_in_a_row"); }, [&] { fetch("_fetch"); });
+        has_pairs ? w.member(f.in_pairs) : ir::truth(false),
+        [&] { fetch("_fetch_paired", {w.member(f.pair)}); }, fetch_alone);
     if (border.is_constant()) {
         code.unrolled("c", 4, [&](const Expr& c) {
             code.store(pixel[c], select(is_outside, w.member(f.outside), pixel[c]));
@@ -178,6 +203,7 @@ Exprs Sampling::reader_fields(const Site& site, int stage, int slot, int channel
                                                 : 1,
                  BorderRule(out_, stage).outside()};
     if (has_interior()) fields.push_back(escapes);
+    if (reads_pairs(out_, stage)) fields.insert(fields.end(), {0, 0});
     return fields;
 }
 

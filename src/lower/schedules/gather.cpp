@@ -14,7 +14,7 @@ using opdef::Role;
 
 /// A row of a turned picture crosses many of the source's. In a CPU's tile of this width, the next row still
 /// finds them in the cache.
-constexpr int warp_tile_width = 128;
+constexpr int warp_tile_width = 512;
 
 /// Whether the places that it samples come from other images, as in a warp.
 bool is_warp(const graph::Call& call) {
@@ -293,7 +293,7 @@ namespace cloom::schedules {
 extern const plan::Schedule gather = lower::gather::schedule_for(
     [](const graph::Call&, const DeviceLimits&, const plan::Options&) { return true; }, nullptr,
     lower::gather::choose_tile);
-extern const plan::Schedule gather_in_runs =
-    lower::gather::schedule_for(lower::gather::accepts_runs, lower::gather::suits_runs, lower::gather::choose_run);
+extern const plan::Schedule gather_in_runs = lower::gather::schedule_for(
+    lower::gather::accepts_runs, lower::gather::suits_runs, lower::gather::choose_run);
 
 }  // namespace cloom::schedules
