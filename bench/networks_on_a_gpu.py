@@ -1,4 +1,7 @@
-"""Times networks on an NVIDIA GPU, beside PyTorch and OpenCV's dnn. They have random weights."""
+"""Times networks on an NVIDIA GPU, beside PyTorch and OpenCV's dnn. They have random weights.
+
+Arguments name models of torchvision, in place of the usual three.
+"""
 
 import importlib
 import os
@@ -89,7 +92,7 @@ def main() -> None:
     print(f"On {cloom.Device().name}, in microseconds, with the peer's time over cloom's in brackets\n")
     lines = []
     with tempfile.TemporaryDirectory() as folder:
-        for name in ("resnet18", "resnet50", "mobilenet_v2"):
+        for name in sys.argv[1:] or ("resnet18", "resnet50", "mobilenet_v2"):
             model, path = (
                 with_random_weights(getattr(torchvision.models, name)(), 224).eval(),
                 Path(folder, f"{name}.onnx"),

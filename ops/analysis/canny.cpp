@@ -10,25 +10,39 @@
 namespace cloom::composite {
 namespace {
 
+constexpr int words_on_a_gpu = 8;
+
+/// The size of the `Tile` of flood_tiles.cl.
+std::size_t tile_bytes(int rows) {
+    return sizeof(int) * static_cast<std::size_t>(3 * (rows + 2) * (words_on_a_gpu + 2) + 12);
+}
+
+int rows_that_fit(const DeviceLimits& limits) {
+    int rows = 128;
+    while (rows > 4 && 2 * tile_bytes(rows) > limits.local_memory_bytes) rows /= 2;
+    return rows;
+}
+
 /// The edges that lead to a strong one. `marks` has 2 at a strong edge, and 1 at a weak one.
 Image reached_edges(const Image& marks) {
-    const bool is_cpu = detail::limits_for(marks).is_cpu;
-    int words = is_cpu ? 1 : 8, rows = is_cpu ? 16 : 128, band = 4, items = 1024;
-    if (const char* e = getenv("FLOOD")) sscanf(e, "%d,%d,%d,%d", &words, &rows, &band, &items);
+    const DeviceLimits limits = detail::limits_for(marks);
+    const bool is_cpu = limits.is_cpu;
+    // The shape of a tile, as the kernels name it.
+    const int words = is_cpu ? 1 : words_on_a_gpu, rows = is_cpu ? 16 : rows_that_fit(limits), band = 4;
     const Size size = extent_of(marks), runs{divide_up(size.width, 32), size.height};
     const int tiles = divide_up(runs.width, words) * divide_up(runs.height, rows);
-    detail::WholeKernel node(
-        marks, {core::kernel_source("edge_bits.cl"), core::kernel_source(is_cpu ? "flood_edges.cl" : "flood_tiles.cl")},
-        fmt::format("WORDS={} ROWS={} BAND={}", words, rows, band));
+    detail::WholeKernel node(marks,
+                             {core::kernel_source("edge_bits.cl"),
+                              core::kernel_source(is_cpu ? "flood_edges.cl" : "flood_tiles.cl")},
+                             fmt::format("WORDS={} ROWS={} BAND={}", words, rows, band));
     const detail::Array bits = node.blank(Type::u32, runs, 2),
                         state = node.statistic(Type::i32, runs.width * runs.height + tiles, is_cpu);
     if (is_cpu) {
         node.launch("pack_edges", {runs, 32}, marks, size, bits);
         node.launch("flood_edges", {tiles, 1}, bits, runs, state);
     } else {
-        const detail::Grid grid = detail::work_groups(tiles, 1, items, 32 * band);
-        // The size of a `Tile`.
-        const detail::LocalBytes room{sizeof(int) * static_cast<std::size_t>(3 * (rows + 2) * (words + 2) + 12)};
+        const detail::Grid grid = detail::work_groups(tiles, 1, rows / band * words, 32 * band);
+        const detail::LocalBytes room{tile_bytes(rows)};
         node.launch("flood_tiles", grid, marks, size.width, runs, room, bits, state);
         node.launch("flood_across", grid, bits, runs, room, state);
     }

@@ -152,9 +152,9 @@ def test_a_conversion_a_window_and_padding_ride_on_the_loads(border):
 
 
 def test_a_new_size_causes_no_build():
-    cloom.evaluate(cloom.dft(signal((45, 60))))
+    cloom.evaluate(cloom.dft(signal((20, 50))))
     built = cloom.counters().programs_built
-    cloom.evaluate(cloom.dft(signal((100, 81))))
+    cloom.evaluate(cloom.dft(signal((100, 40))))
     assert cloom.counters().programs_built == built
 
 

@@ -2,7 +2,9 @@
 #define WEIGHT(place, i) (place & 1 ? (i < 0 ? 0 : 4) : (i == 0 ? 6 : 1))
 
 // An infinity under a weight of zero must not spoil the sum.
-#define WEIGHED(place, i, v) (T_IS_FLOAT && WEIGHT(place, i) == 0 ? 0 : WEIGHT(place, i) * (v))
+INLINE Wide weighed(int place, int i, Wide v) {
+    return T_IS_FLOAT && WEIGHT(place, i) == 0 ? 0 : WEIGHT(place, i) * v;
+}
 
 // The first edge is mirrored, and the last repeated.
 #define INSIDE(place, i) (int)abs((place >> 1) + i)
@@ -19,8 +21,8 @@ OP T double_up(Sampler src, Size size, Position p) {
     for (int y = -1; y <= 1; ++y) {
         Wide row = 0;
         UNROLL
-        for (int x = -1; x <= 1; ++x) row += WEIGHED(p.x, x, at(src, INSIDE(p.x, x), INSIDE(p.y, y)));
-        sum += WEIGHED(p.y, y, row);
+        for (int x = -1; x <= 1; ++x) row += weighed(p.x, x, at(src, INSIDE(p.x, x), INSIDE(p.y, y)));
+        sum += weighed(p.y, y, row);
     }
 #if T_IS_FLOAT
     return sum / 64;

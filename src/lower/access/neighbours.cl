@@ -18,9 +18,7 @@ INLINE uint from_large_pair(const global uchar* data, int row, int pitch, int pa
 // The 32 bits that start `shift` bits into `low`. Only the last five bits of `shift` count.
 INLINE uint funnel(uint low, uint high, uint shift) {
 #ifdef __NV_CL_C_VERSION
-    uint bits;
-    asm("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(bits) : "r"(low), "r"(high), "r"(shift));
-    return bits;
+    return upsample(high, low) >> (shift & 31);
 #else
     return low >> shift | high << 1 << ~shift;
 #endif
@@ -31,6 +29,6 @@ INLINE uint from_pair_of_three(const global uchar* data, int row, int pair, int 
     const int first = row + 3 * pair;
     const global uint* words = (const global uint*)(data + (first & ~3));
     const uint low = funnel(words[0], words[1], 8 * first);
-    const uint high = funnel(words[1], (first & 3) == 3 ? words[2] : 0, 8 * first);
+    const uint high = funnel(words[1], words[1 + ((first & 3) == 3)], 8 * first);
     return x == pair ? low : funnel(low, high, 24);
 }

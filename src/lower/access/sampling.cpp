@@ -32,8 +32,11 @@ bool reads_pairs(const Writer& out, int stage) {
 
 /// Other borders may take two neighbours apart.
 bool loads_pairs(const Writer& out, int stage) {
-    const Border border = out.graph.call(stage).border();
-    return reads_pairs(out, stage) && (border == Border::replicate || border == Border::constant);
+    const graph::Call& call = out.graph.call(stage);
+    const Border border = call.border();
+    // A GPU reads neighbours well, unless other images say where, as in a warp.
+    const bool pays = out.group.serial || call.op->has(Role::point);
+    return reads_pairs(out, stage) && pays && (border == Border::replicate || border == Border::constant);
 }
 
 }  // namespace

@@ -76,11 +76,16 @@ std::string_view broken_budget(Group group, const graph::Graph& graph, const Dev
 int tile_width(const Group& group, const graph::Graph& graph, const Tuning& tuning) {
     int loaded = 1;
     int stored = 1;
+    bool has_only_words = true;
     for (const Step& step : group.steps) {
         if (step.kind == Step::Kind::compute) continue;
         int& widest = step.kind == Step::Kind::load ? loaded : stored;
-        widest = std::max(widest, pixel_bytes(graph.values[step.subject].format));
+        const int bytes = pixel_bytes(graph.values[step.subject].format);
+        widest = std::max(widest, bytes);
+        has_only_words = has_only_words && bytes % 4 == 0;
     }
+    // Three stores of 16 bytes for each work-item are slower than a copy, and three of 8 are not.
+    if (group.reach() == Reach() && has_only_words && stored == 12) return 2;
     if (group.reach() == Reach()) return width_for_pixels_of(std::max(loaded, stored));
     int width = std::min(tuning.widest_patch, width_for_pixels_of(stored));
     while (width > narrowest_tile && (registers_needed(group, graph, width) > tuning.patch_registers ||
