@@ -11,6 +11,8 @@ WIDTH, HEIGHT = 850, 1100
 
 def scan(photo: cloom.Image) -> cloom.Image:
     levels = cloom.gray(photo)
+    # The warp reads it again, after the host has found the corners.
+    cloom.evaluate(levels, wait=False)
     found = cloom.find_contours(cloom.threshold_otsu(cloom.gaussian_blur(levels, 5)))
     page = found.contours[[numpy.argmax(cloom.contour_area(found))]]
     corners = cloom.approx_poly_dp(found.points, 0.02, relative=True, contours=page).points

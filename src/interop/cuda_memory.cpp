@@ -6,10 +6,6 @@
 
 #include <algorithm>
 
-#ifdef __linux__
-#include <unistd.h>
-#endif
-
 namespace cloom::external {
 namespace {
 
@@ -124,18 +120,10 @@ CudaGpu::Block CudaGpu::allocate(std::size_t bytes) const {
     const std::array access{on_a_device, ordinal, read_and_write};
     cuda("cuMemSetAccess", block.address, block.bytes, access.data(), std::size_t{1});
     block.allocation.handover = opencl.handover("ExternalMemObjectsKHR");
-    // OpenCL takes the descriptor over, if it succeeds.
     int descriptor = -1;
     cuda("cuMemExportToShareableHandle", &descriptor, handle, facts.handle_types, std::uint64_t{0});
-    try {
-        block.allocation.memory = opencl.buffer_on_handle(
-            opaque_descriptor, static_cast<cl_ulong>(descriptor), CL_MEM_READ_WRITE, block.bytes);
-    } catch (const Error&) {
-#ifdef __linux__
-        close(descriptor);
-#endif
-        throw;
-    }
+    block.allocation.memory =
+        opencl.buffer_on_descriptor(opaque_descriptor, descriptor, CL_MEM_READ_WRITE, block.bytes);
     return block;
 }
 

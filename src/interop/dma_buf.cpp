@@ -66,16 +66,8 @@ private:
             return {{by_arm(device, arm_dma_buf, &own, access, bytes_)}};
         if (device.has("cl_khr_external_memory_dma_buf")) {
             const runtime::Handover handover = device.handover("ExternalMemObjectsKHR");
-            // The driver takes the descriptor over, if it succeeds.
             const int own = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
-            try {
-                return {{device.buffer_on_handle(khronos_dma_buf, static_cast<cl_ulong>(own), access, bytes_),
-                         {},
-                         handover}};
-            } catch (const Error&) {
-                close(own);
-                throw;
-            }
+            return {{device.buffer_on_descriptor(khronos_dma_buf, own, access, bytes_), {}, handover}};
         }
         if (!device.has("cl_qcom_ion_host_ptr") || used_ + qualcomm_padding(device) > bytes_)
             return std::nullopt;

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#ifdef __linux__
+#include <unistd.h>
+#endif
+
 namespace cloom::external {
 namespace {
 
@@ -30,6 +34,17 @@ runtime::Owned<cl_mem> Importer::buffer_on_handle(cl_ulong type, cl_ulong handle
     const std::array<cl_ulong, 3> properties{type, handle, 0};
     return runtime::create("import memory", function<Create>("clCreateBufferWithProperties"),
                            context.handle(), properties.data(), access, bytes, nullptr);
+}
+
+runtime::Owned<cl_mem> Importer::buffer_on_descriptor(cl_ulong type, int descriptor, cl_mem_flags access,
+                                                      std::size_t bytes) const try {
+    return buffer_on_handle(type, static_cast<cl_ulong>(descriptor), access, bytes);
+} catch (const Error&) {
+    // The driver closes it only if the import succeeds.
+#ifdef __linux__
+    close(descriptor);
+#endif
+    throw;
 }
 
 bool Importer::was_opened_with(cl_context_properties property) const {

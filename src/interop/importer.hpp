@@ -55,6 +55,10 @@ public:
     runtime::Owned<cl_mem> buffer_on_handle(cl_ulong type, cl_ulong handle, cl_mem_flags access,
                                             std::size_t bytes) const;
 
+    /// The same for a file descriptor, which it takes over.
+    runtime::Owned<cl_mem> buffer_on_descriptor(cl_ulong type, int descriptor, cl_mem_flags access,
+                                                std::size_t bytes) const;
+
     /// Whether its context was made with this property. It may be one that the caller made and cloom adopted.
     bool was_opened_with(cl_context_properties property) const;
 

@@ -36,6 +36,10 @@ public:
           seed_(pixel(seed.width, seed.height)),
           tolerance_(tolerance),
           mask(picture.shape.height * width_) {
+        for (int c = 0; c < channels; ++c) {
+            below_[c] = static_cast<int>(std::min(tolerance.below[c], 255.0F));
+            span_[c] = below_[c] + static_cast<int>(std::min(tolerance.above[c], 255.0F));
+        }
         fill_run(seed.width, seed.height);
         while (!runs_.empty()) {
             const Run run = runs_.back();
@@ -56,36 +60,39 @@ private:
         const T* other = tolerance_.is_from_seed ? seed_ : neighbour;
         bool fits = true;
         for (int c = 0; c < channels; ++c) {
-            const auto rise = static_cast<float>(
-                static_cast<std::conditional_t<sizeof(T) == 1, int, double>>(own[c]) - other[c]);
-            fits = fits && rise >= -tolerance_.below[c] && rise <= tolerance_.above[c];
+            if constexpr (sizeof(T) == 1) {
+                fits = fits && static_cast<unsigned>(own[c] - other[c] + below_[c]) <= span_[c];
+            } else {
+                const auto rise = static_cast<float>(static_cast<double>(own[c]) - other[c]);
+                fits = fits && rise >= -tolerance_.below[c] && rise <= tolerance_.above[c];
+            }
         }
         return fits;
     }
 
     /// Gives its last column.
     int fill_run(int x, int y) {
-        std::uint8_t* const filled = &mask[y * width_];
+        std::byte* const filled = &mask[y * width_];
         const T* const row = pixel(0, y);
         const auto joins = [&](int next, int from) {
-            return filled[next] == 0 && is_near(row + next * channels, row + from * channels);
+            return filled[next] == std::byte{0} && is_near(row + next * channels, row + from * channels);
         };
         Run run{y, x, x};
         while (run.first > 0 && joins(run.first - 1, run.first)) --run.first;
         while (run.last + 1 < width_ && joins(run.last + 1, run.last)) ++run.last;
-        std::fill(filled + run.first, filled + run.last + 1, 255);
+        std::fill(filled + run.first, filled + run.last + 1, std::byte{255});
         runs_.push_back(run);
         return run.last;
     }
 
     void spread(const Run& run, int y) {
         const int reach = tolerance_.reach;
-        const std::uint8_t* const filled = &mask[y * width_];
+        const std::byte* const filled = &mask[y * width_];
         const int end = std::min(run.last + reach + 1, width_);
         for (int x = std::max(run.first - reach, 0); x < end; ++x) {
             const void* const open = std::memchr(filled + x, 0, end - x);
             if (open == nullptr) return;
-            x = static_cast<int>(static_cast<const std::uint8_t*>(open) - filled);
+            x = static_cast<int>(static_cast<const std::byte*>(open) - filled);
             bool is_reached = false;
             for (int from = std::max(x - reach, run.first);
                  from <= std::min(x + reach, run.last) && !is_reached; ++from)
@@ -98,14 +105,17 @@ private:
     int width_;
     const T* seed_;
     Tolerance tolerance_;
+    /// The same for bytes, as one range.
+    std::array<int, channels> below_{};
+    std::array<unsigned, channels> span_{};
     std::vector<Run> runs_;
 
 public:
-    std::vector<std::uint8_t> mask;
+    std::vector<std::byte> mask;
 };
 
 template <class T>
-std::vector<std::uint8_t> region_in(const ConstView& picture, Size seed, const Tolerance& tolerance) {
+std::vector<std::byte> region_in(const ConstView& picture, Size seed, const Tolerance& tolerance) {
     return picture.shape.channels == 1 ? Filler<T, 1>(picture, seed, tolerance).mask
                                        : Filler<T, 3>(picture, seed, tolerance).mask;
 }
@@ -136,10 +146,11 @@ OP Images flood_fill(const Image& src, Size seed_point, const ImageOrNumbers& ne
                               fixed_range, connectivity / 8};
     const auto fill = [=](std::span<const ConstView> inputs) {
         const ConstView& picture = inputs[0];
-        return HostResults{
-            bytes_of(picture.type == Type::u8    ? region_in<std::uint8_t>(picture, seed_point, tolerance)
+        HostResults results(1);
+        results[0] = picture.type == Type::u8    ? region_in<std::uint8_t>(picture, seed_point, tolerance)
                      : picture.type == Type::i32 ? region_in<std::int32_t>(picture, seed_point, tolerance)
-                                                 : region_in<float>(picture, seed_point, tolerance))};
+                                                 : region_in<float>(picture, seed_point, tolerance);
+        return results;
     };
     const Image mask =
         host_step("fill", {src}, {{Type::u8, {size.width, size.height, 1, src.shape().batch}}}, fill).front();

@@ -16,13 +16,11 @@ HostResults motion_segments(const ConstView& mhi, float timestamp, float thresho
                labels[y * width + x] == 0;
     };
     float label = 0;
-    for (int seed = 0; seed < width * height; ++seed) {
-        if (time_at(seed % width, seed / width) != timestamp || !is_free(seed % width, seed / width))
-            continue;
-        labels[seed] = ++label;
+    const auto label_from = [&](Size seed) {
+        labels[seed.height * width + seed.width] = ++label;
         int left = width, top = height, right = 0, bottom = 0;
-        for (std::vector<int> waiting{seed}; !waiting.empty();) {
-            const int x = waiting.back() % width, y = waiting.back() / width;
+        for (std::vector<Size> waiting{seed}; !waiting.empty();) {
+            const int x = waiting.back().width, y = waiting.back().height;
             waiting.pop_back();
             left = std::min(left, x), top = std::min(top, y), right = std::max(right, x),
             bottom = std::max(bottom, y);
@@ -32,10 +30,16 @@ HostResults motion_segments(const ConstView& mhi, float timestamp, float thresho
                     !joins)
                     continue;
                 labels[v * width + u] = label;
-                waiting.push_back(v * width + u);
+                waiting.emplace_back(u, v);
             }
         }
         boxes.insert(boxes.end(), {left, top, right - left + 1, bottom - top + 1});
+    };
+    for (int y = 0; y < height; ++y) {
+        const float* const row = row_of<float>(mhi, y);
+        for (int x = 0; x < width; ++x) {
+            if (row[x] == timestamp && is_free(x, y)) label_from({x, y});
+        }
     }
     return {bytes_of(labels), bytes_of(boxes)};
 }
