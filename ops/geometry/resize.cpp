@@ -42,6 +42,8 @@ Image by_rounded_taps(const Image& src, Taps x, Taps y, int bits, Size size) {
     for (Taps* taps : {&x, &y}) {
         for (double& weight : taps->weights.numbers) weight = std::nearbyint(std::ldexp(weight, bits));
     }
+    if (suits_two_passes(src, y))
+        return primitive::whole_down(along_rows(src, x), y.first, y.weights, y.count, 2 * bits, size);
     return primitive::resample_whole(src, x.first, x.weights, y.first, y.weights, x.count, 2 * bits, size);
 }
 

@@ -181,6 +181,19 @@ def test_canny_follows_a_long_weak_edge_from_one_strong_spot():
     assert_same(cloom.canny(batch, 50, 200), expected[..., None])
 
 
+def flood_across_tiles():
+    """A weak edge runs from a strong spot into the tiles on both sides of a seam."""
+    band = np.zeros((14, 290), np.uint8)
+    band[4:10, 4:-4] = 30
+    band[4:10, 250:253] = 60
+    assert_same(cloom.canny(band, 50, 200), cv2.Canny(band, 50, 200))
+
+
+@pytest.mark.parametrize("schedule", ["patch"])
+def test_cannys_flood_under_oclgrind(oclgrind):
+    in_a_process(flood_across_tiles, **oclgrind)
+
+
 @meets("corner_harris", "corner_min_eigen_val")
 @cover(type=types_of("corner_harris"), block=[2, 3, 5], ksize=[3, 5, -1], border=BORDERS[:3])
 def test_corners(type, block, ksize, border):

@@ -13,14 +13,14 @@
 OP T resample(Sampler src, Table columns, Table across, Table rows, Table down, Size taps, Size size,
               Position p) {
     const int left = at(columns, p.x), top = at(rows, p.y);
-    src.in_pairs = taps.width == 2;
-    src.pair = left;
+    src.in_pairs = 1;
     Real sum = 0;
     UNROLL
     for (int y = 0; y < taps.height; ++y) {
         Real row = 0;
         UNROLL
         for (int x = 0; x < taps.width; ++x) {
+            src.pair = left + (x & ~1);
             const Real weight = at(across, p.x * taps.width + x);
             // An infinity under a weight of zero must not spoil the sum.
             if (!T_IS_FLOAT || weight != 0) row += weight * at(src, left + x, top + y);

@@ -9,9 +9,11 @@
 /// @param size
 OP Real resample_across(Sampler src, Table columns, Table weights, int taps, Size size, Position p) {
     const int left = at(columns, p.x);
+    src.in_pairs = 1;
     Real sum = 0;
     UNROLL
     for (int x = 0; x < taps; ++x) {
+        src.pair = left + (x & ~1);
         const Real weight = at(weights, p.x * taps + x), term = weight * at(src, left + x, p.y);
         if (!T_IS_FLOAT || weight != 0) sum += term;
     }

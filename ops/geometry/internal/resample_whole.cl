@@ -14,6 +14,16 @@ OP T resample_whole(Sampler src, Table columns, Table across, Table rows, Table 
                     Size size, Position p) {
     const int left = at(columns, p.x), top = at(rows, p.y);
     int sum = 1 << (bits - 1);
+    if (taps == 2) {
+        // Only with no loop does a CPU work on several pixels at once.
+        src.in_pairs = 1;
+        src.pair = left;
+        UNROLL
+        for (int y = 0; y < 2; ++y)
+            sum += at(down, 2 * p.y + y) * (at(across, 2 * p.x) * at(src, left, top + y) +
+                                            at(across, 2 * p.x + 1) * at(src, left + 1, top + y));
+        return narrow(sum >> bits);
+    }
     for (int y = 0; y < taps; ++y) {
         int row = 0;
         for (int x = 0; x < taps; ++x) row += at(across, p.x * taps + x) * at(src, left + x, top + y);
