@@ -59,6 +59,7 @@ class Floor:
         self.copies: dict[int, float] = {}
         pixel, image = (cloom.Image(numpy.zeros(shape, numpy.float32)) for shape in ((1, 1), (2048, 2048)))
         turns = cloom.Operator.from_source(self.ARITHMETIC)
+        self.empty_copy_us = median_time(copy_of(2 * CORES, peer))
         self.launch_us = median_time(lambda: cloom.evaluate(cloom.negate(pixel)))
         self.operations_per_us = 8 * self.TURNS * 2048**2 / median_time(lambda: cloom.evaluate(turns(image)))
 
@@ -68,7 +69,7 @@ class Floor:
             row.operations * max(each.size for each in arrays),
         )
         if moved not in self.copies:
-            self.copies[moved] = median_time(copy_of(moved, self.peer))
+            self.copies[moved] = median_time(copy_of(moved, self.peer)) - self.empty_copy_us
         least = max(self.copies[moved], operations / self.operations_per_us) + row.passes * self.launch_us
         return least, f"max({moved / 1e6:.1f} MB, {operations / 1e6:.0f} Mop) + {row.passes} launch"
 

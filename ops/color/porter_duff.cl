@@ -1,3 +1,6 @@
+// White times this is exactly 1.
+#define PER_LEVEL (1.0f / WHITE)
+
 // The share of src in the result, given the alpha of other.
 INLINE float share_of_src(BlendMode mode, float d) {
     switch (mode) {
@@ -37,7 +40,7 @@ INLINE float blended(BlendMode mode, float src, float other, float s, float d) {
 
 // Vectors would keep a CPU from working on several pixels at once.
 INLINE T colour(BlendMode mode, bool premultiplied, float src, float other, float s, float d) {
-    src /= WHITE, other /= WHITE;
+    src *= PER_LEVEL, other *= PER_LEVEL;
     if (premultiplied) return narrow(blended(mode, src, other, s, d) * WHITE);
     const float alpha = blended(mode, s, d, s, d);
     return narrow((alpha > 0 ? blended(mode, src * s, other * d, s, d) / alpha : 0) * WHITE);
@@ -50,7 +53,7 @@ INLINE T colour(BlendMode mode, bool premultiplied, float src, float other, floa
 /// @param mode default=src_over values=src_over,dst_over,src_in,dst_in,src_out,dst_out,src_atop,dst_atop,exclusive_or,plus,src,dst,clear  The rule.
 /// @param premultiplied default=false  Whether the images, and so the result, are premultiplied.
 OP T4 porter_duff(T4 src, T4 other, BlendMode mode, bool premultiplied) {
-    const float s = src.w / (float)WHITE, d = other.w / (float)WHITE;
+    const float s = src.w * PER_LEVEL, d = other.w * PER_LEVEL;
     return (T4)(colour(mode, premultiplied, src.x, other.x, s, d),
                 colour(mode, premultiplied, src.y, other.y, s, d),
                 colour(mode, premultiplied, src.z, other.z, s, d), narrow(blended(mode, s, d, s, d) * WHITE));

@@ -47,7 +47,10 @@ def test_pairs_give_the_bits_of_single_reads(text, channels, type):
 
 def compare_runs():
     rows = 32 * cloom.Device().compute_units
-    for text in (f"resize(131, {rows}) | negate", f"resize(130, {rows}, nearest) | cvt_color(gray2rgb)"):
+    for text in (
+        f"resize(131, {rows}, nearest) | negate",
+        f"resize(130, {rows}, nearest) | cvt_color(gray2rgb)",
+    ):
         pipeline, image = cloom.Pipeline(text), noise((50, 21))
         assert cloom.explain(pipeline(image))[-1].schedule.startswith("gather 4x")
         assert np.array_equal(pipeline(image), checked(pipeline(image))), text

@@ -232,11 +232,14 @@ void Run::fetch_words(const Expr& row, bool is_interior) const {
     for (int word = -halo_words_, count = 1; word < words_ + halo_words_; word += count) {
         count = words_at_once_;
         while (word % count != 0 || word + count > words_ + halo_words_) count /= 2;
-        const Expr is_in_row = is_interior || word == 0 ? ir::truth(true)
-                               : word < 0               ? start >= -4 * word
-                                                        : start + 4 * word < pitch_of(out_, value_);
+        // Behind a branch, a load may be moved down to the store that needs it, and then wait for the others.
+        const bool is_clamped = reach_ == 0 && word > 0 && !is_interior;
+        const Expr offset = is_clamped ? min(4 * word, pitch_of(out_, value_) - start - 4 * count) : 4 * word;
+        const Expr is_in_row = is_interior || is_clamped || word == 0 ? ir::truth(true)
+                               : word < 0                             ? start >= -4 * word
+                                          : start + 4 * word < pitch_of(out_, value_);
         code.when(is_in_row, [&] {
-            const Expr loaded = code.let("words", pointing_at({Type::u32, count}, line + 4 * word)[0]);
+            const Expr loaded = code.let("words", pointing_at({Type::u32, count}, line + offset)[0]);
             for (int k = 0; k < count; ++k) code.store(registers_[halo_words_ + word + k], loaded.lane(k));
         });
     }
