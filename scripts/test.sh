@@ -87,12 +87,26 @@ test_tutorial() {
     run_pytest -m apart tests/manual/test_lessons.py "$@"
 }
 
+# All the parts take hours, so a second run on the same commit leaves out those that have passed.
+test_all() {
+    local part failed=() passed=
+    if (($# == 0)) && [[ -z $(git status --porcelain) ]]; then passed=build/passed-$(git rev-parse 'HEAD^{tree}'); fi
+    for part in wide asan tsan rusticl intel pocl networks packages tutorial java arm64 arm32 windows macos android libcxx bare; do
+        if [[ $passed ]] && grep -qsx $part "$passed"; then continue; fi
+        if ! ./dev test $part "$@"; then
+            failed+=("$part")
+        elif [[ $passed ]]; then
+            echo $part >>"$passed"
+        fi
+    done
+    ((${#failed[@]} > 0)) || return 0
+    echo "These parts failed: ${failed[*]}" >&2
+    return 1
+}
+
 run_tests() {
-    local part
     case ${1:-} in
-    all) for part in wide asan tsan rusticl intel pocl networks packages tutorial java arm64 arm32 windows macos android libcxx bare; do
-        (run_tests $part "${@:2}")
-    done ;;
+    all) test_all "${@:2}" ;;
     wide) CLOOM_TEST_ALL=1 run_tests "${@:2}" ;;
     asan | tsan) test_sanitized "$@" ;;
     rusticl | intel | pocl | networks | packages | tutorial | java | arm64 | arm32 | windows | macos | android | libcxx | bare) "test_$1" "${@:2}" ;;

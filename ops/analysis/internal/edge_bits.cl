@@ -1,8 +1,8 @@
 // What both floods of Canny's hysteresis share. They work on a bit for each pixel, in runs of 32.
 //
 // `bits` has two words for each run: the edges that a flood may pass, and those that it starts from.
-// `state` holds a word of further edges reached for each run, and then a link for each tile: those that wait to
-// be flooded again form a list that ends in END.
+// `state` holds a word of further edges reached for each run, and then a link for each tile: those that wait
+// to be flooded again form a list that ends in END.
 #define END (-1)
 #define STATE(index) &AT(state, index, 0)
 
