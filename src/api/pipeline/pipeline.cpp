@@ -217,6 +217,7 @@ std::string Pipeline::first_eager_step() const {
     return {};
 }
 
+/// Only a network takes inputs by names of its own.
 bool detail::runs_in_batches(const Pipeline& pipeline) {
     return std::ranges::any_of(
         pipeline::Program::of(pipeline).statements, [](const pipeline::Statement& each) {
