@@ -17,6 +17,7 @@ from npp import (
     Rect,
     address,
     bind,
+    on_host,
     scratch,
 )
 from peer import Job, Peer
@@ -53,7 +54,7 @@ class Npp(Peer):
         return bind(name, src, self.size, Pair(0, 0), out, self.size, *rest)
 
     def negate(self, src: Any) -> Job:
-        out, white = src.copy(), (ctypes.c_uint8 * 4)(255, 255, 255, 0)
+        out, white = src.copy(), on_host(ctypes.c_uint8, [255, 255, 255, 0])
         return Job(
             out,
             [
@@ -119,7 +120,7 @@ class Npp(Peer):
         return Job(out, [[self.scale(src, out, self.scene.smaller)]])
 
     def rotate(self, src: Any) -> Job:
-        out, matrix = self.new(3), (ctypes.c_double * 6)(*self.scene.rotation.ravel().tolist())
+        out, matrix = self.new(3), on_host(ctypes.c_double, self.scene.rotation.ravel())
         call = bind(
             "WarpAffine_8u_C3R",
             address(src),
@@ -202,7 +203,7 @@ class Npp(Peer):
         return Job(out, [[in_one], [self.window("FilterBorder_8u_C3R", src, out, *mask)]])
 
     def from_yuv(self, name: str, src: Any, out: Any) -> Work:
-        planes = (ctypes.c_void_p * 2)(src.data.ptr, src[self.size.y :].data.ptr)
+        planes = on_host(ctypes.c_void_p, [src.data.ptr, src[self.size.y :].data.ptr])
         return bind(name, planes, src.strides[0], out, self.size)
 
     def preview(self, src: Any) -> Job:
@@ -239,7 +240,7 @@ class Npp(Peer):
             self.new(size=tall),
             self.new(1, "f4", tall),
         )
-        parts = (ctypes.c_void_p * 3)(*(planes[640 * c + (640 - rows) // 2 :].data.ptr for c in range(3)))
+        parts = on_host(ctypes.c_void_p, (planes[640 * c + (640 - rows) // 2 :].data.ptr for c in range(3)))
         calls = [
             self.from_yuv("NV12ToRGB_8u_P2C3R", src, rgb),
             self.scale(rgb, small, (640, rows)),
