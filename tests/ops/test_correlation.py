@@ -152,9 +152,11 @@ def test_a_conversion_a_window_and_padding_ride_on_the_loads(border):
 
 
 def test_a_new_size_causes_no_build():
-    cloom.evaluate(cloom.dft(signal((20, 50))))
+    # On a GPU, multiples of 9 or 15 have kernels of their own.
+    first, second = ((45, 60), (100, 81)) if cloom.Device().type == "cpu" else ((20, 50), (100, 40))
+    cloom.evaluate(cloom.dft(signal(first)))
     built = cloom.counters().programs_built
-    cloom.evaluate(cloom.dft(signal((100, 40))))
+    cloom.evaluate(cloom.dft(signal(second)))
     assert cloom.counters().programs_built == built
 
 
