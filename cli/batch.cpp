@@ -68,7 +68,7 @@ public:
         if (!makes_batches) return in_parallel(threads, [&](std::size_t) { take_tasks(work); });
         // While one batch runs, the files of the next are decoded.
         const std::size_t members = std::max(threads, 2 * Batcher::size * devices);
-        Batcher batcher(members);
+        Batcher batcher;
         in_parallel(members, [&](std::size_t) { batcher.take_part([&] { take_tasks(work); }); });
     }
 

@@ -26,9 +26,6 @@ public:
         std::size_t index;
     };
 
-    /// Exactly so many threads must call `take_part`.
-    explicit Batcher(std::size_t threads) : running_(threads) {}
-
     /// Runs `work`, during which this is the thread's `current()`.
     void take_part(const std::function<void()>& work);
     static Batcher* current();
@@ -48,8 +45,8 @@ private:
 
     std::mutex mutex_;
     std::condition_variable changed_;
-    /// The threads that have not ended, and do not wait in an open batch.
-    std::size_t running_;
+    /// The threads that take part, and do not wait in an open batch.
+    std::size_t running_ = 0;
     std::map<std::string, std::shared_ptr<Batch>> open_;
 };
 

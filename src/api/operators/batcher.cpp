@@ -14,6 +14,10 @@ Batcher* Batcher::current() {
 }
 
 void Batcher::take_part(const std::function<void()>& work) {
+    {
+        const std::scoped_lock lock(mutex_);
+        ++running_;
+    }
     const std::unique_ptr<Batcher, void (*)(Batcher*)> part(current_batcher = this,
                                                             [](Batcher* batcher) { batcher->leave(); });
     work();
