@@ -10,5 +10,7 @@
 /// @param has_columns fixed=yes
 /// @param has_rows fixed=yes
 OP T broadcast(Table src, Size size, int inner, int outer, bool has_columns, bool has_rows, Position p) {
-    return at(src, has_columns ? p.x : 0, has_rows ? (uint)p.y / inner % outer : 0);
+    // Mesa 22.3's llvmpipe crashes here if all work-items read one address, so it must not see that they do.
+    const int only_row = has_columns ? 0 : p.y >> 31;
+    return at(src, has_columns ? p.x : 0, has_rows ? (uint)p.y / inner % outer : only_row);
 }

@@ -64,7 +64,9 @@ INLINE void after_stages(Tile tile, Plan plan, global const Factor* factors) {
 KERNEL void transform(FUSED(src), FUSED(dst), WORKSPACE(workspace), IN(int, integers), IN(Factor, factors),
                       IN(Factor, response), int2 shape, int2 counts, int shift, int blocks, int step,
                       int real_width) {
-    const Plan plan = *(global const Plan*)integers;
+    // Mesa 22.3 crashes on a copy of the whole structure from a pointer that is cast.
+    const Plan plan = {integers[0], integers[1], integers[2], integers[3],
+                       integers[4], integers[5], integers[6]};
     global const Stage* const stages = (global const Stage*)(integers + sizeof(Plan) / sizeof(int));
     Tile tile;
     tile.points = (SHARED Complex*)OWN_WORKSPACE(workspace);
