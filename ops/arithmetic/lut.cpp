@@ -1,10 +1,28 @@
 #include "arithmetic/internal/tables.hpp"
 #include "base/fail.hpp"
 #include "base/samples.hpp"
+#include "detail/routines.hpp"
 
 #include <cmath>
 
 namespace cloom::composite {
+namespace {
+
+/// A CPU holds a table of 256 bytes in its registers.
+Image look_up_each_channel(const Image& src, const List& table, int channels) {
+    std::optional<Image> result;
+    for (int c = 0; c < channels; ++c) {
+        List own;
+        for (std::size_t i = c; i < table.numbers.size(); i += channels)
+            own.numbers.push_back(table.numbers[i]);
+        const Image entries = primitive::look_up(
+            src.shape().channels == 1 ? src : cloom::extract_channel(src, c), own, Type::u8);
+        result = result ? cloom::merge(*result, entries) : entries;
+    }
+    return *result;
+}
+
+}  // namespace
 
 /// Replaces each sample by its entry in a table.
 /// @opencv LUT
@@ -29,6 +47,10 @@ OP Image lut(const Image& src, const ImageOrNumbers& table, std::optional<Type> 
     const Type result = type.value_or(image != nullptr ? image->type() : src.type());
     const ImageOrNumbers flat = image != nullptr ? ImageOrNumbers(cloom::convert(*image, result))
                                                  : List{std::get<List>(table.value).numbers};
+    const auto* list = std::get_if<List>(&table.value);
+    if (entries > levels && list != nullptr && src.type() == Type::u8 && result == Type::u8 &&
+        detail::limits_for(src).is_cpu)
+        return look_up_each_channel(src, *list, static_cast<int>(entries / levels));
     if (gives_colours)
         return primitive::look_up_colours(src, flat, static_cast<int>(entries / levels), result);
     return entries == levels ? primitive::look_up(src, flat, result)

@@ -1,6 +1,18 @@
 #include "camera/internal/yuv.hpp"
+#include "geometry/internal/lines.hpp"
 
 namespace cloom::composite {
+namespace {
+
+/// The first `count` samples of each block, as `thin_chroma` takes them.
+Taps thinning_taps(int length, int shift, int count) {
+    Taps taps{{}, {}, count};
+    for (int first = 0; first < length; first += 1 << shift) taps.first.numbers.push_back(first);
+    taps.weights.numbers.resize(taps.first.numbers.size() * count, 2.0 / count);
+    return taps;
+}
+
+}  // namespace
 
 /// RGB or gray as three planes, of any size. Alpha is dropped.
 /// @results y u v
@@ -14,6 +26,10 @@ OP Images to_yuv_planes(const Image& src, YuvFormat format, YuvMatrix matrix, Yu
     const auto [y, u, v] = yuv_of(src, matrix, range);
     if (layout.shift.width == 0) return {y, u, v};
     const Size frame = extent_of(src);
+    const Taps across = thinning_taps(frame.width, 1, layout.shift.height == 0 ? 2 : 1);
+    if (const auto both = resample_in_lines(
+            cloom::merge(u, v), across, thinning_taps(frame.height, layout.shift.height, 1), {.sum_bits = 2}))
+        return {y, cloom::extract_channel(*both, 0), cloom::extract_channel(*both, 1)};
     const auto [thin_u, thin_v] = primitive::thin_chroma(u, v, layout.chroma_size(frame), layout.shift);
     return {y, thin_u, thin_v};
 }

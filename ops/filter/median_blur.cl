@@ -49,31 +49,12 @@ INLINE T by_bisection(Window src, const int side) {
     return SAMPLE(key);
 }
 
-// The same, on a copy of the window, which a CPU compares many samples at a time.
-#define LARGEST_COPIED 31
-INLINE T by_bisection_of_a_copy(Window src, const int side) {
-    uint keys[LARGEST_COPIED * LARGEST_COPIED + 15], key = 0;
-    const int count = side * side, padded = (count + 15) & -16;
-    for (int y = 0; y < side; ++y) {
-        for (int x = 0; x < side; ++x) keys[y * side + x] = KEY(at(src, x - side / 2, y - side / 2));
-    }
-    for (int i = count; i < padded; ++i) keys[i] = UINT_MAX;
-    for (uint bit = 1u << (8 * sizeof(T) - 1); bit > 0; bit >>= 1) {
-        int under = 0;
-        IN_LANES(16)
-        for (int i = 0; i < padded; ++i) under += keys[i] < (key | bit);
-        key |= under <= count / 2 ? bit : 0;
-    }
-    return SAMPLE(key);
-}
-
 /// The median of a square window.
 /// @opencv medianBlur
 /// @window src radius=ksize/2 is=median border=replicate
 /// @param ksize range=1..255 parity=odd  The side of the window.
 OP T median_blur(Window src, int ksize) {
     if (ksize == 1) return at(src, 0, 0);
-    if (RUNS_IN_LANES && ksize > 7 && ksize <= LARGEST_COPIED) return by_bisection_of_a_copy(src, ksize);
     return ksize == 3   ? by_elimination(src, 3)
            : ksize == 5 ? by_elimination(src, 5)
                         : by_bisection(src, ksize);

@@ -1,6 +1,6 @@
-#include "base/samples.hpp"
-#include "geometry/internal/passes.hpp"
+#include "geometry/internal/lines.hpp"
 #include "layout/internal/extent.hpp"
+#include "primitives.hpp"
 
 namespace cloom::composite {
 namespace {
@@ -30,8 +30,9 @@ OP Image pyr_up(const Image& src, std::optional<Size> dstsize) {
         refuse_argument("dstsize", "dstsize must be {}x{} or one less, but is {}x{}", twice.width,
                         twice.height, size.width, size.height);
     // A float holds these sums of integers exactly, in 64ths, and the nudge rounds them half up.
-    if (const Taps down = doubling_taps(size.height); suits_two_passes(src, down))
-        return in_two_passes(src, doubling_taps(size.width), down, is_float(src.type()) ? 0 : 1.0 / 128);
+    if (auto result = resample_in_lines(src, doubling_taps(size.width), doubling_taps(size.height),
+                                        {.nudge = 1.0 / 128}))
+        return *result;
     return primitive::double_up(src, size);
 }
 

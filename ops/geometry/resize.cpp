@@ -2,7 +2,7 @@
 #include "base/fail.hpp"
 #include "detail/grid.hpp"
 #include "geometry/internal/antialias.hpp"
-#include "geometry/internal/passes.hpp"
+#include "geometry/internal/lines.hpp"
 
 #include <cmath>
 
@@ -12,24 +12,40 @@ namespace {
 constexpr double byte_weight_unit = 2048;
 // The sum of a larger block of 16-bit samples could overflow an int.
 constexpr std::int64_t largest_block = 1 << 15;
+// A float holds the sum of so many.
+constexpr int largest_exact_block = 1 << 8;
 
 List in_units(List weights, double scale) {
     for (double& weight : weights.numbers) weight = std::nearbyint(weight * byte_weight_unit) * scale;
     return weights;
 }
 
+Taps block_taps(std::int64_t length, int block) {
+    Taps taps{{}, {std::vector<double>(static_cast<std::size_t>(length), 1)}, block};
+    for (std::int64_t first = 0; first < length; first += block)
+        taps.first.numbers.push_back(static_cast<double>(first));
+    return taps;
+}
+
 Image by_blocks(const Image& src, Size block) {
     // OpenCV rounds the mean of 2x2 integers half up, unless there are two channels.
     const bool half_up = block.width == 2 && block.height == 2 && src.shape().channels != 2 &&
                          !is_float(src.type()) && src.type() != Type::i8;
+    const Rounding mean{1.0 / (block.width * block.height), half_up ? 0.125 : 0};
     const Size small_block = std::max(block.width, block.height) <= 4 ? block : 0;
-    return primitive::block_mean(src, block, small_block, 1.0 / (block.width * block.height),
-                                 half_up ? 0.125 : 0);
+    // The order of a sum matters only if it is not exact. Small blocks of one channel load as vectors anyway.
+    if ((small_block.width == 0 || src.shape().channels > 1) && !is_float(src.type()) &&
+        block.width * block.height <= largest_exact_block) {
+        if (auto result = resample_in_lines(src, block_taps(src.shape().width, block.width),
+                                            block_taps(src.shape().height, block.height), mean))
+            return *result;
+    }
+    return primitive::block_mean(src, block, small_block, mean.gain, mean.nudge);
 }
 
 Image by_taps(const Image& src, const Taps& x, const Taps& y, Size size) {
     const Size taps{x.count, y.count};
-    if (x.count <= 4 && y.count <= 4 && suits_two_passes(src, y)) return in_two_passes(src, x, y);
+    if (auto result = resample_in_lines(src, x, y)) return *result;
     if (std::max(x.count, y.count) <= 4)
         return primitive::resample(src, x.first, x.weights, y.first, y.weights, taps, size);
     return primitive::resample_pixels(src, x.first, x.weights, y.first, y.weights, taps,
@@ -42,8 +58,7 @@ Image by_rounded_taps(const Image& src, Taps x, Taps y, int bits, Size size) {
     for (Taps* taps : {&x, &y}) {
         for (double& weight : taps->weights.numbers) weight = std::nearbyint(std::ldexp(weight, bits));
     }
-    if (suits_two_passes(src, y))
-        return primitive::whole_down(along_rows(src, x), y.first, y.weights, y.count, 2 * bits, size);
+    if (auto result = resample_in_lines(src, x, y, {.sum_bits = 2 * bits})) return *result;
     return primitive::resample_whole(src, x.first, x.weights, y.first, y.weights, x.count, 2 * bits, size);
 }
 
@@ -69,15 +84,14 @@ Image interpolate(const Image& src, const Axis& x, const Axis& y, Interpolation 
     if (halves || (by_area && in_blocks))
         return by_blocks(src, {static_cast<int>(x.from / x.to), static_cast<int>(y.from / y.to)});
     if (by_area && x.to <= x.from && y.to <= y.from) return by_taps(src, area_taps(x), area_taps(y), size);
-    const Taps across = linear_taps(x, by_area, true);
-    const Taps down = linear_taps(y, by_area, false);
+    Taps across = linear_taps(x, by_area, true);
+    Taps down = linear_taps(y, by_area, false);
     if (!is_bytes) return by_taps(src, across, down, size);
-    if (suits_two_passes(src, down))
-        return primitive::bytes_down(primitive::bytes_across(src, across.first, in_units(across.weights, 1),
-                                                             {size.width, static_cast<int>(y.from)}),
-                                     down.first, in_units(down.weights, 1), size);
-    return primitive::resample_bytes(src, across.first, in_units(across.weights, 1), down.first,
-                                     in_units(down.weights, 1), size);
+    for (Taps* taps : {&across, &down}) taps->weights = in_units(taps->weights, 1);
+    // These are the roundings of `resample_bytes`.
+    if (auto result = resample_in_lines(src, across, down, {.row_bits = 4, .term_bits = 16, .sum_bits = 2}))
+        return *result;
+    return primitive::resample_bytes(src, across.first, across.weights, down.first, down.weights, size);
 }
 
 /// Sizes that keep the aspect, but for being rounded, leave the pixels their shape.

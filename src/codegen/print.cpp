@@ -176,7 +176,7 @@ private:
     void kernel(const ir::Function& function) {
         if (function.kind == ir::Function::Kind::serial_kernel)
             line("__attribute__((reqd_work_group_size(1, 1, 1)))");
-        line(fmt::format("kernel void {}(", function.name));
+        line(fmt::format("WIDEST_VECTORS kernel void {}(", function.name));
         for (const ir::Expr& parameter : function.parameters) {
             line(fmt::format("    {}{}",
                              declarator(parameter, parameter->type.pointers > 0 ? "restrict" : ""),

@@ -83,6 +83,8 @@ public:
     /// Says that the kernels load each pixel about once, which lets padding and cropping fuse into `LOAD`
     /// too.
     void loads_once() { routine_.loads_once = true; }
+    /// The same, and that they do so in plain loops along the rows, which a CPU runs in vectors.
+    void loads_rows() { routine_.loads_once = routine_.loads_rows = true; }
     /// Gives the kernels `LOAD_RUN` and `STORE_RUN`, for 4 or 8 pixels. It does not go with `loads_once`.
     void move_runs_of(int pixels) { routine_.run = pixels; }
     /// Adds more macros, written as for the constructor.

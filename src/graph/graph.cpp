@@ -10,7 +10,8 @@ void append_operand(std::string& key, const Call& call, int slot) {
     const Operand& operand = call.operands[slot];
     const opdef::Role role = call.slot(slot).role;
     if (role == opdef::Role::window && call.small_windows) append_bytes(key, operand.before, operand.span);
-    if (role == opdef::Role::window && call.slide != Slide::none)
+    if (role == opdef::Role::window &&
+        (call.slide != Slide::none || call.slot(slot).combines == opdef::Combination::median))
         append_bytes(key, call.slide, std::max(operand.span.x, operand.span.y) >= long_slide);
     if (role == opdef::Role::result) append_bytes(key, operand.channels);
     if (role == opdef::Role::choice || (opdef::is_numeric(role) && !call.passed_at_launch(slot))) {

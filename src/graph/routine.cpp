@@ -52,8 +52,9 @@ Call call_of(Routine routine, std::span<const int> results) {
 }
 
 void append_program(std::string& key, const Routine& routine) {
-    append_bytes(key, routine.batch > 1, routine.row_blocks.has_value(), routine.loads_once, routine.run,
-                 routine.sources.size(), routine.arrays.size(), routine.launches.size());
+    append_bytes(key, routine.batch > 1, routine.row_blocks.has_value(), routine.loads_once,
+                 routine.loads_rows, routine.run, routine.sources.size(), routine.arrays.size(),
+                 routine.launches.size());
     for (const std::string_view source : routine.sources)
         append_bytes(key, reinterpret_cast<std::uintptr_t>(source.data()));
     append_items(key, routine.defines);

@@ -116,6 +116,8 @@ struct Routine {
     std::optional<RowBlocks> row_blocks;
     /// Its kernels load each pixel about once, so a step that moves pixels costs no more inside them.
     bool loads_once = false;
+    /// They do so along the rows.
+    bool loads_rows = false;
     /// If it is not 0, its kernels also load and store their fused arrays so many pixels at a time.
     int run = 0;
 

@@ -28,7 +28,8 @@ INLINE float lanewise_log(float v) {
 #if HAS_SCALAR_MATHS
     int exponent;
     const float past = factor_near_one(v, &exponent) - 1, s = past / (past + 2), z = s * s;
-    const float rest = z * (2.0f / 3 + z * (2.0f / 5 + z * (2.0f / 7 + z * (2.0f / 9))));
+    const float rest =
+        z * add_product(2.0f / 3, z, add_product(2.0f / 5, z, add_product(2.0f / 7, z, 2.0f / 9)));
     // The high part of log(2) has few bits, so that its product is exact.
     const float sum = exponent * 0.693359375f + (past - (s * (past - rest) + exponent * 2.12194440e-4f));
     return v > 0 && v < INFINITY ? sum : v == 0 ? -INFINITY : v > 0 ? v : NAN;
@@ -37,19 +38,43 @@ INLINE float lanewise_log(float v) {
 #endif
 }
 
-// For moderate results, such as those of a transfer curve: the error grows with their logarithm.
+// For a number of 0 or more and a moderate result, as in a transfer curve: the error grows with its
+// logarithm.
 INLINE float lanewise_powr(float v, float power) {
 #ifdef __NV_CL_C_VERSION
     // NVIDIA promises these to within 2^-22, where OpenCL promises nothing.
     return native_exp2(power * native_log2(v));
+#elif HAS_SCALAR_MATHS
+    int exponent;
+    const float m = factor_near_one(v, &exponent), s = (m - 1) / (m + 1), z = s * s;
+    float series = 2 * M_LOG2E_F / 9;
+    UNROLL
+    for (int k = 7; k > 0; k -= 2) series = add_product(2 * M_LOG2E_F / k, series, z);
+    const float product = power * add_product((float)exponent, s, series),
+                t = product > -126 ? product : -126;
+    // Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
+    const float shifted = t + 0x1.8p23f, f = (t - (shifted - 0x1.8p23f)) * M_LN2_F;
+    float factor = 1.0f / 720, coefficient = 1.0f / 120;
+    UNROLL
+    for (int k = 5; k >= 0; coefficient *= k--) factor = add_product(coefficient, factor, f);
+    return factor * as_float((as_uint(shifted) + 127) << 23);
 #else
-    return HAS_SCALAR_MATHS ? exp(power * lanewise_log(v)) : exp2(power * log2(v));
+    return exp2(power * log2(v));
 #endif
 }
 
 // Likewise, of a positive number.
 INLINE float lanewise_cbrt(float v) {
+#if HAS_SCALAR_MATHS
+    // A third of a float's bits gives the root's reciprocal to within 4%. Each step is a series in the error.
+    float y = as_float(0x54a2fa8c - (int)(as_int(v) * (1.0f / 3)));
+    float error = add_product(1.0f, -v * y, y * y);
+    y = add_product(y, y * error, add_product(1.0f / 3, error, add_product(2.0f / 9, error, 14.0f / 81)));
+    const float root = v * y * y;
+    return add_product(root, root * (2.0f / 3), add_product(1.0f, -root, y));
+#else
     return lanewise_powr(v, 1.0f / 3);
+#endif
 }
 
 // 2^(power * log2(v)), in doubles, which leave the result within one unit of its last place.
@@ -60,14 +85,14 @@ INLINE float lanewise_pow(float v, float power) {
     const double m = factor_near_one(size, &exponent), s = (m - 1) / (m + 1), z = s * s;
     double series = 0;
     UNROLL
-    for (int k = 11; k > 0; k -= 2) series = series * z + 2 * LOG2_OF_E / k;
+    for (int k = 11; k > 0; k -= 2) series = add_product(2 * LOG2_OF_E / k, series, z);
     const double logarithm = size == 0 ? -INFINITY : size < INFINITY ? exponent + s * series : size;
     const double product = power * logarithm, t = product < -200 ? -200 : product > 200 ? 200 : product;
     const int whole = round_within((float)t, -200.0f, 200.0f);
     const double f = (t - whole) * LOG_OF_2;
     double factor = 0, coefficient = (double)1 / 362880;
     UNROLL
-    for (int k = 9; k >= 0; coefficient *= k--) factor = factor * f + coefficient;
+    for (int k = 9; k >= 0; coefficient *= k--) factor = add_product(coefficient, factor, f);
     const float result = size == 1 || power == 0 ? 1 : factor * as_double((long)(whole + 1023) << 52);
     // Floats of 2^24 and more are all even.
     const bool is_huge = fabs(power) >= 0x1p24f;
@@ -93,5 +118,49 @@ INLINE float lanewise_sincos(float angle, float* cosine) {
 #else
     *cosine = cos(angle);
     return sin(angle);
+#endif
+}
+
+INLINE float lanewise_hypot(float x, float y) {
+#if HAS_SCALAR_MATHS
+    return sqrt((double)x * x + (double)y * y);
+#else
+    return hypot(x, y);
+#endif
+}
+
+// For finite numbers. About 1, the arctangent of a slope t is an eighth of a turn more than that of
+// (t - 1) / (t + 1).
+INLINE float lanewise_atan2pi(float y, float x) {
+#if HAS_SCALAR_MATHS
+    const float across = fabs(x), down = fabs(y), low = fmin(across, down), high = fmax(across, down);
+    const float slope = high > 0 ? low / high : 0, is_steep = slope > M_SQRT2_F - 1;
+    const float t = (slope - is_steep) / add_product(1.0f, slope, is_steep);
+    float series = 0;
+    UNROLL
+    for (int k = 15; k > 0; k -= 2) series = add_product(M_1_PI_F / k, series, -t * t);
+    const float first = add_product(0.25f * is_steep, t, series),
+                right = down > across ? 0.5f - first : first;
+    const float upper = x < 0 ? 1 - right : right;
+    return y < 0 ? -upper : upper;
+#else
+    return atan2pi(y, x);
+#endif
+}
+
+INLINE float lanewise_exp(float v) {
+#if HAS_SCALAR_MATHS
+    // Past these limits the result is 0 or infinite. A NaN passes them.
+    const float t = v < -104 ? -104 : v > 89 ? 89 : v;
+    const float shifted = add_product(0x1.8p23f, t, M_LOG2E_F), whole = shifted - 0x1.8p23f;
+    const float f = add_product(add_product(t, whole, -0.693359375f), whole, 2.12194440e-4f);
+    float factor = 1.0f / 5040, coefficient = 1.0f / 720;
+    UNROLL
+    for (int k = 6; k >= 0; coefficient *= k--) factor = add_product(k < 2 ? 1 : coefficient, factor, f);
+    // The power of two goes in two halves, since it may be beyond a float's.
+    const int exponent = as_int(shifted) - as_int(0x1.8p23f), low = exponent >> 1;
+    return factor * as_float((uint)(low + 127) << 23) * as_float((uint)(exponent - low + 127) << 23);
+#else
+    return exp(v);
 #endif
 }

@@ -24,6 +24,14 @@
 
 #define OP INLINE
 
+// LLVM's tuning for processors with AVX-512 fills only half of each register, and that for a plain Skylake
+// has no such limit.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__AVX512F__) && __clang_major__ >= 12
+#define WIDEST_VECTORS __attribute__((target("tune=skylake")))
+#else
+#define WIDEST_VECTORS
+#endif
+
 #ifdef __clang__
 // A plain "unroll" would unroll in part, before inlining shows the count.
 #define UNROLL _Pragma("clang loop unroll(full)")

@@ -115,10 +115,10 @@ private:
         const Group& group = groups_[index];
         const Schedule& own = *schedules_[stage];
         if (graph_.call(stage).planar) return "its channels become planes";
+        if (!own.ends_kernel.empty()) return own.ends_kernel;
         if (read_as(stage, index, Role::table))
             return graph_.call(group.leader()).routine ? "a whole kernel or a host step reads it from memory"
                                                        : "a table must be whole before it is read";
-        if (!own.ends_kernel.empty()) return own.ends_kernel;
         if (crosses_pieces(stage, group))
             return "a loop is cut so that any number of turns needs the same kernels";
         if (group.is_stencil() && !own.has_anchor) return {};

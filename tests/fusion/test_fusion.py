@@ -82,7 +82,7 @@ def test_branches_and_several_outputs_share_a_kernel():
     [
         ("negate | sobel_magnitude(border=wrap)", "wrapped border"),
         ("negate | median_blur(31)", "large window"),
-        ("resize(9, 9) | sobel_magnitude", "repeat the resampling"),
+        ("resize(9, 9, nearest) | sobel_magnitude", "repeat the resampling"),
         ("sobel_magnitude | sum", "only point operators"),
         ("sum | convert(f32)", "reduction must end"),
     ],

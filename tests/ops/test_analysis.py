@@ -19,6 +19,7 @@ from samples import (
     cover,
     noise,
     picture,
+    skip_on_llvmpipe,
     white,
 )
 
@@ -28,8 +29,8 @@ pytestmark = pytest.mark.parity
 
 
 def skip_long_loops(type):
-    if type == "u16" and cloom.Device().name.startswith("llvmpipe"):
-        pytest.skip("llvmpipe ends a loop over 65,536 levels early; see docs/devices.md")
+    if type == "u16":
+        skip_on_llvmpipe("ends a loop over 65,536 levels early")
 
 
 def scenes(channels=1, type="u8"):

@@ -97,7 +97,7 @@ def save_enlargements(path):
     np.savez(path, *(cloom.Pipeline(text)(image) for image in images for text in steps))
 
 
-def test_a_gpus_one_pass_agrees_with_a_cpus_two(tmp_path):
+def test_a_gpus_enlargements_agree_with_a_cpus(tmp_path):
     in_a_process(save_enlargements, str(tmp_path / "gpu.npz"), **mock("tesla"))
     save_enlargements(tmp_path / "own.npz")
     for ours, theirs in zip(

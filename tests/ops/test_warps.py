@@ -219,14 +219,15 @@ def test_the_methods_of_resize_are_refused(interpolation):
             warp(noise((9, 9)), *arguments, interpolation=interpolation)
 
 
-def test_a_warp_is_one_kernel_for_a_batch_and_the_steps_around_it():
+@pytest.mark.parametrize(
+    ("schedule", "size", "kernels"), [("patch", [37, 23], 1), ("strip", [17, 11], 1), ("strip", [37, 23], 2)]
+)
+def test_a_warp_fuses_with_the_steps_around_it_unless_a_cpu_would_repeat_them(size, kernels):
     batch = np.stack([noise((37, 23), 3, seed=seed) for seed in range(2)])
-    result = cloom.Pipeline("gray | warp_affine([[1, 0, 2], [0, 1, 3]]) | negate")(batch)
-    assert len(cloom.explain(result)) == 1
-    expected = [
-        255 - np.pad(cv2.cvtColor(each, cv2.COLOR_RGB2GRAY), ((3, 0), (2, 0)))[:23, :37] for each in batch
-    ]
-    assert_same(result, np.stack(expected)[..., None])
+    result = cloom.Pipeline(f"gray | warp_affine([[1, 0, 2], [0, 1, 3]], {size}) | negate")(batch)
+    assert len(cloom.explain(result)) == kernels
+    expected = [255 - np.pad(cv2.cvtColor(each, cv2.COLOR_RGB2GRAY), ((3, 0), (2, 0))) for each in batch]
+    assert_same(result, np.stack(expected)[:, : size[1], : size[0], None])
 
 
 def test_places_that_are_no_numbers_lie_outside():

@@ -9,6 +9,8 @@ import cv2
 import numpy as np
 import pytest
 
+import cloom
+
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("CLOOM_TEST_DATA", ROOT.parent / "shared" / "data"))
 # Set by `./dev test all`.
@@ -30,6 +32,11 @@ SIZES = [(1, 1), (2, 3), (7, 1), (1, 9), (16, 16), (37, 23), (131, 70), (255, 3)
 # OpenCV's Python binding takes a tiny array for a scalar.
 ARRAY_SIZES = [size for size in SIZES if size[0] * size[1] > 4 and min(size) > 1]
 OPENCV_TYPES = ["u8", "u16", "i16", "f32", "f64"]
+
+
+def skip_on_llvmpipe(reason):
+    if cloom.Device().name.startswith("llvmpipe"):
+        pytest.skip(f"llvmpipe {reason}; see docs/devices.md")
 
 
 def type_name(dtype):

@@ -16,6 +16,9 @@
 OP uchar plane(Table src, Size size, int first_row, int per_line, int stride, int start, int offset, int step,
                int columns, int shift, Position p) {
     const int row = first_row + (p.y >> shift);
-    return at(src, start + (row & (per_line - 1)) * stride + p.x * step + offset,
+    // LLVM loads every other byte as vectors only if the step is taken in the address, where it cannot wrap.
+    const bool steps_address = RUNS_IN_LANES && src.inside;
+    if (steps_address) src.data += (ptrdiff_t)p.x * step;
+    return at(src, start + (row & (per_line - 1)) * stride + (steps_address ? 0 : p.x * step) + offset,
               per_line ? row >> (per_line - 1) : 0);
 }

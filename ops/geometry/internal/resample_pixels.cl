@@ -15,23 +15,29 @@
 /// @table rows type=int inside=yes
 /// @table down type=Real inside=yes
 /// @param taps
-/// @param few_rows fixed=yes  The rows of taps, if they are few enough to compile in; else 0.
+/// @param few_rows fixed=yes  The rows of taps, if they are at most 8; else 0.
 /// @param channels fixed=yes
 /// @param size
 OP T4 resample_pixels(Sampler4 src, Table columns, Table across, Table rows, Table down, Size taps,
                       int few_rows, int channels, Size size, Position p) {
     const int left = at(columns, p.x), top = at(rows, p.y);
+    const int at_once = few_rows ? few_rows : 1;
     Real4 sum = 0;
-    for (int x = 0; x < taps.width; ++x) {
-        Real4 column = 0;
-        UNROLL
-        for (int y = 0; y < (few_rows ? few_rows : taps.height); ++y) {
-            const Real weight = at(down, p.y * taps.height + y);
-            const T4 pixel = at(src, left + x, top + y);
-            if (!T_IS_FLOAT || weight != 0) column += weight * REALS(pixel);
+    for (int first = 0; first < (few_rows ? 1 : taps.height); first += at_once) {
+        Real4 sums[8] = {0};
+        for (int x = 0; x < taps.width; ++x) {
+            const Real weight = at(across, p.x * taps.width + x);
+            UNROLL
+            for (int y = 0; y < at_once; ++y) {
+                const T4 pixel = at(src, left + x, top + first + y);
+                if (!T_IS_FLOAT || weight != 0) sums[y] += weight * REALS(pixel);
+            }
         }
-        const Real weight = at(across, p.x * taps.width + x);
-        if (!T_IS_FLOAT || weight != 0) sum += weight * column;
+        UNROLL
+        for (int y = 0; y < at_once; ++y) {
+            const Real weight = at(down, p.y * taps.height + first + y);
+            if (!T_IS_FLOAT || weight != 0) sum += weight * sums[y];
+        }
     }
     return narrow(sum);
 }

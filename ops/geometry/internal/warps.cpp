@@ -1,7 +1,10 @@
 #include "geometry/internal/warps.hpp"
 #include "arithmetic/internal/precision.hpp"
 #include "arithmetic/internal/tables.hpp"
+#include "base/shape.hpp"
 #include "layout/internal/extent.hpp"
+#include "layout/internal/whole_kernels.hpp"
+#include "opdef/slots.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -67,10 +70,52 @@ Image matrices_for(const Image& src, const ImageOrNumbers& m, int rows, bool inv
     return Image(ConstView{samples, type, {9, 1, 1, count}}, src.device());
 }
 
+/// The shape of the result, if it suits warp_lines.cl.
+std::optional<Shape> shape_in_lines(const Image& src, const Image& map_x, const Image& map_y) {
+    Shape shape = map_x.shape();
+    const Type type = src.type();
+    if (shape != map_y.shape() || shape.channels != 1 || shape.batch != src.shape().batch ||
+        (type != Type::u8 && type != Type::u16 && type != Type::f32))
+        return {};
+    shape.channels = src.shape().channels;
+    // A gather computes the steps before it only where it reads, which is better if it reads few of the
+    // pixels.
+    if (4 * shape.samples() < src.shape().samples()) return {};
+    shape.kept_axes = map_x.shape().kept_axes | (src.shape().kept_axes & Shape::batch_axis);
+    const DeviceLimits limits = detail::limits_for(src);
+    if (!limits.is_cpu || !suits_whole_kernel({type, src.shape()}, limits) ||
+        !suits_whole_kernel({Type::f32, shape}, limits))
+        return {};
+    return shape;
+}
+
+Image sample_in_lines(const Image& src, const Image& map_x, const Image& map_y, const Sampling& how,
+                      const Shape& shape) {
+    // The source of such a tile stays in the first cache at any angle.
+    const Size tile{128, 64}, size = extent_of(map_x);
+    detail::WholeKernel node(
+        src, {detail::core_source("warp_lines.cl")},
+        fmt::format("Sample={} CHANNELS={} IS_FLOAT={:d} TILE_WIDTH={} BORDER={} IS_CONSTANT={:d}",
+                    opdef::c_name(src.type()), shape.channels, is_float(src.type()), tile.width,
+                    border_function(how.border), how.border == Border::constant));
+    node.loads_rows();
+    const detail::Array columns = node.fused_input("map_x", map_x), rows = node.fused_input("map_y", map_y),
+                        result = node.fused_result("dst", {src.type(), shape});
+    node.launch(
+        "warp_lines",
+        detail::work_groups(divide_up(size.width, tile.width), divide_up(size.height, tile.height), 1), src,
+        extent_of(src), columns, rows, narrow_to(src.type(), how.border_value), size, tile.height, result);
+    return node.finish(result);
+}
+
 }  // namespace
 
 Image sample(const Image& src, const Image& map_x, const Image& map_y, const Sampling& how) {
     const int taps = taps_of(how.interpolation);
+    if (taps == 2 && !rounds_places(src, taps)) {
+        if (const auto shape = shape_in_lines(src, map_x, map_y))
+            return sample_in_lines(src, map_x, map_y, how, *shape);
+    }
     return primitive::sample_at(src, map_x, map_y, taps, taps > 1 && rounds_places(src, taps), how.border,
                                 how.border_value);
 }

@@ -1,36 +1,70 @@
 #include "layout/internal/turns.hpp"
 
 #include "base/shape.hpp"
-#include "detail/routines.hpp"
 #include "layout/internal/extent.hpp"
+#include "layout/internal/whole_kernels.hpp"
 #include "opdef/slots.hpp"
+
+#include <algorithm>
 
 namespace cloom::composite {
 
-Image turned(const Image& src, Size step) {
-    constexpr int strip = 8, least_side = 64;
-    const Size size = extent_of(src);
+namespace {
+
+Shape turned_shape(const Image& src) {
     Shape shape = src.shape();
-    const auto bytes = static_cast<std::uint64_t>(shape.samples()) * size_of(src.type());
-    // A whole kernel takes no bands, and the padding of short rows could make a large image need them. An f16
-    // is not stored as it is loaded.
+    std::swap(shape.width, shape.height);
+    return shape;
+}
+
+Image finish_turning(detail::WholeKernel& node, const char* kernel, const detail::Grid& grid,
+                     const Image& src, Size step) {
+    const detail::Array from = node.fused_input("src", src),
+                        result = node.fused_result("dst", {src.type(), turned_shape(src)});
+    node.launch(kernel, grid, from, extent_of(src), step, result);
+    return node.finish(result);
+}
+
+Image in_squares(const Image& src, Size step) {
+    constexpr int strip = 8;
+    const Size size = extent_of(src);
+    const int channels = src.shape().channels, side = size_of(src.type()) == 1 && channels < 4 ? 8 : 4;
+    detail::WholeKernel node(
+        src, {core::kernel_source("turn_squares.cl")},
+        fmt::format("Sample={} CHANNELS={} SIDE={}", opdef::c_name(src.type()), channels, side));
+    node.move_runs_of(side);
+    return finish_turning(
+        node, "turn_squares",
+        {strip * divide_up(size.height, side), divide_up(size.width, strip * side), side * side}, src, step);
+}
+
+Image in_tiles(const Image& src, Size step, const DeviceLimits& limits) {
+    // A tile's rows fill whole cache lines, and its planes stay in the first cache where they can.
+    const int channels = src.shape().channels, side = size_of(src.type()) * channels == 1 ? 64 : 32;
+    const Type scalar = size_of(src.type()) < 4 ? Type::i32 : src.type();
+    detail::WholeKernel node(
+        src, {core::kernel_source("lanes.cl"), core::kernel_source("turn_tiles.cl")},
+        fmt::format("Sample={} Scalar={} LANES={} CHANNELS={} SIDE={}", opdef::c_name(src.type()),
+                    opdef::c_name(scalar), lanes_of(scalar, limits), channels, side));
+    node.loads_rows();
+    return finish_turning(node, "turn_tiles",
+                          detail::work_groups(divide_up(extent_of(src).height, side), 1, 1), src, step);
+}
+
+}  // namespace
+
+Image turned(const Image& src, Size step) {
+    constexpr int least_side = 64;
+    const Size size = extent_of(src);
+    const DeviceLimits limits = detail::limits_for(src);
+    // An f16 is not stored as it is loaded.
     if (std::min(size.width, size.height) < least_side ||
-        2 * bytes > detail::limits_for(src).largest_allocation || src.type() == Type::f16) {
+        !suits_whole_kernel({src.type(), src.shape()}, limits) ||
+        !suits_whole_kernel({src.type(), turned_shape(src)}, limits) || src.type() == Type::f16) {
         const Size origin{step.width < 0 ? size.width - 1 : 0, step.height < 0 ? size.height - 1 : 0};
         return primitive::turn(src, {size.height, size.width}, origin, step);
     }
-    const int side = size_of(src.type()) == 1 && shape.channels < 4 ? 8 : 4;
-    detail::WholeKernel node(
-        src, {core::kernel_source("turn_squares.cl")},
-        fmt::format("Sample={} CHANNELS={} SIDE={}", opdef::c_name(src.type()), shape.channels, side));
-    node.move_runs_of(side);
-    std::swap(shape.width, shape.height);
-    const detail::Array from = node.fused_input("src", src),
-                        result = node.fused_result("dst", {src.type(), shape});
-    node.launch("turn_squares",
-                {strip * divide_up(size.height, side), divide_up(size.width, strip * side), side * side},
-                from, size, step, result);
-    return node.finish(result);
+    return limits.is_cpu ? in_tiles(src, step, limits) : in_squares(src, step);
 }
 
 }  // namespace cloom::composite

@@ -68,7 +68,7 @@ private:
                            ? site_.run
                            : site_.x >> std::countr_zero(static_cast<unsigned>(call_.repeats));
         // The guard costs a resize a third of its speed, so built-ins are tested for the fault instead.
-        const Expr column = out_.group.serial && !op_.builtin
+        const Expr column = (out_.group.serial || out_.limits.is_cpu) && !op_.builtin
                                 ? ir::call(Type::i32, "guarded_column", {x, out_.width, out_.height})
                                 : x;
         return aggregate(ir::named("Position"),

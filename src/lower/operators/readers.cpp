@@ -118,8 +118,9 @@ void define_table(Writer& out, int stage, int slot) {
         });
         if (!numbers.empty()) return {numbers[y * width + x]};
         const Expr row = w.member(t.data) + y * w.member(t.pitch);
-        // A CPU can gather words, but not bytes.
+        // A CPU can gather words, but not bytes. An index that depends on no sample needs no gather.
         if (table.format.type == Type::u8 && out.limits.is_cpu &&
+            out.graph.call(stage).op->has(opdef::Role::point) &&
             out.graph.values[out.graph.value_at(stage, slot)].aligned)
             return {cast(Type::u8, stored_entry(out, Type::u32, row, x >> 2) >> 8 * (x & 3))};
         return {stored_entry(out, table.format.type, row, x)};

@@ -56,6 +56,25 @@ void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visit
 void walk(Writer& out, const Visitor& visitor) {
     ir::Builder& code = out.code;
     const Expr tiles = code.let("tiles", cast(Type::u32, out.width - 1) / out.tile + 1);
+    const auto visit = [&](const Expr& tile, const Expr& first_row) {
+        code.declare({out.x0, tile % tiles * out.tile, true});
+        const Expr x1 = code.let("x1", min(out.x0 + out.tile, out.width));
+        const Expr y = code.let(Type::i32, "y", tile / tiles + first_row);
+        visitor.tile_start();
+        visit_tile(out, x1, y, visitor);
+        visitor.tile_end();
+    };
+    if (out.group.serial) {
+        // A CPU foresees only reads that follow each other. The stretches do not depend on the slice.
+        constexpr int longest_stretch = 64;
+        const Expr length = code.let("length", min((tiles * out.height - 1) / out.items + 1,
+                                                   ir::constant(Type::u32, longest_stretch)));
+        const Expr end = code.let("end", tiles * out.end_row);
+        return code.loop("stretch", {out.item * length, end, out.items * length}, [&](const Expr& stretch) {
+            code.loop("tile", {max(stretch, tiles * out.first_row), min(stretch + length, end)},
+                      [&](const Expr& tile) { visit(tile, 0); });
+        });
+    }
     const Expr count = tiles * (out.end_row - out.first_row);
     const Expr first = out.group.banded ? (out.item + out.items - out.slice.lane(2)) % out.items : out.item;
     ir::Range range{cast(Type::u32, first), count, out.items};
@@ -64,14 +83,7 @@ void walk(Writer& out, const Visitor& visitor) {
         const Expr start = code.let("start", out.item / team_size * length);
         range = {start + out.item % team_size, min(start + length, count), team_size};
     }
-    code.loop("tile", range, [&](const Expr& tile) {
-        code.declare({out.x0, tile % tiles * out.tile, true});
-        const Expr x1 = code.let("x1", min(out.x0 + out.tile, out.width));
-        const Expr y = code.let(Type::i32, "y", tile / tiles + out.first_row);
-        visitor.tile_start();
-        visit_tile(out, x1, y, visitor);
-        visitor.tile_end();
-    });
+    code.loop("tile", range, [&](const Expr& tile) { visit(tile, out.first_row); });
 }
 
 }  // namespace cloom::lower::reduce

@@ -80,7 +80,8 @@ int tile_width(const Group& group, const graph::Graph& graph, const Tuning& tuni
     for (const Step& step : group.steps) {
         if (step.kind == Step::Kind::compute) continue;
         int& widest = step.kind == Step::Kind::load ? loaded : stored;
-        const int bytes = pixel_bytes(graph.values[step.subject].format);
+        const graph::Format& format = graph.values[step.subject].format;
+        const int bytes = group.flat ? static_cast<int>(size_of(format.type)) : pixel_bytes(format);
         widest = std::max(widest, bytes);
         has_only_words = has_only_words && bytes % 4 == 0;
     }
@@ -94,9 +95,21 @@ int tile_width(const Group& group, const graph::Graph& graph, const Tuning& tuni
     return width;
 }
 
+/// Points that treat all channels alike take a row as a run of samples. Each work-item then moves whole
+/// vectors, whatever the size of a pixel.
+bool takes_samples(const Group& group, const graph::Graph& graph) {
+    const int channels = graph.call(group.leader()).domain.channels;
+    return std::ranges::all_of(group.stages, [&](int stage) {
+        const graph::Call& call = graph.call(stage);
+        return call.works_on_samples() && !call.op->has(opdef::Role::window) && !graph.has_texture(stage) &&
+               call.operands[call.op->results.front()].channels == channels;
+    });
+}
+
 void choose_tile(Group& group, const graph::Graph& graph, const DeviceLimits& limits) {
     const Tuning& tuning = limits.tuning;
     infer_regions(group, graph);
+    group.flat = takes_samples(group, graph);
     choose_pairs(group, graph, tuning);
     // After regions and pairs: they decide what a column costs.
     group.tile_width = tile_width(group, graph, tuning);
@@ -349,7 +362,10 @@ private:
         });
         for (const int value : written_by(step)) declare_singles(value, step, false);
         code_.unrolled("i", columns(step.reach), [&](const Expr& i) {
-            Site site{.x = out_.x0 + i - step.reach.x, .y = y_ + step.reach.y, .is_inside = is_interior_};
+            Site site{.x = out_.x0 + i - step.reach.x,
+                      .y = y_ + step.reach.y,
+                      .single_sample = group_.flat,
+                      .is_inside = is_interior_};
             // Columns with one value get one expression, so that the compiler computes it once.
             if (group_.tile_width % call.repeats == 0)
                 site.run = out_.x0 / call.repeats + ((i - step.reach.x) & -call.repeats) / call.repeats;

@@ -1,6 +1,6 @@
 // The schedule for a reduction, with the point stages before it. Each work-item combines every `items`-th
-// tile, and a second kernel folds the partial results, if there are several. No step depends on the
-// work-group size, so a float sum has one order on a device.
+// tile, or on a CPU every `items`-th stretch of tiles, and a second kernel folds the partial results, if
+// there are several. No step depends on the work-group size, so a float sum has one order on a device.
 #include "base/samples.hpp"
 #include "base/shape.hpp"
 #include "lower/access/memory.hpp"

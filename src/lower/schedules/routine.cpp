@@ -90,6 +90,7 @@ public:
     void run() {
         define_operators(out_,
                          {.reader_for = [&](int stage, int slot) { return sampling_.reader(stage, slot); },
+                          .runs_in_lanes = routine_.loads_rows,
                           .with_anchor = false});
         for (const graph::Array& array : routine_.arrays) {
             if (!array.fuses) continue;
@@ -137,7 +138,8 @@ private:
         const Expr width = out_.argument(Binding::Kind::width, value),
                    height = out_.argument(Binding::Kind::height, value);
         const Expr& arguments = sampling_.arguments();
-        sampling_.define_fetch("fetch_" + array.name, value);
+        sampling_.define_fetch("fetch_" + array.name, value,
+                               routine_.loads_rows ? Access::in_a_run : Access::scattered);
         define_access("load_" + array.name, array.format.type, width, height, [&] {
             code_.evaluate(ir::call({}, "fetch_" + array.name,
                                     {arguments, x_, y_, out_.image, arguments.member(width),

@@ -1,5 +1,5 @@
 // Combines large windows for the pixels of a row. `Sample`, `Total`, `combine`, `border`, `IDENTITY`,
-// `CHANNELS`, `BLOCK`, `LONGEST`, `ALIGNED` and `SUMS_BYTES` come from slide.cpp. `extent` holds the columns
+// `CHANNELS` and the other names that are not defined here come from slide.cpp. `extent` holds the columns
 // before the position, and all of them. A null `line` lies outside a constant border.
 
 INLINE void load_pixel(const global Sample* line, int x, int width, Sample outside, Total* pixel) {
@@ -34,6 +34,75 @@ INLINE void slide_median(const global Sample* const* lines, int rows, int x0, in
             count_column(lines, rows, border(x0 + x - extent.x, width) * CHANNELS + c, outside, -1, level,
                          counts, &under);
         }
+    }
+}
+
+// A number that sorts as the sample does, and back.
+#if SAMPLE_IS_FLOAT
+#define KEY_OF(sample) (as_int(sample) ^ (as_int(sample) >> 31 & INT_MAX))
+#define SAMPLE_OF(key) as_float(key ^ (key >> 31 & INT_MAX))
+#else
+#define KEY_OF(sample) (Key)(sample)
+#define SAMPLE_OF(key) (key)
+#endif
+
+// A CPU finds the medians of BISECTED samples at once, bit by bit: each is the greatest key that at most half
+// of its window lies under. A loop over those samples takes TAPS_AT_ONCE taps.
+#define BISECTED (int)(512 / sizeof(Key))
+#define TAPS_AT_ONCE 8
+
+INLINE void bisect(const Key* const* taps, int count, Key* medians) {
+    for (int i = 0; i < BISECTED; ++i) medians[i] = LEAST_KEY;
+    for (uint bit = 1u << (8 * sizeof(Key) - 1); bit > 0; bit >>= 1) {
+        Key tried[BISECTED];
+        ushort under[BISECTED];
+        for (int i = 0; i < BISECTED; ++i) tried[i] = medians[i] ^ bit, under[i] = 0;
+        // The counts stay as narrow as the keys for so long as they fit a signed byte.
+        for (int start = 0; start < count; start += 15 * TAPS_AT_ONCE) {
+            Key found[BISECTED] = {0};
+            for (int first = start; first < min(start + 15 * TAPS_AT_ONCE, count); first += TAPS_AT_ONCE) {
+                for (int i = 0; i < BISECTED; ++i) {
+                    Key own = found[i];
+                    UNROLL
+                    for (int k = 0; k < TAPS_AT_ONCE; ++k) own += taps[first + k][i] < tried[i];
+                    found[i] = own;
+                }
+            }
+            for (int i = 0; i < BISECTED; ++i) under[i] += found[i];
+        }
+        for (int i = 0; i < BISECTED; ++i) medians[i] ^= under[i] <= count / 2 ? bit : 0;
+    }
+}
+
+INLINE void bisect_medians(const global Sample* const* lines, int rows, int x0, int width, int2 extent,
+                           Sample outside, Total* totals) {
+    // The last row is greater than all, and stands in for the taps that are missing from a whole turn.
+    Key keys[LARGEST_BISECTED + 1][BISECTED + LARGEST_BISECTED * CHANNELS], medians[BISECTED];
+    const Key* taps[LARGEST_BISECTED * LARGEST_BISECTED + TAPS_AT_ONCE];
+    const int count = rows * extent.y, length = BISECTED + (extent.y - 1) * CHANNELS;
+    for (int i = 0; i < BISECTED; ++i) keys[rows][i] = ~LEAST_KEY;
+    for (int r = 0; r < rows; ++r) {
+        for (int k = 0; k < extent.y; ++k) taps[r * extent.y + k] = keys[r] + k * CHANNELS;
+    }
+    for (int k = 0; k < TAPS_AT_ONCE; ++k) taps[count + k] = keys[rows];
+    for (int start = 0; start < min(TILE, width - x0) * CHANNELS; start += BISECTED) {
+        const int left = (x0 - extent.x) * CHANNELS + start;
+        for (int r = 0; r < rows; ++r) {
+            const int first = lines[r] ? clamp(-left, 0, length) : length,
+                      end = clamp(width * CHANNELS - left, first, length);
+            for (int i = first; i < end; ++i) keys[r][i] = KEY_OF(lines[r][left + i]);
+            IN_LANES(1)
+            for (int j = 0; j < length - (end - first); ++j) {
+                const int i = j < first ? j : j + end - first;
+                const int x = border(x0 - extent.x + (start + i) / CHANNELS, width);
+                const Sample sample =
+                    x < 0 || !lines[r] ? outside : lines[r][x * CHANNELS + (start + i) % CHANNELS];
+                keys[r][i] = KEY_OF(sample);
+            }
+        }
+        bisect(taps, count, medians);
+        for (int i = 0; i < min(BISECTED, TILE * CHANNELS - start); ++i)
+            totals[start + i] = SAMPLE_OF(medians[i]);
     }
 }
 

@@ -1,9 +1,11 @@
 // The schedule for a large window that is a sum, an extreme or a median, with the point stages after it. It
 // never calls the operator's function: the header has said what that gives, so neighbouring windows can share
 // their work.
+#include "base/samples.hpp"
 #include "lower/access/borders.hpp"
 #include "lower/access/memory.hpp"
 #include "lower/operators/calls.hpp"
+#include "lower/operators/conversions.hpp"
 #include "lower/operators/operators.hpp"
 #include "lower/operators/properties.hpp"
 #include "plan/schedule.hpp"
@@ -29,8 +31,22 @@ constexpr int rows_in_flight = 8;
 /// `EACH_SAMPLE` in slide.cl runs on to a multiple of this.
 constexpr int padded_samples = 128;
 
+/// A CPU finds the medians of windows with such sides by bisection. A sorting network is faster for smaller
+/// ones.
+constexpr int smallest_bisected = 7, largest_bisected = graph::long_slide - 1;
+
+bool can_bisect(const graph::Call& call) {
+    if (!call.op->has(opdef::Role::window) || call.slot(call.first_image()).combines != Combination::median)
+        return false;
+    const graph::Operand& window = call.operands[call.first_image()];
+    const int side = std::max(window.span.x, window.span.y);
+    return side >= smallest_bisected && side <= largest_bisected && size_of(window.type) <= 4 &&
+           window.format.type != Type::f16;
+}
+
 bool accepts(const graph::Call& call, const DeviceLimits& limits, const plan::Options& options) {
     if (options.check || call.planar) return false;
+    if (options.serial && limits.is_cpu && can_bisect(call)) return true;
     return call.slide == Slide::taps ? options.serial && limits.is_cpu : call.slide != Slide::none;
 }
 
@@ -135,6 +151,11 @@ private:
         code_.define(ir::Enumerator{"LONGEST", graph::longest_slide});
         code_.define(ir::Enumerator{"ALIGNED", out_.graph.values[source_].aligned ? 1 : 0});
         code_.define(ir::Enumerator{"SUMS_BYTES", sums_bytes ? 1 : 0});
+        const Type sample = out_.type_of(source_), key = is_float(sample) ? Type::i32 : sample;
+        code_.define(ir::Alias{"Key", key});
+        code_.define(ir::Macro{"LEAST_KEY", least_of(key)});
+        code_.define(ir::Macro{"SAMPLE_IS_FLOAT", Expr(is_float(sample) ? 1 : 0)});
+        code_.define(ir::Enumerator{"LARGEST_BISECTED", largest_bisected});
     }
 
     Expr pixels_in_tile() const { return min(out_.tile, out_.width - out_.x0); }
@@ -190,7 +211,7 @@ private:
                     code_.array(row_pointer(out_, source_, y)->type, "lines", graph::largest_median);
                 for_window_rows(y, [&](const Expr& r, const Expr& line) { code_.store(lines[r], line); });
                 code_.evaluate(ir::call(
-                    {}, "slide_median",
+                    {}, group_.serial && can_bisect(call_) ? "bisect_medians" : "slide_median",
                     {lines, window_height(), out_.x0, out_.width, columns, border_.outside(), totals}));
             }
             finish_row(y, [&](const Expr& i) { return totals[i]; });

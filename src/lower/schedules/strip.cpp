@@ -7,6 +7,7 @@
 #include "lower/access/texture.hpp"
 #include "lower/operators/calls.hpp"
 #include "lower/operators/operators.hpp"
+#include "lower/operators/tabulation.hpp"
 #include "plan/regions.hpp"
 #include "plan/schedule.hpp"
 
@@ -74,6 +75,8 @@ struct Loop {
     std::vector<int> read;
     /// The border that its windows put at the ends of each value's lines, which have room for one.
     std::map<int, Border> borders;
+    /// If it is set, the loop only looks each byte up in this function's table.
+    std::optional<ByteFunction> tabulated;
 
     bool writes(int value) const { return std::ranges::count(written, value) != 0; }
 };
@@ -84,12 +87,19 @@ public:
         : out_(out), code_(out.code), one_(out.declare(Type::i32, "one", {Binding::Kind::one})) {}
 
     void run() {
-        for (const Step& step : out_.group.steps) place(step);
+        for (std::size_t i = 0; i < out_.group.steps.size();) {
+            const std::optional<ByteFunction> function = byte_function_from(out_, i);
+            function ? place(*function) : place(out_.group.steps[i]);
+            i = function ? function->end_step : i + 1;
+        }
+        if (std::ranges::any_of(loops_, [](const Loop& loop) { return loop.tabulated.has_value(); }))
+            out_.use_library("strip.cl");
         define_operators(out_,
                          {[&](int stage, int slot) { return reader(stage, slot); }, out_.limits.is_cpu});
         out_.kernel("strip", [&] {
             out_.place_tile();
             for (const Loop& loop : loops_) {
+                if (loop.tabulated) tables_[loop.written.front()] = tabulate(out_, *loop.tabulated);
                 for (const int value : loop.written) {
                     if (ringed_.contains(value))
                         code_.declare({.variable = ring(value), .alignment = cache_line});
@@ -122,6 +132,16 @@ private:
         return taken == loop.borders.end() || (taken->second == border && border != Border::constant);
     }
 
+    void place(const ByteFunction& function) {
+        Loop& loop = loops_.emplace_back();
+        loop.steps = {out_.group.steps[function.first_step]};
+        loop.run_channels = out_.channels_of(function.input);
+        loop.read = {function.input};
+        loop.written = {function.result};
+        loop.tabulated = function;
+        ringed_.insert({function.input, function.result});
+    }
+
     void place(const Step& step) {
         const graph::Call* call = step.kind == Step::Kind::compute ? &out_.graph.call(step.subject) : nullptr;
         int channels = call == nullptr ? out_.channels_of(step.subject)
@@ -130,7 +150,7 @@ private:
         const bool wants_samples = call != nullptr && channels > 1 && call->op->has(opdef::Role::window);
         const int repeats = call != nullptr ? call->repeats : 1;
         bool joins =
-            !loops_.empty() && loops_.back().repeats == repeats &&
+            !loops_.empty() && !loops_.back().tabulated && loops_.back().repeats == repeats &&
             loops_.back().steps.front().reach == step.reach &&
             (loops_.back().run_channels == channels || (!wants_samples && !loops_.back().wants_samples));
         for_role(step, opdef::Role::window, [&](int, int value) {
@@ -237,6 +257,12 @@ private:
             prepare(loop);
             const Expr first = code_.let("first", -min(out_.x0, reach.x) * scale);
             const Expr last = code_.let("last", min(out_.width - out_.x0, out_.tile + reach.x) * scale);
+            if (loop.tabulated) {
+                const int result = loop.written.front();
+                return code_.evaluate(ir::call({}, "look_up_line",
+                                               {in_ring_.at(loop.read.front()) + first, last - first,
+                                                tables_.at(result), in_ring_.at(result) + first}));
+            }
             code_.loop("i", {(first & -repeats) / repeats, (last + (repeats - 1)) / repeats},
                        [&](const Expr& i) { run_position(loop, i); });
         });
@@ -299,6 +325,8 @@ private:
     std::vector<Loop> loops_;
     /// The values that pass from one loop to another.
     std::set<int> ringed_;
+    /// For the results of tabulated loops.
+    std::map<int, Expr> tables_;
     /// Where the current loop finds the tile's first column: for each value, and for each row of each window.
     std::map<int, Expr> in_memory_;
     std::map<int, Expr> in_ring_;

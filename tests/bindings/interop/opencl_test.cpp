@@ -133,14 +133,19 @@ TEST(Buffers, MistakesAreNamed) {
 
 TEST(Textures, AChainFromOneToAnotherIsOneKernelAndNoCopy) {
     const Image photo = noise_image({37, 23, 4});
-    for (const char* text :
-         {"gaussian_blur(3) | laplacian", "resize(50, 19) | negate", "warp_affine([1, 0.5, 0, 0, 1, 0])"}) {
+    // A CPU interpolates in a whole kernel, with one copy before it and one after.
+    const int around = caller().device.info().type == "cpu" ? 2 : 0;
+    for (const auto& [text, more] : {std::pair("gaussian_blur(3) | laplacian", 0),
+                                     {"resize(50, 19, nearest) | negate", 0},
+                                     {"resize(50, 19) | negate", around},
+                                     {"warp_affine([1, 0.5, 0, 0, 1, 0])", around}}) {
         const Image expected = Pipeline(text)(photo);
         const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
         const Owned<cl_mem> source = caller().texture(photo, format),
                             target = caller().texture(negate(expected), format);
         const Image result = Pipeline(text)(opencl::import_image(source.get(), caller().device));
-        const std::tuple before(counters().kernels_launched + 1, kernels() + (is_mocked() ? 1 : 0), copies());
+        const std::tuple before(counters().kernels_launched + 1 + more,
+                                kernels() + (is_mocked() ? 1 + more : 0), copies());
         opencl::write_image(result, target.get());
         EXPECT_EQ(std::tuple(counters().kernels_launched, kernels(), copies()), before) << text;
         EXPECT_EQ(caller().read_texture(target.get(), expected), bytes_of(expected)) << text;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "geometry/internal/taps.hpp"
+
+#include <optional>
+
+namespace cloom::composite {
+
+/// How the weighted sums of a resampling become samples.
+struct Rounding {
+    /// The sum is multiplied by `gain`. For integers `nudge` is added, and the result is rounded to even.
+    double gain = 1;
+    double nudge = 0;
+    /// If `sum_bits` is not 0, the weights are whole and the sums down are of integers. So many bits are
+    /// dropped from each row's sum and from each term, and so many are rounded off the sum, half up.
+    int row_bits = 0;
+    int term_bits = 0;
+    int sum_bits = 0;
+};
+
+/// Resamples along the rows and then down the columns, in one kernel that works in a CPU's vectors. It gives
+/// nothing where a gather is the better way: on a GPU, in bands, or if few of the source's pixels are read.
+std::optional<Image> resample_in_lines(const Image& src, const Taps& across, const Taps& down,
+                                       const Rounding& rounding = {}, Border border = Border::replicate);
+
+}  // namespace cloom::composite

@@ -1,0 +1,83 @@
+"""What a CPU computes by a method of its own has the bits of the general one."""
+
+import numpy as np
+import pytest
+from reference import assert_same
+from samples import WIDE, noise
+
+import cloom
+
+TURN = "[[0.9, 0.4, -9.5], [-0.4, 0.9, 200.25]]"
+# The word that the kernel's source must have, the pipeline, and its input's channels and type.
+JOBS = [
+    ("resample_lines", "resize(1531, 40)", 3, "u8"),
+    ("resample_lines", "resize(611, 19, area)", 1, "f32"),
+    ("warp_lines", f"warp_affine({TURN}, border_value=7)", 3, "u8"),
+    ("warp_lines", f"warp_affine({TURN}, border=reflect)", 1, "f32"),
+    ("turn_tiles", "negate | rotate(counterclockwise)", 3, "u8"),
+    ("integrate_bands", "integral", 2, "u8"),
+    ("bisect_medians", "median_blur(7, border=constant, border_value=9)", 3, "i16"),
+    ("look_up_line", "convert(f32) | sqrt | exp | log | multiply(9) | convert(u8) | box_blur(3)", 3, "u8"),
+]
+MORE = [
+    ("resample_lines", "resize(5000, 99, cubic)", 4, "u16"),
+    ("resample_lines", "resize(301, 33, lanczos4)", 2, "u8"),
+    ("resample_lines", "resize(2700, 25, linear_exact)", 1, "u8"),
+    ("resample_lines", "resize(270, 7, area)", 3, "i16"),
+    ("resample_lines", "pyr_down(border=wrap)", 1, "f32"),
+    ("resample_lines", "to_yuv(i422)", 3, "u8"),
+    ("warp_lines", f"warp_affine({TURN}, border=wrap)", 4, "u16"),
+    ("turn_tiles", "transpose", 1, "f64"),
+    ("integrate_bands", "integral(i64, true)", 1, "u16"),
+    ("bisect_medians", "median_blur(13)", 1, "f32"),
+]
+
+
+@pytest.mark.parity
+@pytest.mark.skipif(cloom.Device().name.startswith("llvmpipe"), reason="llvmpipe never gets a CPU's kernels")
+@pytest.mark.skipif(cloom.Device().type != "cpu", reason="the device is no CPU")
+@pytest.mark.parametrize(
+    ("word", "text", "channels", "type"), JOBS + MORE * WIDE, ids=lambda text: str(text)[:20]
+)
+def test_the_general_method_gives_the_same_bits(word, text, channels, type, force):
+    # It is wider than any tile. The general median is slow.
+    width, height = 2700, 4 if "median" in text else 70
+    batch = noise((width, 2 * height), channels, type).reshape(2, height, width, channels)
+    own = cloom.Pipeline(text)(batch)
+    assert any(word in kernel.source for kernel in cloom.explain(own))
+    own, checked = np.asarray(own), cloom.Pipeline(text)(batch)
+    cloom.evaluate(checked, check=True)
+    assert_same(checked, own)
+    force("patch")
+    general = cloom.Pipeline(text)(batch)
+    assert not any(word in kernel.source for kernel in cloom.explain(general))
+    assert_same(own, np.asarray(general))
+
+
+def test_a_users_function_of_a_byte_is_tabulated_although_its_input_is_read_again(force):
+    force("strip")
+    curve = cloom.Operator.from_source("OP uchar curve(uchar v) { return narrow(100 * exp(v / 256.0f)); }")
+    image = noise((131, 9), 3)
+    fused, alone = (cloom.absdiff(curve(image), image) for _ in range(2))
+    (kernel,) = cloom.explain(fused)
+    assert ("look_up_line" in kernel.source) == (
+        cloom.Device().type == "cpu" and "llvmpipe" not in cloom.Device().name
+    )
+    cloom.evaluate(alone, check=True)
+    assert_same(fused, np.asarray(alone))
+
+
+@pytest.mark.parametrize("text", ["resize(255, 5)", f"warp_affine({TURN})"], ids=["resize", "warp"])
+def test_a_narrowed_column_is_right_after_a_whole_kernel(text):
+    ramp = cloom.Operator.from_source(
+        "OP uchar ramp(uchar v, Position p) { return (uchar)(v & 1 ^ (uchar)p.x); }"
+    )
+    step, image = cloom.Pipeline(text), noise((255, 7))
+    assert_same(ramp(step(image)), np.asarray(step(image)) & 1 ^ np.arange(255, dtype=np.uint8))
+
+
+def test_medians_on_both_sides_of_the_largest_that_is_bisected_share_no_plan():
+    image = noise((37, 23), 1, "u16")
+    for side in (31, 33):
+        windows = np.lib.stride_tricks.sliding_window_view(np.pad(image, side // 2, "edge"), (side, side))
+        assert_same(cloom.median_blur(image, side), np.median(windows, (2, 3)).astype(np.uint16))
