@@ -28,10 +28,10 @@ OP Image distance_transform(const Image& src, DistanceType distance, DistanceMas
                blocks{divide_up(size.width, 16), divide_up(size.height, 32)};
     const auto [straight, diagonal, knight] = steps_for(distance, mask_size);
     const auto fixed = [](double cost) { return std::lrint(cost * 65536); };
+    const bool is_precise = distance == DistanceType::l2 && mask_size == DistanceMask::precise;
     WholeKernel node(
         src, {kernel_source("distances.cl")},
-        fmt::format("IS_PRECISE={:d} STRAIGHT={}u DIAGONAL={}u KNIGHT={}u",
-                    distance == DistanceType::l2 && mask_size == DistanceMask::precise, fixed(straight),
+        fmt::format("IS_PRECISE={:d} STRAIGHT={}u DIAGONAL={}u KNIGHT={}u", is_precise, fixed(straight),
                     fixed(diagonal), fixed(knight - straight) + fixed(straight)));
     const Array zeros = node.blank(Type::u32, {16 * blocks.width, blocks.height});
     const Array heights = node.blank(Type::u16, {16 * blocks.width, size.height});
@@ -39,7 +39,12 @@ OP Image distance_transform(const Image& src, DistanceType distance, DistanceMas
                 distances = node.blank(Type::f32, size);
     node.launch("mark_zeros", {blocks, 32}, src, size, zeros);
     node.launch("measure_columns", {blocks, 64 + blocks.height}, zeros, size, heights, least);
-    node.launch("measure_rows", {blocks.width, size.height, size.width}, heights, least, size, distances);
+    if (is_precise && limits_for(src).is_cpu) {
+        node.launch("trace_envelopes", work_groups(1, size.height, 1), heights, size,
+                    node.blank(Type::u16, size), distances);
+    } else {
+        node.launch("measure_rows", {blocks.width, size.height, size.width}, heights, least, size, distances);
+    }
     return node.finish(distances);
 }
 

@@ -95,3 +95,44 @@ KERNEL void measure_rows(IN(ushort, heights), IN(ushort, least), int2 size, OUT(
     if (16 * x + 8 < size.x) AT(distances, 4 * x + 2, y) = found.s89ab;
     if (16 * x + 12 < size.x) AT(distances, 4 * x + 3, y) = found.scdef;
 }
+
+// The same on a CPU, where a work-item takes a row. The squared distances through each column are a parabola,
+// and the row of `lowest` gets the columns of those that are the lowest somewhere, from left to right.
+KERNEL void trace_envelopes(IN(ushort, heights), int2 size, OUT(ushort, lowest), OUT(float, distances)) {
+    const int y = get_global_id(1);
+    global const ushort* height = SPAN(heights, 0, y, size.x);
+    global ushort* kept = SPAN(lowest, 0, y, size.x);
+    global uint* squares = (global uint*)SPAN(distances, 0, y, size.x);
+#define SQUARE_AT(x, column) COST((x) - (column), (int)height[column])
+    int found = 0;
+    while (found < size.x && height[found] == NONE) ++found;
+    if (found == size.x) {
+        for (int x = 0; x < size.x; ++x) AT(distances, x, y) = 0x1p64f;
+        return;
+    }
+    // A 0 hides all that lies behind it, so each stretch between two of them is traced alone.
+    for (int end = 0; end < size.x;) {
+        if (height[end] == 0) {
+            squares[end++] = 0;
+            continue;
+        }
+        const int first = end;
+        while (end < size.x && height[end] != 0) ++end;
+        int count = 0;
+        for (int x = max(first - 1, 0); x < min(end + 1, size.x); ++x) {
+            if (height[x] == NONE) continue;
+            for (; count >= 2; --count) {
+                const int a = kept[count - 2], b = kept[count - 1];
+                if ((long)(SQUARE_AT(0, b) - SQUARE_AT(0, a)) * (x - b) <
+                    (long)(SQUARE_AT(0, x) - SQUARE_AT(0, b)) * (b - a))
+                    break;
+            }
+            kept[count++] = x;
+        }
+        for (int x = first, i = 0; x < end; ++x) {
+            while (i + 1 < count && SQUARE_AT(x, kept[i + 1]) <= SQUARE_AT(x, kept[i])) ++i;
+            squares[x] = SQUARE_AT(x, kept[i]);
+        }
+    }
+    for (int x = 0; x < size.x; ++x) squares[x] = as_uint(sqrt((float)squares[x]));
+}

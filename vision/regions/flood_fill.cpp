@@ -1,4 +1,4 @@
-#include "internal/pictures.hpp"
+#include "internal/filler.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -26,98 +26,58 @@ std::array<float, 4> for_channels(const char* name, const ImageOrNumbers& given,
     return all;
 }
 
-/// Fills a run of a row at a time, and then looks at the rows beside it.
+/// Whether a pixel is within the tolerance of another.
 template <class T, int channels>
-class Filler {
+class Nearness {
 public:
-    Filler(const ConstView& picture, Size seed, const Tolerance& tolerance)
-        : picture_(picture),
-          width_(static_cast<int>(picture.shape.width)),
-          seed_(pixel(seed.width, seed.height)),
-          tolerance_(tolerance),
-          mask(picture.shape.height * width_) {
+    explicit Nearness(const Tolerance& tolerance) {
         for (int c = 0; c < channels; ++c) {
-            below_[c] = static_cast<int>(std::min(tolerance.below[c], 255.0F));
-            span_[c] = below_[c] + static_cast<int>(std::min(tolerance.above[c], 255.0F));
-        }
-        fill_run(seed.width, seed.height);
-        while (!runs_.empty()) {
-            const Run run = runs_.back();
-            runs_.pop_back();
-            if (run.y > 0) spread(run, run.y - 1);
-            if (run.y + 1 < picture.shape.height) spread(run, run.y + 1);
+            const float most = sizeof(T) == 1 ? 255 : HUGE_VALF;
+            below_[c] = static_cast<Limit>(std::min(tolerance.below[c], most));
+            above_[c] = static_cast<Limit>(std::min(tolerance.above[c], most));
         }
     }
 
-private:
-    struct Run {
-        int y, first, last;
-    };
-
-    const T* pixel(int x, int y) const { return row_of<T>(picture_, y) + x * channels; }
-
-    bool is_near(const T* own, const T* neighbour) const {
-        const T* other = tolerance_.is_from_seed ? seed_ : neighbour;
+    bool operator()(const T* own, const T* other) const {
         bool fits = true;
         for (int c = 0; c < channels; ++c) {
             if constexpr (sizeof(T) == 1) {
-                fits = fits && static_cast<unsigned>(own[c] - other[c] + below_[c]) <= span_[c];
+                // std::max gives a reference, which keeps GCC from using vectors.
+                const T higher = own[c] > other[c] ? own[c] : other[c];
+                fits &= static_cast<T>(higher - own[c]) <= below_[c];
+                fits &= static_cast<T>(higher - other[c]) <= above_[c];
             } else {
                 const auto rise = static_cast<float>(static_cast<double>(own[c]) - other[c]);
-                fits = fits && rise >= -tolerance_.below[c] && rise <= tolerance_.above[c];
+                fits &= rise >= -below_[c];
+                fits &= rise <= above_[c];
             }
         }
         return fits;
     }
 
-    /// Gives its last column.
-    int fill_run(int x, int y) {
-        std::byte* const filled = &mask[y * width_];
-        const T* const row = pixel(0, y);
-        const auto joins = [&](int next, int from) {
-            return filled[next] == std::byte{0} && is_near(row + next * channels, row + from * channels);
-        };
-        Run run{y, x, x};
-        while (run.first > 0 && joins(run.first - 1, run.first)) --run.first;
-        while (run.last + 1 < width_ && joins(run.last + 1, run.last)) ++run.last;
-        std::fill(filled + run.first, filled + run.last + 1, std::byte{255});
-        runs_.push_back(run);
-        return run.last;
-    }
-
-    void spread(const Run& run, int y) {
-        const int reach = tolerance_.reach;
-        const std::byte* const filled = &mask[y * width_];
-        const int end = std::min(run.last + reach + 1, width_);
-        for (int x = std::max(run.first - reach, 0); x < end; ++x) {
-            const void* const open = std::memchr(filled + x, 0, end - x);
-            if (open == nullptr) return;
-            x = static_cast<int>(static_cast<const std::byte*>(open) - filled);
-            bool is_reached = false;
-            for (int from = std::max(x - reach, run.first);
-                 from <= std::min(x + reach, run.last) && !is_reached; ++from)
-                is_reached = is_near(pixel(x, y), pixel(from, run.y));
-            if (is_reached) x = fill_run(x, y);
-        }
-    }
-
-    ConstView picture_;
-    int width_;
-    const T* seed_;
-    Tolerance tolerance_;
-    /// The same for bytes, as one range.
-    std::array<int, channels> below_{};
-    std::array<unsigned, channels> span_{};
-    std::vector<Run> runs_;
-
-public:
-    std::vector<std::byte> mask;
+private:
+    using Limit = std::conditional_t<sizeof(T) == 1, T, float>;
+    std::array<Limit, channels> below_{}, above_{};
 };
+
+template <class T, int channels>
+std::vector<std::byte> region_of(const ConstView& picture, Size seed, const Tolerance& tolerance) {
+    std::vector<std::byte> mask(picture.shape.width * picture.shape.height);
+    const auto fill = [&]<class Joins>(const Joins& joins) {
+        Filler<T, channels, std::byte, Joins>(picture, mask.data(), tolerance.reach, joins)
+            .fill(seed, std::byte{255});
+    };
+    const Nearness<T, channels> is_near(tolerance);
+    const T* const first = row_of<T>(picture, seed.height) + seed.width * channels;
+    tolerance.is_from_seed ? fill([=](const T* own, const T*) { return is_near(own, first); })
+                           : fill(is_near);
+    return mask;
+}
 
 template <class T>
 std::vector<std::byte> region_in(const ConstView& picture, Size seed, const Tolerance& tolerance) {
-    return picture.shape.channels == 1 ? Filler<T, 1>(picture, seed, tolerance).mask
-                                       : Filler<T, 3>(picture, seed, tolerance).mask;
+    return picture.shape.channels == 1 ? region_of<T, 1>(picture, seed, tolerance)
+                                       : region_of<T, 3>(picture, seed, tolerance);
 }
 
 }  // namespace

@@ -5,6 +5,12 @@ INLINE int column_of(float2 point, float2 direction, int columns) {
     return convert_int_rte(point.x * direction.x + point.y * direction.y) + (columns - 1) / 2;
 }
 
+// The same in scalars, with no call that would keep a CPU from working on several points at once.
+INLINE int column_within(int x, int y, float2 direction, int columns) {
+    const float whole = 0x1.8p23f, distance = x * direction.x + y * direction.y;
+    return border_replicate(as_int(distance + whole) - as_int(whole) + (columns - 1) / 2, columns);
+}
+
 // Each group counts a share of the points for one angle: in local memory, if a row of votes fits there.
 KERNEL void vote(IN(int2, places), IN(float2, directions), int2 cells, OUT(int, votes), local int* counts) {
     const int angle = get_global_id(1), first = get_local_id(0), step = get_local_size(0),
@@ -17,11 +23,24 @@ KERNEL void vote(IN(int2, places), IN(float2, directions), int2 cells, OUT(int, 
 #else
     global int* const row = SPAN(votes, 0, angle, cells.x);
 #endif
+#if IS_SERIAL
+    // Alone, it needs no atomic additions, and works out the columns of many points in vectors.
+    for (int start = 0; start < count; start += 256) {
+        const int length = min(count - start, 256);
+        int columns[256];
+        for (int i = 0; i < length; ++i) {
+            global const int* place = (global const int*)SPAN(places, 0, start + i, 1);
+            columns[i] = column_within(place[0], place[1], direction, cells.x);
+        }
+        _Pragma("unroll 4") for (int i = 0; i < length; ++i)++ row[columns[i]];
+    }
+#else
     // Few points are not worth each group's own row of votes.
     const int items = clamp(count / 4096, 1, (int)get_num_groups(0)) * step;
     for (int i = get_global_id(0) < items ? get_global_id(0) : count; i < count; i += items)
         atomic_inc(row +
                    clamp(column_of(convert_float2(AT(places, 0, i)), direction, cells.x), 0, cells.x - 1));
+#endif
 #if IN_LOCAL
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int i = first; i < cells.x; i += step) {

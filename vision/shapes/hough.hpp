@@ -22,6 +22,8 @@ public:
           marks(node, node.input(src), size),
           votes(node.zeros(Type::i32, cells)) {
         const bool is_cpu = is_on_a_cpu(src);
+        // Rounding by a sum holds distances of up to 2^22.
+        node.define(fmt::format("IS_SERIAL={:d}", is_cpu && cells.width < 1 << 23));
         const int group = is_cpu ? 1 : 256, groups = is_cpu ? 1 : 8;
         const Array places = marks.list(share_of_edges, is_cpu);
         node.launch("vote", work_groups(groups, cells.height, group, places.rows(1.0 / (groups * group))),

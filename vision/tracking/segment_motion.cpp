@@ -1,6 +1,5 @@
-#include "internal/pictures.hpp"
+#include "internal/filler.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace cloom::composite {
@@ -8,40 +7,25 @@ namespace {
 
 HostResults motion_segments(const ConstView& mhi, float timestamp, float threshold) {
     const auto width = static_cast<int>(mhi.shape.width), height = static_cast<int>(mhi.shape.height);
-    std::vector<float> labels(static_cast<std::size_t>(width) * height);
-    std::vector<int> boxes;
-    const auto time_at = [&](int x, int y) { return row_of<float>(mhi, y)[x]; };
-    const auto is_free = [&](int x, int y) {
-        return x >= 0 && y >= 0 && x < width && y < height && time_at(x, y) != 0 &&
-               labels[y * width + x] == 0;
+    HostResults results(2);
+    results[0].resize(sizeof(float) * width * height);
+    auto* const labels = reinterpret_cast<float*>(results[0].data());
+    const auto joins = [=](const float* own, const float* neighbour) {
+        bool is_near = std::abs(*own - *neighbour) <= threshold;
+        is_near &= *own != 0;
+        return is_near;
     };
-    float label = 0;
-    const auto label_from = [&](Size seed) {
-        labels[seed.height * width + seed.width] = ++label;
-        int left = width, top = height, right = 0, bottom = 0;
-        for (std::vector<Size> waiting{seed}; !waiting.empty();) {
-            const int x = waiting.back().width, y = waiting.back().height;
-            waiting.pop_back();
-            left = std::min(left, x), top = std::min(top, y), right = std::max(right, x),
-            bottom = std::max(bottom, y);
-            for (const auto& [u, v] :
-                 {std::pair(x - 1, y), std::pair(x + 1, y), std::pair(x, y - 1), std::pair(x, y + 1)}) {
-                if (const bool joins = is_free(u, v) && std::abs(time_at(u, v) - time_at(x, y)) <= threshold;
-                    !joins)
-                    continue;
-                labels[v * width + u] = label;
-                waiting.emplace_back(u, v);
-            }
-        }
-        boxes.insert(boxes.end(), {left, top, right - left + 1, bottom - top + 1});
-    };
-    for (int y = 0; y < height; ++y) {
+    Filler<float, 1, float, decltype(joins)> filler(mhi, labels, 0, joins);
+    std::vector<std::array<int, 4>> boxes;
+    for (int y = 0; y < height && timestamp != 0; ++y) {
         const float* const row = row_of<float>(mhi, y);
         for (int x = 0; x < width; ++x) {
-            if (row[x] == timestamp && is_free(x, y)) label_from({x, y});
+            if (row[x] == timestamp && labels[y * width + x] == 0)
+                boxes.push_back(filler.fill({x, y}, static_cast<float>(boxes.size() + 1)));
         }
     }
-    return {bytes_of(labels), bytes_of(boxes)};
+    results[1] = bytes_of(boxes);
+    return results;
 }
 
 }  // namespace

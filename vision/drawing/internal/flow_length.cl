@@ -2,6 +2,6 @@
 /// @internal
 /// @reduce return by=max
 OP float flow_length(float2 flow) {
-    const float size = hypot(flow.x, flow.y);
-    return isfinite(size) ? size : 0;
+    const float size = lanewise_hypot(flow.x, flow.y);
+    return size < INFINITY ? size : 0;
 }

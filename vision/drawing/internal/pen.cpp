@@ -1,6 +1,8 @@
 #include "drawing/internal/pen.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 
 namespace cloom::vision {
 namespace {
@@ -53,9 +55,19 @@ void for_inner_stretches(const std::vector<Points>& paths, double origin, double
         }
         if (crossings.size() > 1U << 26U) refuse("a drawing may have 2^25 runs of pixels");
     });
-    std::ranges::sort(crossings);
-    for (std::size_t i = 0; i < crossings.size(); i += 2)
-        visit(crossings[i].first, crossings[i].second, crossings[i + 1].second);
+    if (crossings.empty()) return;
+    // Counting puts them in their rows, which leaves only a few to sort in each.
+    const auto [top, bottom] = std::ranges::minmax(crossings | std::views::keys);
+    std::vector<std::size_t> starts(static_cast<std::size_t>(bottom - top + 2));
+    for (const auto& [row, x] : crossings) ++starts[row - top];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<double> columns(crossings.size());
+    for (const auto& [row, x] : crossings) columns[--starts[row - top]] = x;
+    for (std::int64_t row = top; row <= bottom; ++row) {
+        const std::span own(columns.data() + starts[row - top], columns.data() + starts[row - top + 1]);
+        std::ranges::sort(own);
+        for (std::size_t i = 0; i < own.size(); i += 2) visit(row, own[i], own[i + 1]);
+    }
 }
 
 }  // namespace cloom::vision
