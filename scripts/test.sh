@@ -87,11 +87,12 @@ test_tutorial() {
     run_pytest -m apart tests/manual/test_lessons.py "$@"
 }
 
-# All the parts take hours, so a second run on the same commit leaves out those that have passed.
+# All the parts take hours, so a second run on the same commit leaves out those that have passed. The
+# shortest come first.
 test_all() {
     local part failed=() passed=
     if (($# == 0)) && [[ -z $(git status --porcelain) ]]; then passed=build/passed-$(git rev-parse 'HEAD^{tree}'); fi
-    for part in wide asan tsan rusticl intel pocl networks packages tutorial java arm64 arm32 windows macos android libcxx bare; do
+    for part in android arm64 java arm32 bare tutorial networks windows libcxx macos packages pocl asan intel rusticl tsan wide; do
         if [[ $passed ]] && grep -qsx $part "$passed"; then continue; fi
         if ! ./dev test $part "$@"; then
             failed+=("$part")
