@@ -16,6 +16,7 @@ PIPELINES = [
     "box_blur([3, 61], border=reflect) | sobel(0, 1, border=wrap)",
     "negate | resize(301, 811, cubic) | resize(300, 233, area) | resize(150, 500) | resize(99, 499, nearest)",
     "median_blur(9) | erode([12, 33], border=wrap) | gaussian_blur([1, 51], 9) | pyr_down",
+    "gray | median_blur(33)",
     "convert(f32, 0.37) | sum",
     "histogram(7)",
 ]

@@ -235,6 +235,15 @@ def test_gaussian_blur_with_a_large_sigma_and_with_two(type, sigmas):
     )
 
 
+@cover(channels=[1, 3, 4], border=BORDERS, ksize=[33, 47, 255])
+def test_a_large_median_of_bytes_and_the_step_after_it(channels, border, ksize):
+    for size in [(1, 1), (37, 23), (300, 5), (5, 150)]:
+        image = noise(size, channels)
+        result = cloom.bitwise_not(cloom.median_blur(image, ksize, **outside(border)))
+        assert ["find_median" in kernel.source for kernel in cloom.explain(result)] == [True]
+        assert_same(result, ~padded(lambda a: cv2.medianBlur(a, ksize), image, ksize // 2, border))
+
+
 def test_median_blur_of_size_31():
     image = noise((131, 70), 3).copy()
     assert_same(cloom.median_blur(image, 31), cv2.medianBlur(image, 31))

@@ -29,6 +29,7 @@ def test_large_windows_and_scatters_under_oclgrind(oclgrind):
         "box_blur([33, 12])",
         "erode([12, 33])",
         "median_blur(9)",
+        "gray | median_blur(33)",
         "canny(300, 900)",
         "gray | clahe(2, 2)",
         "integral",

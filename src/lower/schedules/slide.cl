@@ -8,33 +8,54 @@ INLINE void load_pixel(const global Sample* line, int x, int width, Sample outsi
     for (int c = 0; c < CHANNELS; ++c) pixel[c] = x < 0 || !line ? outside : line[x * CHANNELS + c];
 }
 
-// Adds a column to a histogram, or takes it out, and keeps the count of the samples `under` a level.
-INLINE void count_column(const global Sample* const* lines, int rows, int index, Sample outside, int change,
-                         int level, ushort* counts, int* under) {
-    for (int r = 0; r < rows; ++r) {
-        const int sample = index < 0 || !lines[r] ? outside : lines[r][index];
-        counts[sample] += change;
-        *under += sample < level ? change : 0;
+// The histogram of a window of bytes. Those of a work-group are interleaved, two counts to a word, so that
+// each work-item keeps to its own bank of local memory.
+typedef struct {
+    local ushort* counts;
+    // The last median, and how many samples lie under it.
+    int level, under;
+} Histogram;
+
+#define COUNT(histogram, level) (histogram)->counts[((level) >> 1) * (2 * HISTOGRAMS) + ((level) & 1)]
+
+INLINE void start_histogram(Histogram* histogram, local uint* words) {
+    histogram->counts = (local ushort*)(words + get_local_id(0));
+    histogram->level = histogram->under = 0;
+    for (int level = 0; level < 256; ++level) COUNT(histogram, level) = 0;
+}
+
+INLINE void count_sample(Histogram* histogram, int sample, int change) {
+    COUNT(histogram, sample) += change;
+    histogram->under += sample < histogram->level ? change : 0;
+}
+
+// Adds one channel of a window's row to the histogram, or takes it out.
+INLINE void count_row(Histogram* histogram, const global Sample* line, int x, int channels, int channel,
+                      int width, int2 extent, Sample outside, int change) {
+    const int left = x - extent.x;
+    if (line && left >= 0 && left <= width - extent.y) {
+        const global Sample* samples = line + left * channels + channel;
+        _Pragma("unroll 4") for (int k = 0; k < extent.y; ++k)
+            count_sample(histogram, samples[k * channels], change);
+        return;
+    }
+    for (int k = 0; k < extent.y; ++k) {
+        const int column = border(left + k, width);
+        count_sample(histogram, column < 0 || !line ? outside : line[column * channels + channel], change);
     }
 }
 
 // The median moves little from one window to the next.
-INLINE void slide_median(const global Sample* const* lines, int rows, int x0, int width, int2 extent,
-                         Sample outside, Total* totals) {
-    for (int c = 0; c < CHANNELS; ++c) {
-        ushort counts[256] = {0};
-        int level = 0, under = 0;
-        for (int x = 1 - extent.y; x < min(TILE, width - x0); ++x) {
-            count_column(lines, rows, border(x0 + x - extent.x + extent.y - 1, width) * CHANNELS + c, outside,
-                         1, level, counts, &under);
-            if (x < 0) continue;
-            while (under > rows * extent.y / 2) under -= counts[--level];
-            while (under + counts[level] <= rows * extent.y / 2) under += counts[level++];
-            totals[x * CHANNELS + c] = level;
-            count_column(lines, rows, border(x0 + x - extent.x, width) * CHANNELS + c, outside, -1, level,
-                         counts, &under);
-        }
+INLINE int find_median(Histogram* histogram, int taps) {
+    while (histogram->under > taps / 2) {
+        --histogram->level;
+        histogram->under -= COUNT(histogram, histogram->level);
     }
+    while (histogram->under + COUNT(histogram, histogram->level) <= taps / 2) {
+        histogram->under += COUNT(histogram, histogram->level);
+        ++histogram->level;
+    }
+    return histogram->level;
 }
 
 // A number that sorts as the sample does, and back.

@@ -21,8 +21,8 @@ using opdef::Combination;
 /// Neighbours that share the middle of their windows. A block must be shorter than the window, and a GPU has
 /// registers for the longest only where it packs sums of bytes.
 constexpr int short_block = 8, long_block = 16, longest_block = 32;
-/// A median's tile must be wide enough to pay for filling its first histogram.
-constexpr int median_tile_width = 64;
+/// Each work-item of a median has a histogram in local memory, of 256 counts of 16 bits.
+constexpr int histogram_words = 128, most_histograms = 32;
 /// Down the columns, a GPU's work-item takes one word of bytes. Its tile grows taller while each compute
 /// unit keeps so many work-items, until the window's first rows are a small part of it.
 constexpr int column_tile_width = 4, columns_per_unit = 1280, tallest_column = 128;
@@ -42,6 +42,12 @@ bool can_bisect(const graph::Call& call) {
     const int side = std::max(window.span.x, window.span.y);
     return side >= smallest_bisected && side <= largest_bisected && size_of(window.type) <= 4 &&
            window.format.type != Type::f16;
+}
+
+/// The work-items in a median's work-group. They take half of the local memory at most.
+int histograms_in(const plan::Group& group, const DeviceLimits& limits) {
+    const std::uint64_t room = limits.local_memory_bytes / 2 / (histogram_words * sizeof(std::uint32_t));
+    return group.serial ? 1 : static_cast<int>(std::min<std::uint64_t>(room, most_histograms));
 }
 
 bool accepts(const graph::Call& call, const DeviceLimits& limits, const plan::Options& options) {
@@ -76,6 +82,12 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
     const bool is_sum = call.slot(call.first_image()).combines == Combination::sum;
     // Its long work-items keep whole lines, which no GPU has room for.
     group.serial = group.serial && limits.is_cpu;
+    if (call.slide == Slide::median && !(group.serial && can_bisect(call))) {
+        // Its work-item takes one column of samples.
+        group.flat = true;
+        group.block = group.tile_width = 1;
+        return;
+    }
     group.flat = call.slide == Slide::down;
     const bool has_room = group.serial || (is_sum && pixel_bytes(window.format) == 1);
     const bool is_long = std::max(window.span.x, window.span.y) >= graph::long_slide;
@@ -88,9 +100,7 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
         group.tile_width =
             plan::serial_tile_width(limits) / ((group.flat ? group.block > 1 : bytes > 2) ? 2 : 1);
     } else {
-        group.tile_width = call.slide == Slide::median ? median_tile_width
-                           : group.flat                ? column_tile_width
-                                                       : group.block;
+        group.tile_width = group.flat ? column_tile_width : group.block;
     }
 }
 
@@ -102,8 +112,12 @@ plan::Launches launches(const plan::Grid& grid) {
     if (!group.flat) return grid.in_tiles(1);
     const std::int64_t while_busy =
         grid.tile_rows / (std::int64_t{columns_per_unit} * grid.limits.compute_units);
-    return grid.in_tiles(
-        std::min<std::int64_t>(std::max<std::int64_t>(while_busy, 2 + reach), tallest_column));
+    plan::Launches launches =
+        grid.in_tiles(std::min<std::int64_t>(std::max<std::int64_t>(while_busy, 2 + reach), tallest_column));
+    if (grid.call.slide == Slide::median)
+        launches.list[0].group_size =
+            std::min<std::size_t>(grid.group_size, histograms_in(group, grid.limits));
+    return launches;
 }
 
 class Lowering {
@@ -127,7 +141,10 @@ public:
         define_terms();
         out_.use_library("registers.cl");
         out_.use_library("slide.cl");
-        out_.kernel("slide", [&] { group_.flat ? slide_down() : slide_across(); });
+        out_.kernel("slide", [&] {
+            if (!group_.flat) return slide_across();
+            call_.slide == Slide::median ? slide_histogram() : slide_down();
+        });
     }
 
 private:
@@ -135,6 +152,7 @@ private:
     Expr rows_before() const { return extent_.lane(1); }
     Expr window_width() const { return extent_.lane(2); }
     Expr window_height() const { return extent_.lane(3); }
+    Expr window_columns() const { return ir::vector_of(Type::i32, {columns_before(), window_width()}); }
 
     /// What slide.cl is written in.
     void define_terms() {
@@ -156,6 +174,7 @@ private:
         code_.define(ir::Macro{"LEAST_KEY", least_of(key)});
         code_.define(ir::Macro{"SAMPLE_IS_FLOAT", Expr(is_float(sample) ? 1 : 0)});
         code_.define(ir::Enumerator{"LARGEST_BISECTED", largest_bisected});
+        code_.define(ir::Enumerator{"HISTOGRAMS", histograms_in(group_, out_.limits)});
     }
 
     Expr pixels_in_tile() const { return min(out_.tile, out_.width - out_.x0); }
@@ -197,7 +216,7 @@ private:
         out_.place_tile(group_.serial ? Expr()
                                       : ir::call({Type::i32, 2}, "place_edges_first",
                                                  {out_.item, out_.items, out_.width, reach, out_.rows}));
-        const Expr columns = ir::vector_of(Type::i32, {columns_before(), window_width()});
+        const Expr columns = window_columns();
         code_.loop("y", {out_.y0, out_.y1}, [&](const Expr& y) {
             const Expr totals = declare_line("totals", group_.tile_width * channels_);
             if (call_.slide == Slide::taps) {
@@ -208,10 +227,10 @@ private:
                                          border_.outside(), totals}));
             } else {
                 const Expr lines =
-                    code_.array(row_pointer(out_, source_, y)->type, "lines", graph::largest_median);
+                    code_.array(row_pointer(out_, source_, y)->type, "lines", largest_bisected);
                 for_window_rows(y, [&](const Expr& r, const Expr& line) { code_.store(lines[r], line); });
                 code_.evaluate(ir::call(
-                    {}, group_.serial && can_bisect(call_) ? "bisect_medians" : "slide_median",
+                    {}, "bisect_medians",
                     {lines, window_height(), out_.x0, out_.width, columns, border_.outside(), totals}));
             }
             finish_row(y, [&](const Expr& i) { return totals[i]; });
@@ -223,11 +242,41 @@ private:
             {.variable = ir::variable(total_type_, std::move(name), {samples}), .alignment = cache_line});
     }
 
-    /// Gives `body` each row of the window at `y`. A row outside a constant border is null.
+    /// Gives `body` each row of the window at `y`.
     void for_window_rows(const Expr& y, const std::function<void(const Expr& r, const Expr& line)>& body) {
-        code_.loop("r", {0, window_height()}, [&](const Expr& r) {
-            const Expr row = code_.let("row", border_.source_of(y - rows_before() + r, out_.height));
-            body(r, code_.let("line", select(row < 0, 0, row_pointer(out_, source_, row))));
+        code_.loop("r", {0, window_height()},
+                   [&](const Expr& r) { body(r, line_at(y - rows_before() + r)); });
+    }
+
+    /// A row outside a constant border is null.
+    Expr line_at(const Expr& y) {
+        const Expr row = code_.let("row", border_.source_of(y, out_.height));
+        return code_.let("line", select(row < 0, 0, row_pointer(out_, source_, row)));
+    }
+
+    /// A window moves down its column. Its histogram gains a row before each median, and then loses one.
+    void slide_histogram() {
+        const Expr words = code_.array(in_space(ir::Space::local, Type::u32), "words",
+                                       histogram_words * histograms_in(group_, out_.limits));
+        out_.place_tile();
+        const int channels = out_.graph.values[source_].format.shape.channels;
+        const Expr histogram = address_of(code_.var(ir::named("Histogram"), "histogram"));
+        code_.evaluate(ir::call({}, "start_histogram", {histogram, words}));
+        const auto count_row = [&](const Expr& y, int change) {
+            code_.scope([&] {
+                code_.evaluate(
+                    ir::call({}, "count_row",
+                             {histogram, line_at(y), out_.x0 / channels, channels, out_.x0 % channels,
+                              out_.width / channels, window_columns(), border_.outside(), change}));
+            });
+        };
+        code_.loop("y", {out_.y0 - window_height() + 1, out_.y1}, [&](const Expr& y) {
+            count_row(y - rows_before() + window_height() - 1, 1);
+            code_.continue_if(y < out_.y0);
+            const Expr median = code_.let(
+                "median", ir::call(Type::i32, "find_median", {histogram, window_width() * window_height()}));
+            finish_row(y, [&](const Expr&) { return median; });
+            count_row(y - rows_before(), -1);
         });
     }
 
