@@ -126,7 +126,8 @@ Image resized(const Image& samples, const std::vector<Picture>& pictures, const 
               Interpolation interpolation, bool is_packed) {
     const Shape& shape = result.shape;
     const Size size{static_cast<int>(shape.width), static_cast<int>(shape.height)};
-    const bool is_bytes = result.type == Type::u8, is_cpu = detail::limits_for(samples).is_cpu;
+    const DeviceLimits limits = detail::limits_for(samples);
+    const bool is_bytes = result.type == Type::u8, is_cpu = limits.is_cpu;
     const Plans plans(pictures, size, interpolation, is_bytes);
     // What lies between the passes of a tile stays in a CPU's second cache or a GPU's local memory.
     const double room = is_cpu ? 256 << 10 : 32 << 10, pixel = shape.channels * (is_bytes ? 1 : 4);
@@ -134,14 +135,20 @@ Image resized(const Image& samples, const std::vector<Picture>& pictures, const 
     const auto bytes = [&] { return pixels_between(pictures, size, tile, plans.most_taps) * pixel; };
     while (bytes() > room && tile.height > 8) tile.height /= 2;
     while (bytes() > room && tile.width > 16) tile.width /= 2;
+    const auto tiles = [&] {
+        return std::int64_t{divide_up(size.width, tile.width)} * divide_up(size.height, tile.height);
+    };
+    // A small result takes lower tiles, so that a GPU has enough of them.
+    constexpr std::int64_t tiles_per_unit = 4;
+    while (!is_cpu && tile.height > 4 && tiles() * shape.batch < tiles_per_unit * limits.compute_units)
+        tile.height /= 2;
     detail::WholeKernel node(samples, {detail::core_source("antialias.cl")},
                              fmt::format("IS_BYTES={:d} CHANNELS={} IS_PACKED={:d} LANES={}", is_bytes,
                                          shape.channels, is_packed, is_cpu ? 1 : 32));
     node.set_batch(shape.batch);
     const int group = is_cpu ? 1 : 128;
     const detail::Workspace workspace =
-        node.workspace(std::int64_t{divide_up(size.width, tile.width)} * divide_up(size.height, tile.height),
-                       group, static_cast<std::size_t>(bytes()), bytes() * plans.most_taps / group);
+        node.workspace(tiles(), group, static_cast<std::size_t>(bytes()), bytes() * plans.most_taps / group);
     const detail::Array target = node.blank(result);
     node.launch("antialias", workspace.grid, samples, Image(plans.words, samples.device()), size, tile,
                 target, workspace.memory);

@@ -9,6 +9,7 @@
 #include "plan/schedule.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace cloom::lower::reduce {
 namespace {
@@ -18,6 +19,8 @@ constexpr int most_serial_items = 64, most_items = 1 << 17;
 /// A GPU's work-item takes enough pixels to outweigh its partial result. A sum of floats takes them four at a
 /// time, whatever fuses before it.
 constexpr int float_tile_width = 4, pixels_per_item = 64;
+/// One that counts has no partial result of its own.
+constexpr int pixels_per_counter = 16;
 
 bool sums_floats(const graph::Call& call) {
     return std::ranges::any_of(call.op->results, [&](int slot) {
@@ -35,17 +38,26 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
                                                                : width_for_pixels_of(widest);
 }
 
+/// Each work-group adds all its counts to the result, and those additions wait for each other. So a GPU's
+/// work-groups grow for so long as each compute unit keeps one.
+std::size_t counting_group(const plan::Grid& grid, int items) {
+    constexpr std::size_t largest = 512;
+    const std::size_t share = std::bit_floor(static_cast<std::size_t>(items / grid.limits.compute_units));
+    return std::max(std::min({share, largest, grid.limits.work_group_size}), grid.group_size);
+}
+
 /// The work-items never depend on the slice, so that a float sum keeps its order.
 plan::Launches launches(const plan::Grid& grid) {
     const graph::Call& call = grid.call;
     const bool serial = grid.group.serial, counts = call.op->counts();
-    const int tiles_per_item = serial ? 1 : pixels_per_item / grid.group.tile_width;
+    const int tiles_per_item =
+        serial ? 1 : divide_up(counts ? pixels_per_counter : pixels_per_item, grid.group.tile_width);
     const int together = serial ? 1 : counts ? team_size : crew_size(call, grid.limits);
     const auto items = static_cast<int>(std::min<std::int64_t>(
         round_up<std::int64_t>(
             divide_up<std::int64_t>(grid.tiles_across * call.domain.height, tiles_per_item), together),
         serial ? most_serial_items : most_items));
-    if (counts) return {{plan::Launch{0, items, 1, grid.group_size}}, 1};
+    if (counts) return {{plan::Launch{0, items, 1, serial ? 1 : counting_group(grid, items)}}, 1};
     const std::size_t group_size = std::min(static_cast<std::size_t>(together), grid.limits.work_group_size);
     const bool needs_fold = items > together || grid.group.banded;
     return {{plan::Launch{0, items, 1, group_size}, plan::Launch{1, 1, items / together, group_size}},
