@@ -273,7 +273,7 @@ private:
         code_.loop("y", {out_.y0 - window_height() + 1, out_.y1}, [&](const Expr& y) {
             count_row(y - rows_before() + window_height() - 1, 1);
             code_.continue_if(y < out_.y0);
-            const Expr median = code_.let(
+            Expr median = code_.let(
                 "median", ir::call(Type::i32, "find_median", {histogram, window_width() * window_height()}));
             finish_row(y, [&](const Expr&) { return median; });
             count_row(y - rows_before(), -1);
