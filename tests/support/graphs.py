@@ -90,6 +90,7 @@ PREPARATIONS = [
     " | convert(u8) | reorder_channels([0, 0, 0, 0]) | add([0, 9, 70, 30])",
     " | convert(u8) | extract_channel(0)",
     " | convert(f32) | extract_channel(0)",
+    " | convert(f32) | extract_channel(0) | transpose",
     " | convert(u8) | extract_channel(0) | crop(0, 0, 36, 18)",
 ]
 SCHEMA_SIZE = (37, 23)
