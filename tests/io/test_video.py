@@ -282,6 +282,19 @@ def test_any_name_and_an_odd_size(text, name):
     assert np.abs(np.asarray(cloom.load("frames/000003.png")).astype(int) - expected).max() <= 4
 
 
+@pytest.mark.parametrize("size", [(64, 48), (63, 47)], ids=str)
+def test_a_thin_line_keeps_its_colour_on_any_row(size):
+    frame = np.zeros((*size[::-1], 3), np.uint8)
+    frame[10] = frame[21] = 255, 0, 0
+    with cloom.VideoWriter("a.avi", quality=100) as writer:
+        writer.write(frame)
+    assert stream_in("a.avi")["pix_fmt"] == "yuv420p"
+    planes = decode("a.avi", "yuv420p", (size[0] * size[1] + 2 * 32 * 24,))[0]
+    reds = planes[-32 * 24 :].reshape(24, 32)
+    # Red is 240 in this plane, and black is 128.
+    np.testing.assert_allclose(reds[[5, 10]], 184, atol=4)
+
+
 KINDS = [
     *(
         (name, "h264", layout)

@@ -78,6 +78,19 @@ Image rgb_from(const std::vector<Image>& planes, const FrameFormat& frames, Type
         type);
 }
 
+/// The mean of each block of samples that shares its chroma.
+Image mean_chroma(const Image& samples, const FrameFormat& frames) {
+    const Shape chroma = frames.planes()[1];
+    if (samples.shape() == chroma) return samples;
+    const Size shift = frames.chroma_shift();
+    const Size size{static_cast<int>(chroma.width), static_cast<int>(chroma.height)};
+    const int below = (size.height << shift.height) - frames.size.height;
+    const int right = (size.width << shift.width) - frames.size.width;
+    return resize(
+        below + right == 0 ? samples : copy_make_border(samples, 0, below, 0, right, Border::replicate),
+        size.width, size.height, Interpolation::area);
+}
+
 std::vector<Image> yuv_from(const Image& rgb, const FrameFormat& frames) {
     const Levels levels(frames);
     const Image colours = convert(rgb, Type::f32);
@@ -89,16 +102,7 @@ std::vector<Image> yuv_from(const Image& rgb, const FrameFormat& frames) {
     const auto stored = [&](const Image& samples) {
         return convert(cloom::min(samples, levels.white), frames.type());
     };
-    const Shape chroma = frames.planes()[1];
-    const auto thinned = [&](const Image& samples) {
-        if (samples.shape() == chroma) return stored(samples);
-        const Size shift = frames.chroma_shift();
-        const Size size{static_cast<int>(chroma.width), static_cast<int>(chroma.height)};
-        const Image even =
-            copy_make_border(samples, 0, (size.height << shift.height) - frames.size.height, 0,
-                             (size.width << shift.width) - frames.size.width, Border::replicate);
-        return stored(resize(even, size.width, size.height, Interpolation::area));
-    };
+    const auto thinned = [&](const Image& samples) { return stored(mean_chroma(samples, frames)); };
     const auto [red, blue] = luma_weights(frames.matrix);
     const double green = 1 - red - blue;
     return {stored(plane({red, green, blue}, levels.luma, levels.black)),
@@ -150,7 +154,7 @@ Image upload_picture(FrameSource& source, const FrameFormat& frames, bool native
     return content.channels == 4 ? merge(rgb, rescaled(planes[3])) : rgb;
 }
 
-std::vector<Image> planes_of(const Image& picture, const FrameFormat& frames) {
+std::vector<Image> planes_of(const Image& picture, const FrameFormat& frames, bool is_plain) {
     const auto rescaled = [&](const Image& samples) {
         return convert(samples, frames.type(), white_of_bits(frames.bits) / white_of(picture.type()));
     };
@@ -168,7 +172,11 @@ std::vector<Image> planes_of(const Image& picture, const FrameFormat& frames) {
     if (!frames.is_planar()) return {to_yuv(picture, *frames.yuv(), frames.matrix, frames.range)};
     const FrameFormat computed = as_on_the_device(frames);
     std::vector<Image> planes;
-    if (computed.yuv()) {
+    if (computed.yuv() && !is_plain && computed.chroma_shift().height == 1) {
+        const auto [y, u, v] = to_yuv_planes(picture, YuvFormat::i444, frames.matrix, frames.range);
+        const Image both = mean_chroma(merge(u, v), computed);
+        planes = {y, extract_channel(both, 0), extract_channel(both, 1)};
+    } else if (computed.yuv()) {
         const auto [y, u, v] = to_yuv_planes(picture, *computed.yuv(), frames.matrix, frames.range);
         planes = {y, u, v};
     } else {

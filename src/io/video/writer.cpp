@@ -74,18 +74,18 @@ FrameWriter::FrameWriter(const std::filesystem::path& path, const VideoWriteOpti
     check_rate(options.rate);
     check_quality(options.quality);
     const std::string muxer = muxer_for(path, options.format, source_facts_);
-    const bool is_plain = muxer == "raw" || muxer == "y4m";
+    is_plain_ = muxer == "raw" || muxer == "y4m";
     const std::string asked = options.format == "y4m" ? "" : options.format;
     if (!asked.empty() && (muxer != "raw" || std::ranges::count(frame_format_names(), asked) == 0))
         refuse("for frames, --format takes y4m, or on a pipe or in a .yuv or .raw file one of {}; it is '{}'",
                fmt::join(frame_format_names(), ", "), asked);
-    if (is_plain && !options.codec.empty())
+    if (is_plain_ && !options.codec.empty())
         refuse("cannot write '{}': Y4M and raw frames have no codec", path.string());
     if (path != "-") draft_.emplace(path);
     naming([&] {
-        sink_ = is_plain ? open_plain_sink(draft_ ? draft_->file() : stdout, source_facts_,
-                                           muxer == "raw" ? std::optional(asked) : std::nullopt)
-                         : open_container_sink(*draft_, muxer, source_facts_, options);
+        sink_ = is_plain_ ? open_plain_sink(draft_ ? draft_->file() : stdout, source_facts_,
+                                            muxer == "raw" ? std::optional(asked) : std::nullopt)
+                          : open_container_sink(*draft_, muxer, source_facts_, options);
     });
 }
 
@@ -147,7 +147,7 @@ void FrameWriter::write(const Image& picture, std::optional<double> time, const 
                    content_.is_deep ? "u16" : "u8", describe(picture.shape()), name_of(picture.type()));
         if (time && !(std::abs(*time) <= latest_time))
             refuse("a frame's time must be within {} seconds of 0, but is {}", latest_time, *time);
-        planes = planes_of(picture, video_->frames);
+        planes = planes_of(picture, video_->frames, is_plain_);
     });
     evaluate(planes, {.fuse = evaluation.fuse, .wait = false, .check = evaluation.check});
     last_time_ = time.value_or(last_time_ ? *last_time_ + 1 / video_->rate : 0);

@@ -39,6 +39,8 @@ private:
     void wait(std::size_t frames_left = 0);
 
     std::filesystem::path path_;
+    /// Raw frames or Y4M, and no container.
+    bool is_plain_ = false;
     std::shared_ptr<const FrameReader> source_;
     StreamFacts source_facts_;
     double asked_rate_;
