@@ -15,7 +15,8 @@ std::size_t piece_for(const Group& group, const Graph& graph, const DeviceLimits
     constexpr double taps_per_stage = 4;
     // A bicubic read.
     constexpr double taps_per_sampler = 16;
-    // A large median never reads its whole window, whichever schedule finds it.
+    // A tile or a slide finds a large median without reading its whole window. Neither takes a stage that is
+    // checked or planar.
     constexpr double taps_per_median_column = 8;
     if (limits.is_cpu) return SIZE_MAX;
     double taps = 0;
@@ -31,7 +32,7 @@ std::size_t piece_for(const Group& group, const Graph& graph, const DeviceLimits
             taps += input.channels *
                     (call.slot(slot).role == opdef::Role::sampler
                          ? taps_per_sampler + shrinkage + (input.radius.x + 1.0) * (input.radius.y + 1)
-                     : call.slide == graph::Slide::median
+                     : call.slide == graph::Slide::median && !group.checked && !call.planar
                          ? taps_per_median_column * input.span.x
                          : (2.0 * input.radius.x + 1) * (2.0 * input.radius.y + 1));
         });
