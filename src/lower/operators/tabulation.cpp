@@ -11,8 +11,6 @@ namespace {
 using opdef::Role;
 using plan::Step;
 
-constexpr int levels = 256;
-
 bool is_per_sample(const Writer& out, const Step& step) {
     if (step.kind != Step::Kind::compute) return false;
     const graph::Call& call = out.graph.call(step.subject);
@@ -45,7 +43,6 @@ std::map<int, std::size_t> last_readers(const Writer& out) {
 }  // namespace
 
 std::optional<ByteFunction> byte_function_from(const Writer& out, std::size_t first_step) {
-    if (!out.limits.is_cpu) return {};
     const std::vector<Step>& steps = out.group.steps;
     std::map<int, std::size_t> last_reader = last_readers(out);
     std::set<int> inputs, computed;
@@ -71,8 +68,10 @@ std::optional<ByteFunction> byte_function_from(const Writer& out, std::size_t fi
 
 Expr tabulate(Writer& out, const ByteFunction& function) {
     ir::Builder& code = out.code;
-    Expr table = code.array(Type::u8, out.value_name(function.result) + "_table", levels);
-    code.loop("level", {0, levels}, [&](const Expr& level) {
+    const bool is_shared = !out.group.serial;
+    Expr table = code.array(is_shared ? in_space(ir::Space::local, Type::u8) : DataType(Type::u8),
+                            out.value_name(function.result) + "_table", byte_levels);
+    const auto fill = [&](const Expr& level) {
         std::map<int, Expr> held{{function.input, cast(Type::u8, level)}};
         // The image need not have this level, so what the operators promise of their tables may not hold.
         const Site site{.sample = [&](int value, int) { return held.at(value); },
@@ -86,7 +85,9 @@ Expr tabulate(Writer& out, const ByteFunction& function) {
             call_stage(out, stage, site);
         }
         code.store(table[level], held.at(function.result));
-    });
+    };
+    is_shared ? share_among_items(out, byte_levels, fill) : code.loop("level", {0, byte_levels}, fill);
+    if (is_shared) code.barrier();
     return table;
 }
 

@@ -7,6 +7,7 @@
 #include "lower/access/memory.hpp"
 #include "lower/operators/calls.hpp"
 #include "lower/operators/operators.hpp"
+#include "lower/operators/tabulation.hpp"
 #include "lower/pairs/pairs.hpp"
 #include "plan/regions.hpp"
 #include "plan/schedule.hpp"
@@ -139,16 +140,23 @@ public:
         out_.use_library("pairs.cl");
         define_operators(out_, {[&](int stage, int slot) { return reader(stage, slot); }});
         out_.kernel("patch", [&] {
+            // Work-items past the last tile help with these too.
+            fill_tables();
             out_.place_tile(has_windows()
                                 ? ir::call({Type::i32, 2}, "place_edges_first",
                                            {out_.item, out_.items, out_.width, group_.reach().x, out_.rows})
                                 : Expr());
-            for (const Step& step : group_.steps) set_up(step);
+            for (const Step& step : steps_) set_up(step);
             walk_down();
         });
     }
 
 private:
+    struct Lookup {
+        ByteFunction function;
+        Expr table;
+    };
+
     bool has_windows() const { return group_.reach() != Reach(); }
     int rows_ahead() const { return out_.limits.tuning.rows_ahead; }
     const plan::Region& region(int value) const { return group_.regions.at(value); }
@@ -210,6 +218,30 @@ private:
         return {{centre}, read};
     }
 
+    void fill_tables() {
+        for (std::size_t i = 0; i < group_.steps.size();) {
+            const std::optional<ByteFunction> function = byte_function_from(out_, i);
+            if (!function || lookups_.size() >= out_.limits.local_memory_bytes / (2 * byte_levels)) {
+                steps_.push_back(group_.steps[i++]);
+                continue;
+            }
+            i = function->end_step;
+            steps_.push_back(group_.steps[i - 1]);
+            lookups_[steps_.back().subject] = {*function, tabulate(out_, *function)};
+        }
+    }
+
+    void look_up(const Step& step) {
+        const Lookup& lookup = lookups_.at(step.subject);
+        const int input = lookup.function.input, result = lookup.function.result;
+        declare_singles(input, step, true);
+        declare_singles(result, step, false);
+        code_.unrolled("i", samples(result, step.reach), [&](const Expr& i) {
+            code_.store(singles(result, step)[i], lookup.table[cast(Type::u8, singles(input, step)[i])]);
+        });
+        keep_singles(result, step);
+    }
+
     void set_up(const Step& step) {
         for (const int value : written_by(step)) code_.declare({ring(value), ir::list({0})});
         if (step.kind != Step::Kind::load) return;
@@ -236,7 +268,7 @@ private:
         }
         code_.resume(y_, interior, ir::not_unrolled, [&] {
             int started = group_.reach().y;
-            for (const Step& step : group_.steps) {
+            for (const Step& step : steps_) {
                 if (step.reach.y < started) code_.continue_if(y_ < y0 - 2 * step.reach.y);
                 started = step.reach.y;
                 code_.scope([&] { take_step(step); });
@@ -246,7 +278,7 @@ private:
         is_interior_ = true;
         code_.repeat_while(y_ < y1, ir::not_unrolled, [&] {
             code_.unrolled("row", turn, [&](const Expr&) {
-                for (const Step& step : group_.steps) code_.scope([&] { take_step(step); });
+                for (const Step& step : steps_) code_.scope([&] { take_step(step); });
                 code_.store(y_, y_ + 1);
             });
         });
@@ -261,7 +293,10 @@ private:
         if (step.kind == Step::Kind::load) load(step);
         if (step.kind == Step::Kind::compute) {
             out_.graph.for_inputs(step.subject, [&](int slot, int value) { pass_border(step, slot, value); });
-            step.paired ? compute_pairs(step) : compute(step);
+            if (lookups_.contains(step.subject))
+                look_up(step);
+            else
+                step.paired ? compute_pairs(step) : compute(step);
         }
         if (step.kind == Step::Kind::store) {
             declare_singles(step.subject, step, true);
@@ -383,6 +418,10 @@ private:
     Writer& out_;
     ir::Builder& code_;
     const Group& group_;
+    /// The group's steps. Of those that a table replaces, only the last is here.
+    std::vector<Step> steps_;
+    /// By the stage of that step.
+    std::map<int, Lookup> lookups_;
     /// The row being stored.
     Expr y_ = ir::int_variable("y");
     /// The rows being computed need no border, and have all their rows above.
