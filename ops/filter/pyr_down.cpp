@@ -24,7 +24,7 @@ Taps halving_taps(std::int64_t length) {
 OP Image pyr_down(const Image& src, Border border, double border_value) {
     const Rounding rounding = is_float(src.type()) ? Rounding{.gain = 1.0 / 256} : Rounding{.sum_bits = 8};
     if (auto result = resample_in_lines(src, halving_taps(src.shape().width),
-                                        halving_taps(src.shape().height), rounding, border))
+                                        halving_taps(src.shape().height), rounding, {border}))
         return *result;
     // Blurring every pixel in whole words is faster than reading 25 single bytes for every fourth, and rounds
     // alike. One channel does not pay for the second launch.

@@ -1,3 +1,4 @@
+#include "base/samples.hpp"
 #include "geometry/internal/lines.hpp"
 #include "layout/internal/extent.hpp"
 #include "primitives.hpp"
@@ -10,9 +11,9 @@ Taps doubling_taps(int length) {
     Taps taps{{}, {}, 3};
     for (int place = 0; place < length; ++place) {
         const int pixel = place / 2;
-        const double before = place % 2 == 0 && place > 0 ? 0.125 : 0, here = place % 2 == 0 ? 0.75 : 0.5;
+        const double before = place % 2 == 0 ? 1 : 0, here = place % 2 == 0 ? 6 : 4;
         taps.first.numbers.push_back(pixel - 1);
-        taps.weights.numbers.insert(taps.weights.numbers.end(), {before, here, 1 - before - here});
+        taps.weights.numbers.insert(taps.weights.numbers.end(), {before, here, 8 - before - here});
     }
     return taps;
 }
@@ -29,9 +30,9 @@ OP Image pyr_up(const Image& src, std::optional<Size> dstsize) {
     if ((size.width - 1) / 2 != twice.width / 2 - 1 || (size.height - 1) / 2 != twice.height / 2 - 1)
         refuse_argument("dstsize", "dstsize must be {}x{} or one less, but is {}x{}", twice.width,
                         twice.height, size.width, size.height);
-    // A float holds these sums of integers exactly, in 64ths, and the nudge rounds them half up.
-    if (auto result = resample_in_lines(src, doubling_taps(size.width), doubling_taps(size.height),
-                                        {.nudge = 1.0 / 128}))
+    const Rounding rounding = is_float(src.type()) ? Rounding{.gain = 1.0 / 64} : Rounding{.sum_bits = 6};
+    if (auto result = resample_in_lines(src, doubling_taps(size.width), doubling_taps(size.height), rounding,
+                                        {.mirrors_start = true}))
         return *result;
     return primitive::double_up(src, size);
 }

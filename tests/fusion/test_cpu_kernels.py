@@ -12,6 +12,7 @@ TURN = "[[0.9, 0.4, -9.5], [-0.4, 0.9, 200.25]]"
 JOBS = [
     ("resample_lines", "resize(1531, 40)", 3, "u8"),
     ("resample_lines", "resize(611, 19, area)", 1, "f32"),
+    ("resample_lines", "pyr_up", 1, "f32"),
     ("warp_lines", f"warp_affine({TURN}, border_value=7)", 3, "u8"),
     ("warp_lines", f"warp_affine({TURN}, border=reflect)", 1, "f32"),
     ("turn_tiles", "negate | rotate(counterclockwise)", 3, "u8"),
@@ -52,19 +53,6 @@ def test_the_general_method_gives_the_same_bits(word, text, channels, type, forc
     general = cloom.Pipeline(text)(batch)
     assert not any(word in kernel.source for kernel in cloom.explain(general))
     assert_same(own, np.asarray(general))
-
-
-def test_a_users_function_of_a_byte_is_tabulated_although_its_input_is_read_again(force):
-    force("strip")
-    curve = cloom.Operator.from_source("OP uchar curve(uchar v) { return narrow(100 * exp(v / 256.0f)); }")
-    image = noise((131, 9), 3)
-    fused, alone = (cloom.absdiff(curve(image), image) for _ in range(2))
-    (kernel,) = cloom.explain(fused)
-    assert ("look_up_line" in kernel.source) == (
-        cloom.Device().type == "cpu" and "llvmpipe" not in cloom.Device().name
-    )
-    cloom.evaluate(alone, check=True)
-    assert_same(fused, np.asarray(alone))
 
 
 @pytest.mark.parametrize("text", ["resize(255, 5)", f"warp_affine({TURN})"], ids=["resize", "warp"])

@@ -54,6 +54,30 @@ def test_tiles_give_the_bits_of_strips(text, channels, type, force):
     assert [a == b for a, b in zip(*results.values(), strict=True)] == [True] * len(SIZES)
 
 
+RESAMPLINGS = [
+    ("pyr_up", 1, "f32"),
+    ("negate | pyr_down(border=wrap) | gray", 3, "u8"),
+    ("resize(2 * in.width + 1, in.height + 70, cubic)", 4, "u16"),
+    ("resize(101, 51, lanczos4)", 1, "u8"),
+]
+MORE_RESAMPLINGS = [("pyr_up", 3, "i16"), ("pyr_down", 2, "f16"), ("resize(70, 400)", 3, "u8")]
+
+
+@pytest.mark.parametrize(
+    ("text", "channels", "type"), RESAMPLINGS + MORE_RESAMPLINGS * WIDE, ids=lambda value: str(value)[:24]
+)
+def test_resampling_in_tiles_gives_the_bits_of_gathers(text, channels, type, force):
+    pipeline, results = cloom.Pipeline(text), {}
+    batches = [np.stack([noise(size, channels, type, seed) for seed in range(2)]) for size in SIZES]
+    for schedule in ("tile", "patch"):
+        force(schedule)
+        images = [pipeline(batch.reshape(*batch.shape[:3], channels)) for batch in batches]
+        sources = "".join(kernel.source for kernel in cloom.explain(images[-1]))
+        assert ("resample_tiles" in sources) == (schedule == "tile")
+        results[schedule] = [np.asarray(image).tobytes() for image in images]
+    assert [a == b for a, b in zip(*results.values(), strict=True)] == [True] * len(SIZES)
+
+
 @pytest.mark.parametrize("schedule", ["tile"])
 def test_an_infinity_under_a_weight_of_zero_is_ignored():
     image, kernel = np.ones((40, 40), np.float32), np.ones((9, 9))
@@ -72,5 +96,5 @@ def test_both_passes_of_a_large_blur_share_a_kernel_with_their_neighbours():
 @pytest.mark.parametrize("schedule", ["tile"])
 def test_tiles_under_oclgrind(oclgrind):
     run = "cloom.evaluate(cloom.Pipeline(text)(samples.noise((19, 9), channels, type)))"
-    cases = CASES if WIDE else CASES[4::3]
+    cases = CASES + RESAMPLINGS if WIDE else CASES[4::3] + RESAMPLINGS[1:2]
     python(f"import cloom, samples\nfor text, channels, type in {cases}: {run}", **oclgrind)

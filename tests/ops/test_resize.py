@@ -103,4 +103,4 @@ def test_a_gpus_enlargements_agree_with_a_cpus(tmp_path):
     for ours, theirs in zip(
         *(np.load(tmp_path / name).values() for name in ("own.npz", "gpu.npz")), strict=True
     ):
-        np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-6)
+        assert np.array_equal(ours, theirs)

@@ -6,6 +6,7 @@
 #include "layout/internal/extent.hpp"
 #include "layout/internal/whole_kernels.hpp"
 #include "opdef/slots.hpp"
+#include "plan/plan.hpp"
 
 #include <algorithm>
 
@@ -61,48 +62,119 @@ Taps in_lanes(const Taps& across, int group, std::size_t lanes) {
     return padded;
 }
 
-}  // namespace
+/// One call of `resample_in_lines`.
+struct Resampling {
+    const Image& src;
+    const Taps &across, &down;
+    const Rounding& rounding;
+    const Edges& edges;
+    DeviceLimits limits = detail::limits_for(src);
+    Type type = register_of(src.type()), real = type == Type::f64 ? type : Type::f32;
+    Size size{static_cast<int>(across.first.numbers.size()), static_cast<int>(down.first.numbers.size())};
+    graph::Format format{type, with_size(src.shape(), size)};
 
-std::optional<Image> resample_in_lines(const Image& src, const Taps& across, const Taps& down,
-                                       const Rounding& rounding, Border border) {
-    const DeviceLimits limits = detail::limits_for(src);
-    const Type type = register_of(src.type()), real = type == Type::f64 ? type : Type::f32;
-    const int lanes = lanes_of(real, limits);
-    const Size size{static_cast<int>(across.first.numbers.size()),
-                    static_cast<int>(down.first.numbers.size())};
-    const graph::Format format{type, with_size(src.shape(), size)};
-    if (!limits.is_cpu || border == Border::constant || !suits_whole_kernel({type, src.shape()}, limits) ||
-        !suits_whole_kernel(format, limits))
-        return {};
+    Image table(const List& list, Type of) const { return exec::table_on(src.device(), list, of); }
+
+    /// With the macros that resample_sums.cl needs.
+    detail::WholeKernel node(std::string_view file, int lanes) const {
+        detail::WholeKernel made(
+            src,
+            {detail::core_source("lanes.cl"), detail::core_source("resample_sums.cl"),
+             detail::core_source(file)},
+            fmt::format("Sample={} Scalar={} LANES={} CHANNELS={} BORDER={} MIRRORS_START={:d}",
+                        opdef::c_name(type), opdef::c_name(real), lanes, format.shape.channels,
+                        border_function(edges.border), edges.mirrors_start));
+        made.define(fmt::format("IS_FLOAT={:d} IS_WHOLE={:d} ROW_BITS={} TERM_BITS={} SUM_BITS={}",
+                                is_float(type), rounding.sum_bits > 0, rounding.row_bits, rounding.term_bits,
+                                rounding.sum_bits));
+        if (!is_float(type))
+            made.define(fmt::format("LOWEST={} HIGHEST={}", lowest_of(type), highest_of(type)));
+        return made;
+    }
+};
+
+std::optional<Image> on_a_cpu(const Resampling& job) {
+    const Taps &across = job.across, &down = job.down;
+    const int lanes = lanes_of(job.real, job.limits);
     const int group = across.count <= largest_group ? across.count : usual_group;
     const Taps columns = in_lanes(across, group, lanes);
     const int reach = widest_spread(columns.first.numbers, lanes) + group;
     if (reach > most_vectors * lanes) return {};
-    const Size tile = tile_for(columns, down, format.shape.channels, lanes, limits);
+    const Size tile = tile_for(columns, down, job.format.shape.channels, lanes, job.limits), size = job.size;
     if (tile.width == 0) return {};
 
-    detail::WholeKernel node(
-        src, {detail::core_source("lanes.cl"), detail::core_source("resample_lines.cl")},
-        fmt::format("Sample={} Scalar={} LANES={} CHANNELS={} LINE={} RING={} BORDER={}", opdef::c_name(type),
-                    opdef::c_name(real), lanes, format.shape.channels, line_length, ring_length,
-                    border_function(border)));
-    node.define(fmt::format("IS_DOUBLE={:d} GROUP={} HAS_ONE_GROUP={:d} TAPS_DOWN={}", real == Type::f64,
-                            group, columns.count == group, down.count <= largest_group ? down.count : 0));
-    node.define(fmt::format("IS_FLOAT={:d} IS_WHOLE={:d} ROW_BITS={} TERM_BITS={} SUM_BITS={}",
-                            is_float(type), rounding.sum_bits > 0, rounding.row_bits, rounding.term_bits,
-                            rounding.sum_bits));
-    if (!is_float(type)) node.define(fmt::format("LOWEST={} HIGHEST={}", lowest_of(type), highest_of(type)));
+    detail::WholeKernel node = job.node("resample_lines.cl", lanes);
+    node.define(fmt::format("LINE={} RING={} IS_DOUBLE={:d} GROUP={} HAS_ONE_GROUP={:d} TAPS_DOWN={}",
+                            line_length, ring_length, job.real == Type::f64, group, columns.count == group,
+                            down.count <= largest_group ? down.count : 0));
     node.loads_rows();
-    const detail::Array from = node.fused_input("src", cloom::convert(src, type)),
-                        result = node.fused_result("dst", format);
-    const auto table = [&](const List& list, Type of) { return exec::table_on(src.device(), list, of); };
+    const detail::Array from = node.fused_input("src", cloom::convert(job.src, job.type)),
+                        result = node.fused_result("dst", job.format);
     node.launch(
         "resample_lines",
         detail::work_groups(divide_up(size.width, tile.width), divide_up(size.height, tile.height), 1), from,
-        extent_of(src), table(columns.first, Type::i32), table(columns.weights, real),
-        table(down.first, Type::i32), table(down.weights, real), Size(columns.count, down.count), reach,
-        rounding.gain, rounding.nudge, tile, size, result);
-    return cloom::convert(node.finish(result), src.type());
+        extent_of(job.src), job.table(columns.first, Type::i32), job.table(columns.weights, job.real),
+        job.table(down.first, Type::i32), job.table(down.weights, job.real), Size(columns.count, down.count),
+        reach, job.rounding.gain, job.rounding.nudge, tile, size, result);
+    return node.finish(result);
+}
+
+/// A gather reads the product of the taps for each pixel. A tile reads those across for each of the source's
+/// rows, and then those down. It must save a third, since it has a barrier and fuses with less.
+bool suits_tiles(const Resampling& job) {
+    constexpr int most_taps = 8;
+    const int across = job.across.count, down = job.down.count;
+    const double rows = static_cast<double>(job.src.shape().height) / job.size.height;
+    return plan::prefers_tiles(job.limits) && job.real == Type::f32 && std::max(across, down) <= most_taps &&
+           3 * (across * rows + down) <= 2 * across * down;
+}
+
+std::optional<Image> on_a_gpu(const Resampling& job) {
+    // Larger tiles repeat fewer rows, but leave a compute unit too few work-groups to hide their waits.
+    constexpr int group = 128, lanes = 4, tiles_per_unit = 4, lowest = 8, tallest = 64;
+    constexpr std::uint64_t most_bytes = 12288;
+    if (!suits_tiles(job)) return {};
+    const Taps &across = job.across, &down = job.down;
+    const int channels = job.format.shape.channels, width = channels > 2 ? 32 : 64,
+              columns = divide_up(job.size.width, width);
+    const auto sums_for = [&](int rows) {
+        return (widest_spread(down.first.numbers, rows) + down.count) * channels * width;
+    };
+    const auto bytes_for = [&](int rows) { return sizeof(float) * sums_for(rows); };
+    const std::uint64_t room = std::min(most_bytes, job.limits.local_memory_bytes / 2);
+    auto height = static_cast<int>(std::clamp<std::int64_t>(
+        job.format.shape.batch * job.size.height * columns / tiles_per_unit / job.limits.compute_units,
+        lowest, tallest));
+    while (height >= lowest / 2 && bytes_for(height) > room) --height;
+    if (height < lowest / 2) return {};
+
+    detail::WholeKernel node = job.node("resample_tiles.cl", lanes);
+    node.define(fmt::format("TAPS_ACROSS={} TAPS_DOWN={} WIDTH={} TEAMS={}", across.count, down.count, width,
+                            group / width));
+    node.move_runs_of(lanes);
+    const detail::Array from = node.fused_input("src", cloom::convert(job.src, job.type)),
+                        result = node.fused_result("dst", job.format);
+    const Type total = job.rounding.sum_bits > 0 ? Type::i32 : job.real;
+    const int taps = (sums_for(height) * across.count + height * width * channels * down.count) / group;
+    node.launch("resample_tiles",
+                detail::work_groups(columns, divide_up(job.size.height, height), group, taps), from,
+                extent_of(job.src), job.table(across.first, Type::i32), job.table(across.weights, total),
+                job.table(down.first, Type::i32), job.table(down.weights, total), job.rounding.gain,
+                job.rounding.nudge, height, job.size, detail::LocalBytes{bytes_for(height)}, result);
+    return node.finish(result);
+}
+
+}  // namespace
+
+std::optional<Image> resample_in_lines(const Image& src, const Taps& across, const Taps& down,
+                                       const Rounding& rounding, const Edges& edges) {
+    const Resampling job{src, across, down, rounding, edges};
+    if (edges.border == Border::constant || !suits_whole_kernel({job.type, src.shape()}, job.limits) ||
+        !suits_whole_kernel(job.format, job.limits))
+        return {};
+    const std::optional<Image> result = job.limits.is_cpu ? on_a_cpu(job) : on_a_gpu(job);
+    if (!result) return {};
+    return cloom::convert(*result, src.type());
 }
 
 }  // namespace cloom::composite

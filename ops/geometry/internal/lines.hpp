@@ -18,9 +18,17 @@ struct Rounding {
     int sum_bits = 0;
 };
 
-/// Resamples along the rows and then down the columns, in one kernel that works in a CPU's vectors. It gives
-/// nothing where a gather is the better way: on a GPU, in bands, or if few of the source's pixels are read.
+/// What lies outside the source.
+struct Edges {
+    Border border = Border::replicate;
+    /// Before the first row and column, the source is mirrored whatever the border.
+    bool mirrors_start = false;
+};
+
+/// Resamples along the rows and then down the columns, in one kernel that works in a CPU's vectors or in a
+/// GPU's local memory. It gives nothing where a gather is the better way: in bands, if few of the source's
+/// pixels are read, or on a GPU if few taps are shared.
 std::optional<Image> resample_in_lines(const Image& src, const Taps& across, const Taps& down,
-                                       const Rounding& rounding = {}, Border border = Border::replicate);
+                                       const Rounding& rounding = {}, const Edges& edges = {});
 
 }  // namespace cloom::composite

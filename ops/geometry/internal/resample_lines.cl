@@ -1,18 +1,7 @@
 // Resampling on a CPU. A work-item walks down a tile. It loads a stretch of a row into a line for each
-// channel, weighs those along the row into a ring, and weighs the ring's rows. The sums are those of
-// `resample`, in its order.
-typedef VECTOR_OF(int, LANES) Indices;
+// channel, weighs those along the row into a ring, and weighs the ring's rows.
 #define LOAD_LANES VECTOR_OF(vload, LANES)
 #define STORE_LANES VECTOR_OF(vstore, LANES)
-#if IS_WHOLE
-typedef int Total;
-typedef Indices Totals;
-#define TO_TOTALS VECTOR_OF(convert_int, LANES)
-#else
-typedef Scalar Total;
-typedef Lanes Totals;
-#define TO_TOTALS
-#endif
 
 // The lanes pick their samples from a stretch of a line, which is several times as fast as a gather
 // instruction. Only the low bits of `places` count. LLVM 15 makes no such instruction of OpenCL's `shuffle`.
@@ -43,11 +32,6 @@ INLINE Lanes picked_one_by_one(const Scalar* line, Indices places) {
 #define FOR_TAPS_DOWN(tap, count) for (int tap = 0; tap < count; ++tap)
 #endif
 
-// An infinity under a weight of zero must not spoil the sum.
-INLINE Lanes add_term(Lanes sum, Lanes weight, Lanes sample) {
-    return IS_FLOAT ? weight != 0 ? sum + weight * sample : sum : sum + weight * sample;
-}
-
 INLINE void load_pixel(FUSED(src), int x, int y, Scalar* lines) {
     Sample pixel[CHANNELS];
     LOAD(src, x, y, pixel);
@@ -62,7 +46,7 @@ INLINE void load_lines(FUSED(src), int left, int right, int width, int y, Scalar
     IN_LANES(1)
     for (int i = left; i < right - inside; ++i) {
         const int x = i < first ? i : i + inside;
-        load_pixel(PASS_FUSED(src), BORDER(x, width), y, lines + x - left);
+        load_pixel(PASS_FUSED(src), source_of(x, width), y, lines + x - left);
     }
 }
 
@@ -103,24 +87,6 @@ INLINE void weigh_lines(const Scalar* lines, global const int* columns, global c
     }
 }
 
-INLINE Sample rounded(Total total, Scalar gain, Scalar nudge) {
-#if IS_WHOLE
-    return round_within((total + (1 << (SUM_BITS - 1))) >> SUM_BITS, LOWEST, HIGHEST);
-#elif IS_FLOAT
-    return total * gain;
-#else
-    return round_within(total * gain + nudge, (float)LOWEST, (float)HIGHEST);
-#endif
-}
-
-INLINE Totals add_row(Totals sum, Scalar weight, Totals row) {
-#if IS_WHOLE
-    return sum + ((int)weight * (row >> ROW_BITS) >> TERM_BITS);
-#else
-    return add_term(sum, weight, row);
-#endif
-}
-
 // `tile.x` is a multiple of LANES, to which the tables of the columns are padded.
 KERNEL void resample_lines(FUSED(src), int2 from, IN(int, columns), IN(Scalar, across), IN(int, rows),
                            IN(Scalar, down), int2 taps, int reach, float gain, float nudge, int2 tile,
@@ -138,7 +104,8 @@ KERNEL void resample_lines(FUSED(src), int2 from, IN(int, columns), IN(Scalar, a
     for (int y = y0, next = top; y < min(y0 + tile.y, size.y); ++y) {
         const int first = AT(rows, y, 0);
         for (next = max(next, first); next < first + taps.y; ++next) {
-            load_lines(PASS_FUSED(src), own[0], own[count - 1] + taps.x, from.x, BORDER(next, from.y), lines);
+            load_lines(PASS_FUSED(src), own[0], own[count - 1] + taps.x, from.x, source_of(next, from.y),
+                       lines);
             weigh_lines(lines, own, SPAN(across, x0 * taps.x, 0, padded * taps.x), count, taps.x, reach,
                         ring + (next - top) % taps.y * slot);
         }

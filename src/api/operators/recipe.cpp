@@ -25,6 +25,10 @@ std::uint64_t new_id() {
     return ++last_id;
 }
 
+std::pair<bool, bool> schedules_of(const DeviceLimits& limits) {
+    return {plan::prefers_serial(limits), plan::prefers_tiles(limits)};
+}
+
 }  // namespace
 
 struct Recipe {
@@ -46,11 +50,11 @@ struct Recipe {
     std::vector<Source> results;
     std::size_t table_bytes = 0;
     std::optional<detail::GridChange> grid_change;
-    std::optional<bool> is_for_serial_schedules;
+    /// What `schedules_of` gave, if the call has chosen its kernels by that.
+    std::optional<std::pair<bool, bool>> schedules;
 
     bool is_current() const {
-        return !is_for_serial_schedules || steps.empty() ||
-               *is_for_serial_schedules == plan::prefers_serial(steps.front().context->limits());
+        return !schedules || steps.empty() || *schedules == schedules_of(steps.front().context->limits());
     }
 };
 
@@ -255,8 +259,8 @@ void forget_expansion() {
     if (is_expanding()) Expansion::current->is_repeatable = false;
 }
 
-void note_schedules(bool are_serial) {
-    Expansion::current->recipe.is_for_serial_schedules = are_serial;
+void note_schedules(const DeviceLimits& limits) {
+    Expansion::current->recipe.schedules = schedules_of(limits);
 }
 
 std::vector<Image> add_node(graph::Call call, const std::vector<Image>& inputs, const Device& device) {

@@ -22,9 +22,9 @@ std::vector<Image> expand_within(const std::function<std::vector<Image>()>& expa
 /// Tells `remember`, if this thread is inside it, that the call depends on more than formats.
 void forget_expansion();
 
-/// Says that the call being expanded has chosen kernels for a CPU's schedules, or for a GPU's. It is expanded
-/// anew if a debug switch changes those.
-void note_schedules(bool are_serial);
+/// Says that the call being expanded has chosen its kernels by the schedules that the device prefers. It is
+/// expanded anew if a debug switch or the tuning changes those.
+void note_schedules(const DeviceLimits& limits);
 
 /// Makes a pending node, inside `remember`. `inputs` has an image for each slot that takes one.
 std::vector<Image> add_node(graph::Call call, const std::vector<Image>& inputs, const Device& device);

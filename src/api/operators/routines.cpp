@@ -52,8 +52,8 @@ DeviceLimits limits_for(const Image& image) {
     // limit.
     if (!limits.is_cpu && is_on_a_cpu(image))
         limits.work_group_size = std::min<std::size_t>(limits.work_group_size, 32);
+    exec::note_schedules(limits);
     limits.is_cpu = plan::prefers_serial(limits);
-    exec::note_schedules(limits.is_cpu);
     return limits;
 }
 
