@@ -12,28 +12,29 @@ INLINE uint word_of(IN(uint, bits), int2 runs, int column, int row, int which) {
 
 // Whether a place around a tile belongs to another: `side` counts its columns of tiles from the left.
 #define IS_AROUND(r, side) ((side) != 1 || (r) < 0 || (r) == ROWS)
+// Only the flood itself is unrolled, since unrolling the rest would take PoCL seconds to build.
+#define ROLLED _Pragma("unroll 1")
 #define FOR_PLACES_AROUND(r, side)          \
-    UNROLL                                  \
+    ROLLED                                  \
     for (int r = -1; r <= ROWS; ++r) UNROLL \
     for (int side = 0; side < 3; ++side)    \
         if (IS_AROUND(r, side))
 
 // Finds the weak edges that lead to a strong one. A work-item floods its own tile, then each that it spilled
-// into.
-KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
+// into. PoCL would compile an inlined copy for each of a kernel's entry points.
+OUT_OF_LINE void flood_from(int tile, IN(uint, bits), int2 runs, OUT(int, state)) {
     const int links = runs.x * runs.y;
-    int tile = get_global_id(0), next = END;
-    if (tile >= runs.x * ((runs.y + ROWS - 1) / ROWS)) return;
+    int next = END;
     for (bool is_own = true;; is_own = false) {
         const int column = tile % runs.x, top = tile / runs.x * ROWS;
         uint weak[ROWS], got[ROWS + 4] = {0}, seeds[ROWS + 2][3], known[ROWS + 2][3];
         // A chain of tiles waits for memory at each link, so all loads go before the first use of any.
         FOR_PLACES_AROUND(r, side)
         seeds[r + 1][side] = word_of(PASS(bits), runs, column + side - 1, top + r, 0);
-        UNROLL
+        ROLLED
         for (int r = 0; r < ROWS; ++r) weak[r] = word_of(PASS(bits), runs, column, top + r, 0);
         if (is_own) {
-            UNROLL
+            ROLLED
             for (int r = -1; r <= ROWS; ++r) {
                 const uint near = widened(word_of(PASS(bits), runs, column, top + r, 1)) |
                                   word_of(PASS(bits), runs, column - 1, top + r, 1) >> 31 |
@@ -43,7 +44,7 @@ KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
                     if (k >= 0 && k < ROWS) got[k + 2] |= near & weak[k];
             }
         } else {
-            UNROLL
+            ROLLED
             for (int r = 0; r < ROWS; ++r)
                 got[r + 2] = weak[r] ? atomic_or(STATE((top + r) * runs.x + column), 0) : 0;
         }
@@ -66,7 +67,7 @@ KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
             known[r + 1][side] =
                 offered ? atomic_or(STATE((top + r) * runs.x + column + side - 1), offered) : 0;
         }
-        UNROLL
+        ROLLED
         for (int r = 0; r < ROWS; ++r)
             if (got[r + 2] != 0) atomic_or(STATE((top + r) * runs.x + column), got[r + 2]);
         FOR_PLACES_AROUND(r, side) {
@@ -74,7 +75,7 @@ KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
             spills[band][side] |= seeds[r + 1][side] & ~known[r + 1][side];
         }
         // A tile that waits already will find its seeds, since it leaves its list before it reads them.
-        UNROLL
+        ROLLED
         for (int i = 0; i < 9; ++i) {
             const int other = tile + (i / 3 - 1) * runs.x + i % 3 - 1;
             if (spills[i / 3][i % 3] != 0 && atomic_cmpxchg(STATE(links + other), 0, next) == 0)
@@ -85,4 +86,9 @@ KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
         next = atomic_xchg(STATE(links + tile), 0);
         mem_fence(CLK_GLOBAL_MEM_FENCE);
     }
+}
+
+KERNEL void flood_edges(IN(uint, bits), int2 runs, OUT(int, state)) {
+    const int tile = get_global_id(0);
+    if (tile < runs.x * ((runs.y + ROWS - 1) / ROWS)) flood_from(tile, PASS(bits), runs, PASS(state));
 }
