@@ -1,9 +1,21 @@
-// The picture between pixels, at this column and the three rows from y - 1 to y + 1.
-INLINE float3 three_rows(IN(Sample, src), int2 size, int x, int4 rows, float fraction) {
-    x = clamp(x, 0, size.x - 1);
-    const float4 given =
-        (float4)(AT(src, x, rows.x), AT(src, x, rows.y), AT(src, x, rows.z), AT(src, x, rows.w));
-    return given.xyz + (given.yzw - given.xyz) * fraction;
+// A window goes in strips of STRIP columns, each in the lanes of a vector. The three lanes more are for the
+// interpolation and the gradient. `weights` has 16 numbers for each row of each strip.
+
+INLINE float16 samples_from(IN(Sample, src), int2 size, int x, int y) {
+    y = clamp(y, 0, size.y - 1);
+    if (x >= 0 && x + 16 <= size.x) return convert_float16(vload16(0, SPAN(src, x, y, 16)));
+    float each[16];
+    UNROLL
+    for (int i = 0; i < 16; ++i) each[i] = AT(src, clamp(x + i, 0, size.x - 1), y);
+    return vload16(0, each);
+}
+
+#define NEXT(lanes) (lanes).s123456789abcdeff
+
+INLINE float total_of(float16 lanes) {
+    const float8 halves = lanes.lo + lanes.hi;
+    const float4 quarters = halves.lo + halves.hi;
+    return (quarters.x + quarters.y) + (quarters.z + quarters.w);
 }
 
 // The gradient at a pixel of an edge is at a right angle to the way from there to the corner. This gives the
@@ -11,27 +23,33 @@ INLINE float3 three_rows(IN(Sample, src), int2 size, int x, int4 rows, float fra
 INLINE float2 step_from(IN(Sample, src), int2 size, float2 corner, IN(float, weights), int2 reach) {
     const int2 whole = convert_int2(floor(corner));
     const float2 fraction = corner - floor(corner);
-    float3 moments = 0;
-    float2 pull = 0;
-    for (int dy = -reach.y, tap = 0; dy <= reach.y; ++dy) {
-        const int4 rows = clamp(whole.y + dy + (int4)(-1, 0, 1, 2), (int4)0, (int4)(size.y - 1));
-        float3 column = three_rows(PASS(src), size, whole.x - reach.x - 1, rows, fraction.y), left = 0,
-               middle = 0;
-        for (int dx = -reach.x - 2; dx <= reach.x; ++dx) {
-            const float3 next = three_rows(PASS(src), size, whole.x + dx + 2, rows, fraction.y);
-            const float3 right = column + (next - column) * fraction.x;
-            if (dx >= -reach.x) {
-                const float gx = right.y - left.y, gy = middle.z - middle.x;
-                const float3 own = (float3)(gx * gx, gx * gy, gy * gy) * AT(weights, tap, 0);
-                moments += own;
-                pull += own.xy * (float)dx + own.yz * (float)dy;
-                ++tap;
+    float16 xx = 0, xy = 0, yy = 0, pull_x = 0, pull_y = 0;
+    for (int left = -reach.x, row = 0; left <= reach.x; left += STRIP) {
+        const float16 dx = (float)left + (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+        const int16 counts = dx <= (float)min(left + STRIP - 1, reach.x);
+        float16 before = 0, above = 0, middle = 0;
+        for (int dy = -reach.y - 3; dy <= reach.y; ++dy) {
+            const float16 given = samples_from(PASS(src), size, whole.x + left - 1, whole.y + dy + 2),
+                          down = before + (given - before) * fraction.y,
+                          below = down + (NEXT(down) - down) * fraction.x;
+            if (dy >= -reach.y) {
+                const float16 gx = counts ? NEXT(NEXT(middle)) - middle : 0.0f,
+                              gy = counts ? NEXT(below - above) : 0.0f,
+                              weight = vload16(0, SPAN(weights, 16 * row++, 0, 16));
+                const float16 own_xx = gx * gx * weight, own_xy = gx * gy * weight, own_yy = gy * gy * weight;
+                xx += own_xx;
+                xy += own_xy;
+                yy += own_yy;
+                pull_x += own_xx * dx + own_xy * (float)dy;
+                pull_y += own_xy * dx + own_yy * (float)dy;
             }
-            left = middle;
-            middle = right;
-            column = next;
+            before = given;
+            above = middle;
+            middle = below;
         }
     }
+    const float3 moments = (float3)(total_of(xx), total_of(xy), total_of(yy));
+    const float2 pull = (float2)(total_of(pull_x), total_of(pull_y));
     const float determinant = moments.x * moments.z - SQUARE(moments.y);
     if (determinant == 0) return 0;
     return (float2)(moments.z * pull.x - moments.y * pull.y, moments.x * pull.y - moments.y * pull.x) /
