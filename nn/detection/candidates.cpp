@@ -1,6 +1,7 @@
 #include "detection/candidates.hpp"
 
 #include "base/fail.hpp"
+#include "base/shape.hpp"
 #include "tensors/selection.hpp"
 #include "tensors/target.hpp"
 
@@ -11,7 +12,11 @@ Candidates::Candidates(const Image& like, std::string_view kind, std::int64_t im
     : node_(like, {detail::core_source("scan.cl"), kernel_source("candidates.cl")},
             fmt::format("{}=1", kind)),
       boxes_(static_cast<int>(boxes)),
+      together_(kind != "YOLO_V8"  ? 1
+                : Target::is_cpu() ? 32
+                                   : 4),
       threshold_(threshold) {
+    node_.define(fmt::format("TOGETHER={}", together_));
     node_.set_batch(images);
 }
 
@@ -23,8 +28,8 @@ Image Candidates::finish(const Image& geometry, const Image& scores, Size classe
                          const std::vector<float>& numbers, const std::optional<Image>& earlier) {
     const detail::Array counts = node_.blank(Type::i32, {boxes_, 1}), found = node_.list(Type::f32, 6, 1024);
     const Image before = earlier ? detail::floats_per_image("earlier", *earlier, 6, node_.batch()) : geometry;
-    node_.launch("count_candidates", {boxes_, 1, classes.height}, scores, boxes_, classes, threshold_,
-                 counts);
+    node_.launch("count_candidates", {divide_up(boxes_, together_), 1, classes.height * together_}, scores,
+                 boxes_, classes, threshold_, counts);
     detail::launch_scan(node_, Target::is_cpu(), "list_candidates", geometry, scores, boxes_, classes,
                         threshold_, shapes, Image(numbers, geometry.device()), counts, before,
                         earlier ? 1 : 0, found);

@@ -15,7 +15,7 @@ public:
     /// The tensor as an array with a row for each place along all its axes but the last.
     static Image as_rows(const Tensor& tensor);
 
-    /// The kernels read `geometry` and `scores`, which have a row for each box of each image. `shapes` has
+    /// The kernels read `geometry` and `scores`, which have a row or a column for each box. `shapes` has
     /// priors or anchors. The rows of `earlier` come first in the result.
     Image finish(const Image& geometry, const Image& scores, Size classes, const Image& shapes,
                  const std::vector<float>& numbers, const std::optional<Image>& earlier = {});
@@ -23,6 +23,8 @@ public:
 private:
     detail::WholeKernel node_;
     int boxes_;
+    /// The boxes whose detections one work-item counts.
+    int together_;
     double threshold_;
 };
 

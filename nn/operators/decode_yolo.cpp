@@ -34,7 +34,6 @@ OP Image decode_yolo(const Image& src, double threshold, YoloLayout layout,
         refuse_argument("src", "the shape {} does not suit this layout; see 'cloom ops decode_yolo'",
                         nn::describe_dims(given));
     std::vector<float> shapes{0}, numbers{0};
-    if (layout == YoloLayout::v8) output = nn::transposed(output, {0, 2, 1});
     if (is_raw) {
         output = nn::transposed(nn::reshaped(output, {given[0], heads, fields / heads, given[2], given[3]}),
                                 {0, 1, 3, 4, 2});
@@ -43,8 +42,12 @@ OP Image decode_yolo(const Image& src, double threshold, YoloLayout layout,
                    static_cast<float>(*stride)};
     }
     const Image rows = nn::Candidates::as_rows(output);
-    return nn::Candidates(rows, is_raw ? "YOLO_V3" : "YOLO", given[0], rows.shape().height / given[0],
-                          threshold)
+    const bool in_columns = layout == YoloLayout::v8;
+    return nn::Candidates(rows,
+                          is_raw       ? "YOLO_V3"
+                          : in_columns ? "YOLO_V8"
+                                       : "YOLO_V5",
+                          given[0], in_columns ? given[2] : rows.shape().height / given[0], threshold)
         .finish(rows, rows, {static_cast<int>(first_class), static_cast<int>(fields / heads - first_class)},
                 Image(shapes, src.device()), numbers, earlier);
 }

@@ -55,6 +55,16 @@ def test_decoded_yolo_layouts(type, images):
     assert np.allclose(cloom.decode_yolo(output, 0.6, "v5"), expected)
 
 
+@pytest.mark.parametrize("boxes", [1, 3, 7])
+def test_a_few_boxes_side_by_side(boxes):
+    output = np.float32(yolo_output(2)[:, :boxes])
+    expected = joined([detections(each[:, :4], each[:, 4:], 0.1) for each in output])
+    found = cloom.decode_yolo(output.transpose(0, 2, 1), 0.1)
+    cloom.evaluate(found, check=True)
+    assert len(expected) > 0
+    assert np.allclose(found, expected)
+
+
 @meets("decode_yolo", layout="v3")
 def test_raw_yolo_heads():
     found, expected = None, [[], []]
