@@ -12,8 +12,8 @@ test_sanitized() {
     shift
     export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:detect_leaks=0:handle_segv=0:use_sigaltstack=0
     export TSAN_OPTIONS="halt_on_error=1:handle_segv=0:suppressions=$PWD/tests/support/tsan.supp"
-    # TSan cannot follow OpenCV's thread pool, and reports races in it.
-    export OPENCV_FOR_THREADS_NUM=1
+    # TSan cannot follow the thread pools of OpenCV and of NumPy's BLAS, and reports races in them.
+    export OPENCV_FOR_THREADS_NUM=1 OPENBLAS_NUM_THREADS=1
     build_for_tests "$name"
     export CXXFLAGS=-fsanitize=address,undefined
     local marks="not apart"

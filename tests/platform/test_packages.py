@@ -40,8 +40,9 @@ project(app CXX)
 add_executable(app "{EXAMPLE}")
 target_link_libraries(app PRIVATE cloom::cloom cloom::io)
 """)
-    execute("cmake", "-B", "build", "-GNinja", *options)
-    execute("cmake", "--build", "build", "--parallel", os.cpu_count())
+    # CMake has hung with TSan preloaded.
+    execute("cmake", "-B", "build", "-GNinja", *options, LD_PRELOAD="")
+    execute("cmake", "--build", "build", "--parallel", os.cpu_count(), LD_PRELOAD="")
     assert_edges("build/app", "in.png", "out.png")
 
 

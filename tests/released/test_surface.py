@@ -43,7 +43,9 @@ def test_each_operator_is_a_python_function_with_the_schemas_parameters():
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="there is no JDK; ./dev lint installs one")
-def test_java(recorded):
+def test_java(recorded, monkeypatch):
+    # TSan reports races in the JVM.
+    monkeypatch.delenv("LD_PRELOAD", raising=False)
     assert losses(recorded("surface/java"), java_surface(ROOT)) == []
 
 
