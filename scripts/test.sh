@@ -40,7 +40,7 @@ test_rusticl() {
     RUSTICL_ENABLE=llvmpipe test_driver rusticl libRusticlOpenCL.so.1 -m parity "$@"
 }
 
-# The driver needs a newer C++ library than Debian's, and brings it.
+# The driver needs newer libraries for C++ and for threads than Debian's, and brings them.
 test_conda_driver() {
     local name=$1 package=$2 runtime=$PWD/build-$1
     local library=$runtime/lib/$3
@@ -50,7 +50,8 @@ test_conda_driver() {
         micromamba create --yes --quiet --prefix "$runtime" --channel conda-forge "$package"
     fi
     build_for_tests
-    LD_PRELOAD=$runtime/lib/libstdc++.so.6 test_driver "$name" "$library" "$@"
+    LD_PRELOAD=$(find "$runtime/lib" -maxdepth 1 \( -name libstdc++.so.6 -o -name libtbb.so.12 \) -printf '%p ') \
+        test_driver "$name" "$library" "$@"
 }
 
 test_intel() {
