@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from bounds import check
 from declarations import meets
-from samples import DTYPES, noise, opencv_sample, picture
+from mock_driver import mock
+from programs import in_a_process
+from samples import DTYPES, noise, opencv_sample, picture, skip_on_llvmpipe
 
 import cloom
 
@@ -120,6 +122,8 @@ def test_hough_circles_on_sweets():
     ("type", "samples", "k"), [("u8", "pixels", 8), ("f32", "rows", 2), ("f32", "rows", 30)]
 )
 def test_kmeans_is_as_compact_as_opencv(type, samples, k):
+    if k > 8:
+        skip_on_llvmpipe("ends the loop that seeds so many centres early")
     image = sample("fruits.jpg")[::4, ::4].astype(DTYPES[type])
     rows = np.float32(image).reshape(-1, 3)
     given = image if samples == "pixels" else rows
@@ -136,6 +140,10 @@ def test_kmeans_is_as_compact_as_opencv(type, samples, k):
         <= 1.05 * cv2.kmeans(rows, k, None, (cv2.TERM_CRITERIA_MAX_ITER, 20, 0), 3, cv2.KMEANS_PP_CENTERS)[0]
     )
     assert np.array_equal(cloom.kmeans(given, k, samples=samples)[1], centres)
+
+
+def test_kmeans_in_a_phones_small_work_groups():
+    in_a_process(test_kmeans_is_as_compact_as_opencv, "u8", "pixels", 8, **mock("mali_t628"))
 
 
 def test_kmeans_with_fewer_distinct_samples_than_clusters():

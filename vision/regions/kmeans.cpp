@@ -28,7 +28,7 @@ OP Images kmeans(const Image& src, int k, int max_iter, double epsilon, int atte
                         describe(shape));
     if (count < k) refuse_argument("k", "k is {}, but there are only {} samples", k, count);
     const Size grid{static_cast<int>(count / shape.height), static_cast<int>(shape.height)};
-    const bool is_cpu = is_on_a_cpu(src);
+    const bool is_cpu = detail::limits_for(src).is_cpu;
     const int numbers = static_cast<int>(depth), part = k * (numbers + 2), group = is_cpu ? 1 : 128;
     const auto pool = static_cast<int>(std::min<std::int64_t>(count, 4096 + 16 * k));
     const auto chunks =
@@ -44,10 +44,11 @@ OP Images kmeans(const Image& src, int k, int max_iter, double epsilon, int atte
     node.launch("seed_centres", work_groups(1, attempts, group), data, grid, k, pool, seed,
                 node.blank(Type::f32, {pool, attempts}), node.zeros(Type::i32, {k * trials, attempts}),
                 centres, parts);
+    const std::int64_t taps = count / chunks * part;
+    const detail::Grid each_chunk =
+        is_cpu ? work_groups(chunks, attempts, 1, taps) : detail::Grid(chunks, attempts, taps);
     for (int turn = 0; turn < max_iter; ++turn) {
-        node.launch("add_up_clusters",
-                    work_groups(divide_up(chunks, group), attempts, group, count / chunks * part), data, grid,
-                    centres, k, chunks, turn, moved, partial);
+        node.launch("add_up_clusters", each_chunk, data, grid, centres, k, chunks, turn, moved, partial);
         node.launch("move_centres", work_groups(k, attempts, group), partial, k, chunks, turn, epsilon,
                     centres, costs, moved, parts);
     }
