@@ -60,7 +60,7 @@ RESAMPLINGS = [
     ("resize(2 * in.width + 1, in.height + 70, cubic)", 4, "u16"),
     ("resize(101, 51, lanczos4)", 1, "u8"),
 ]
-MORE_RESAMPLINGS = [("pyr_up", 3, "i16"), ("pyr_down", 2, "f16"), ("resize(70, 400)", 3, "u8")]
+MORE_RESAMPLINGS = [("pyr_up", 3, "i16"), ("pyr_down", 2, "f16"), ("resize(101, 120, cubic)", 3, "u8")]
 
 
 @pytest.mark.parametrize(

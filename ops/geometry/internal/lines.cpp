@@ -120,13 +120,14 @@ std::optional<Image> on_a_cpu(const Resampling& job) {
 }
 
 /// A gather reads the product of the taps for each pixel. A tile reads those across for each of the source's
-/// rows, and then those down. It must save a third, since it has a barrier and fuses with less.
+/// rows, and then those down. It must save a third, since it has a barrier and fuses with less. Linear
+/// resizing gains little, and most often has camera frames or textures to fuse with.
 bool suits_tiles(const Resampling& job) {
-    constexpr int most_taps = 8;
-    const int across = job.across.count, down = job.down.count;
+    constexpr int fewest_taps = 3, most_taps = 8;
+    const int across = job.across.count, down = job.down.count, taps = std::max(across, down);
     const double rows = static_cast<double>(job.src.shape().height) / job.size.height;
-    return plan::prefers_tiles(job.limits) && job.real == Type::f32 && std::max(across, down) <= most_taps &&
-           3 * (across * rows + down) <= 2 * across * down;
+    return plan::prefers_tiles(job.limits) && job.real == Type::f32 && taps >= fewest_taps &&
+           taps <= most_taps && 3 * (across * rows + down) <= 2 * across * down;
 }
 
 std::optional<Image> on_a_gpu(const Resampling& job) {
