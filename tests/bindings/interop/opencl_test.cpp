@@ -133,8 +133,9 @@ TEST(Buffers, MistakesAreNamed) {
 
 TEST(Textures, AChainFromOneToAnotherIsOneKernelAndNoCopy) {
     const Image photo = noise_image({37, 23, 4});
-    // A CPU interpolates in a whole kernel, with one copy before it and one after.
-    const int around = caller().device.info().type == "cpu" ? 2 : 0;
+    // A CPU interpolates in a whole kernel, with one copy before it and one after. llvmpipe works as a GPU.
+    const DeviceInfo& info = caller().device.info();
+    const int around = info.type == "cpu" && !info.name.starts_with("llvmpipe") ? 2 : 0;
     for (const auto& [text, more] : {std::pair("gaussian_blur(3) | laplacian", 0),
                                      {"resize(50, 19, nearest) | negate", 0},
                                      {"resize(50, 19) | negate", around},
