@@ -4,7 +4,17 @@ import pytest
 from bounds import check
 from declarations import meets
 from reference import DEPTHS, assert_same, correlate, narrow, outside, padded, widened, windowed, windows
-from samples import BORDERS, CHANNELS, DTYPES, OPENCV_TYPES, PICTURE_TYPES, SIZES, cover, noise
+from samples import (
+    BORDERS,
+    CHANNELS,
+    DTYPES,
+    OPENCV_TYPES,
+    PICTURE_TYPES,
+    SIZES,
+    cover,
+    noise,
+    skip_on_llvmpipe,
+)
 
 import cloom
 
@@ -237,6 +247,8 @@ def test_gaussian_blur_with_a_large_sigma_and_with_two(type, sigmas):
 
 @cover(channels=[1, 3, 4], border=BORDERS, ksize=[33, 47, 255])
 def test_a_large_median_of_bytes_and_the_step_after_it(channels, border, ksize):
+    if ksize == 255:
+        skip_on_llvmpipe("ends the loop over so large a window early")
     for size in [(1, 1), (37, 23), (300, 5), (5, 150)]:
         image = noise(size, channels)
         result = cloom.bitwise_not(cloom.median_blur(image, ksize, **outside(border)))
