@@ -5,6 +5,7 @@ from pathlib import Path
 import cv2
 import pytest
 from declarations import declared, watch_calls
+from samples import skip_on_llvmpipe
 
 import cloom
 
@@ -44,6 +45,8 @@ def force(monkeypatch):
     def use(schedule):
         if schedule == "other":
             schedule = "patch" if cloom.Device().type == "cpu" else "strip"
+        if schedule == "strip":
+            skip_on_llvmpipe("never gets a CPU's kernels, and ends their long loops early")
         # PoCL takes up to 15 times as long to optimise a GPU's kernel, which no user gives it.
         plain = schedule in ("patch", "tile") and cloom.Device().platform == "Portable Computing Language"
         monkeypatch.setenv("CLOOM_DEBUG", f"{BASE_SWITCHES},{schedule or ''}{',no_optimiser' * plain}")

@@ -14,7 +14,7 @@ from mock_driver import mock
 from models import assert_agrees, classifier, normal, parsed, reference, saved, weights
 from programs import in_a_process
 from reference import assert_same
-from samples import DTYPES, WIDE, cover, noise, skip_on_llvmpipe
+from samples import DTYPES, WIDE, cover, noise
 
 import cloom
 
@@ -24,8 +24,6 @@ TWO_WAYS = "(float[n] a, float[n] b) => (float[n] sum, float[n] rest) { sum = Ad
 @pytest.mark.parity
 @cover()
 def test_a_model_takes_any_batch_and_size(schedule, tmp_path):
-    if schedule == "strip":
-        skip_on_llvmpipe("never gets a CPU's kernels, and runs these wrongly")
     path = classifier(tmp_path)
     network = cloom.Network(path)
     for shape in [(1, 3, 64, 48), (3, 3, 37, 53)]:

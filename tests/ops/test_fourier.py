@@ -8,7 +8,7 @@ import pytest
 from bounds import check, types_of
 from declarations import meets
 from reference import narrow
-from samples import SIZES, WIDE, cover, noise, picture, skip_on_llvmpipe
+from samples import SIZES, WIDE, cover, noise, picture
 from spectra import allowed_error, as_complex, as_pairs, cosine_basis, rms_error, signal
 
 import cloom
@@ -118,8 +118,6 @@ def test_rows_do_not_leak_into_each_other():
 
 @cover()
 def test_a_batch_gives_the_transform_of_each_image(schedule):
-    if schedule == "strip":
-        skip_on_llvmpipe("never gets a CPU's kernels, and runs these wrongly")
     batch = signal((3, 20, 36, 1))
     assert rms_error(cloom.dft(batch), np.fft.fft2(np.float64(batch[..., 0]))) < 1e-6
 

@@ -10,7 +10,7 @@ from declarations import meets
 from mock_driver import mock
 from programs import in_a_process
 from reference import assert_same
-from samples import DTYPES, WIDE, cover, skip_on_llvmpipe
+from samples import DTYPES, WIDE, cover
 
 import cloom
 
@@ -48,8 +48,6 @@ def test_matmul(type):
 @pytest.mark.parity
 @cover()
 def test_each_size_up_to_300(schedule):
-    if schedule == "strip":
-        skip_on_llvmpipe("never gets a CPU's kernels, and runs these wrongly")
     for size in range(1, 301, 1 if WIDE or schedule == "strip" else 13):
         m, k, n = size, 1 + size * 7 % 300, 1 + size * 13 % 300
         a, b = operand((m, k)), operand((k, n), seed=1)
