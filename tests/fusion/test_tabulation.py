@@ -14,17 +14,20 @@ GAMMA = "convert(f32, 0.00392) | pow(2.2) | convert(u8, 255)"
 
 
 def assert_is_tabulated(step, image):
+    """Gives the kernel's source."""
     fused, alone = step(image), step(image)
     (kernel,) = cloom.explain(fused)
     assert "_table[256]" in kernel.source
     cloom.evaluate(alone, check=True)
     assert_same(fused, np.asarray(alone))
+    return kernel.source
 
 
 @pytest.mark.parametrize("schedule", ["strip", "patch"])
-def test_a_users_function_whose_input_is_read_again():
+def test_a_users_function_whose_input_is_read_again(schedule):
     curve = cloom.Operator.from_source("OP uchar curve(uchar v) { return narrow(100 * exp(v / 256.0f)); }")
-    assert_is_tabulated(lambda image: cloom.absdiff(curve(image), image), noise((131, 9), 3))
+    source = assert_is_tabulated(lambda image: cloom.absdiff(curve(image), image), noise((131, 9), 3))
+    assert ("look_up_line" in source) == (schedule == "strip")
 
 
 @pytest.mark.parametrize("schedule", ["patch"])

@@ -40,18 +40,24 @@ CASES = [
 SIZES = [(1, 1), (3, 2), (2, 37), (37, 5), (257, 129)]
 
 
-@pytest.mark.parametrize(("text", "channels", "type"), CASES, ids=lambda value: str(value)[:24])
-def test_tiles_give_the_bits_of_strips(text, channels, type, force):
+def assert_tiles_agree(other, runs_in_tiles, force, text, channels, type):
+    """`runs_in_tiles` tells from the results, one for each size, whether tiles compute them."""
     pipeline, results = cloom.Pipeline(text), {}
     batches = [np.stack([noise(size, channels, type, seed) for seed in range(2)]) for size in SIZES]
-    for schedule in ("tile", "strip"):
+    for schedule in ("tile", other):
         force(schedule)
         images = [pipeline(batch.reshape(*batch.shape[:3], channels)) for batch in batches]
-        assert all(kernel.schedule.startswith("tile") for kernel in cloom.explain(images[0])) == (
-            schedule == "tile"
-        )
+        assert runs_in_tiles(images) == (schedule == "tile")
         results[schedule] = [np.asarray(image).tobytes() for image in images]
     assert [a == b for a, b in zip(*results.values(), strict=True)] == [True] * len(SIZES)
+
+
+@pytest.mark.parametrize(("text", "channels", "type"), CASES, ids=lambda value: str(value)[:24])
+def test_tiles_give_the_bits_of_strips(text, channels, type, force):
+    def runs_in_tiles(images):
+        return all(kernel.schedule.startswith("tile") for kernel in cloom.explain(images[0]))
+
+    assert_tiles_agree("strip", runs_in_tiles, force, text, channels, type)
 
 
 RESAMPLINGS = [
@@ -67,15 +73,10 @@ MORE_RESAMPLINGS = [("pyr_up", 3, "i16"), ("pyr_down", 2, "f16"), ("resize(101, 
     ("text", "channels", "type"), RESAMPLINGS + MORE_RESAMPLINGS * WIDE, ids=lambda value: str(value)[:24]
 )
 def test_resampling_in_tiles_gives_the_bits_of_gathers(text, channels, type, force):
-    pipeline, results = cloom.Pipeline(text), {}
-    batches = [np.stack([noise(size, channels, type, seed) for seed in range(2)]) for size in SIZES]
-    for schedule in ("tile", "patch"):
-        force(schedule)
-        images = [pipeline(batch.reshape(*batch.shape[:3], channels)) for batch in batches]
-        sources = "".join(kernel.source for kernel in cloom.explain(images[-1]))
-        assert ("resample_tiles" in sources) == (schedule == "tile")
-        results[schedule] = [np.asarray(image).tobytes() for image in images]
-    assert [a == b for a, b in zip(*results.values(), strict=True)] == [True] * len(SIZES)
+    def runs_in_tiles(images):
+        return any("resample_tiles" in kernel.source for kernel in cloom.explain(images[-1]))
+
+    assert_tiles_agree("patch", runs_in_tiles, force, text, channels, type)
 
 
 @pytest.mark.parametrize("schedule", ["tile"])
