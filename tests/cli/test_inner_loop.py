@@ -84,11 +84,9 @@ def test_a_trace_has_builds_transfers_and_kernels_in_order():
     events = json.loads(Path("trace.json").read_text())["traceEvents"]
     tracks = {event["tid"]: event["args"]["name"] for event in events if event["ph"] == "M"}
     spans = [event for event in events if event["ph"] == "X"]
-    assert [(span["cat"], span["name"], tracks[span["tid"]] == "host") for span in spans] == [
-        ("transfer", "upload", False),
-        ("build", "build negate..lift", True),
-        ("kernel", "negate..lift", False),
-        ("transfer", "download", False),
-    ]
+    steps = [(span["cat"], span["name"], tracks[span["tid"]] == "host") for span in spans]
+    # The host builds while the device uploads, so either may start first.
+    assert sorted(steps[:2]) == [("build", "build negate..lift", True), ("transfer", "upload", False)]
+    assert steps[2:] == [("kernel", "negate..lift", False), ("transfer", "download", False)]
     assert all(span["ts"] >= 0 and span["dur"] >= 0 for span in spans)
     assert "cannot write" in command("run", "sum", "in.npy", "--trace", "no/trace.json", status=1).stderr
