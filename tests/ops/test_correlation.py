@@ -10,7 +10,7 @@ from declarations import meets
 from mock_driver import mock
 from programs import in_a_process
 from reference import assert_same, correlate, narrow, outside
-from samples import WIDE, cover, picture, skip_on_llvmpipe
+from samples import WIDE, cover, picture
 from spectra import cosine_basis, rms_error, signal
 
 import cloom
@@ -44,7 +44,6 @@ def test_dask_refuses_a_filter_by_transform():
 
 @pytest.mark.parity
 def test_a_large_template_is_found_in_a_photo_with_flat_parts():
-    skip_on_llvmpipe("crashes on a picture of this size")
     image = picture((640, 480))
     image[:200, :300] = 250
     image[90, 70] = 251

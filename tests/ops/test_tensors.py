@@ -6,7 +6,7 @@ from bounds import schema
 from declarations import meets
 from programs import command, report
 from reference import assert_same
-from samples import DTYPES, noise, skip_on_llvmpipe
+from samples import DTYPES, noise
 
 import cloom
 
@@ -20,8 +20,6 @@ def tensor(shape, type="f32"):
 @pytest.mark.parity
 @pytest.mark.parametrize("type", ["f32", "i64"])
 def test_point_operators_keep_any_rank(type):
-    if type == "f32":
-        skip_on_llvmpipe("loses the pointer to this chain's list")
     for shape in SHAPES:
         a = tensor(shape, type)
         image = cloom.Image(a)

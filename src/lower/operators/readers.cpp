@@ -12,6 +12,8 @@ struct TableFields {
     Expr pitch = ir::int_variable("pitch"), width = ir::int_variable("width"),
          height = ir::int_variable("height"), size = ir::int_variable("size"),
          inside = ir::int_variable("inside");
+    /// Without it the structure ends in a gap, and rusticl then loses `data` when it copies one in a loop.
+    Expr padding = ir::int_variable("padding");
 };
 
 /// Entry `x` of a row in memory. A device with no 64-bit numbers reads them as two words.
@@ -105,7 +107,7 @@ void define_table(Writer& out, int stage, int slot) {
     const graph::Operand& table = out.graph.call(stage).operands[slot];
     const TableFields t;
     const Expr numbers = define_numbers(out, table, out.slot_name(stage, slot) + "_numbers");
-    Reader reader{{t.data, t.pitch, t.width, t.height, t.size, t.inside}, {}};
+    Reader reader{{t.data, t.pitch, t.width, t.height, t.size, t.inside, t.padding}, {}};
     if (out.group.checked) reader.fields.push_back(out.fault);
     reader.read = [&](const Expr& w, const Expr& x, const Expr& y, int) -> Exprs {
         const Expr width = w.member(t.width), height = w.member(t.height);
@@ -152,7 +154,7 @@ Expr table_argument(const Writer& out, int stage, int slot, bool inside) {
         const auto size = static_cast<int>(shape.samples()), height = static_cast<int>(shape.height);
         fields = {0, 0, size / height, height, size};
     }
-    fields.emplace_back(inside && !out.group.checked ? 1 : 0);
+    fields.insert(fields.end(), {inside && !out.group.checked ? 1 : 0, 0});
     if (out.group.checked) fields.push_back(out.fault);
     return aggregate(reader_type(out, stage, slot, 1), fields);
 }
