@@ -12,8 +12,9 @@ namespace {
 using Unknowns = std::array<double, 8>;
 
 Point mapped(const Matrix& m, Point p) {
-    return Point{m[0] * p.x + m[1] * p.y + m[2], m[3] * p.x + m[4] * p.y + m[5]} *
-           (1 / (m[6] * p.x + m[7] * p.y + m[8]));
+    const Point image{m[0] * p.x + m[1] * p.y + m[2], m[3] * p.x + m[4] * p.y + m[5]};
+    const bool is_affine = m[6] == 0 && m[7] == 0 && m[8] == 1;
+    return is_affine ? image : image * (1 / (m[6] * p.x + m[7] * p.y + m[8]));
 }
 
 double squared_miss(const Matrix& m, const Pair& pair) {
@@ -22,28 +23,33 @@ double squared_miss(const Matrix& m, const Pair& pair) {
 }
 
 /// Linear least squares, by the normal equations.
+template <Motion motion>
 class Equations {
 public:
-    explicit Equations(Motion motion) : count_(static_cast<int>(motion)) {}
-
+    /// The matrix is symmetric, so this sums only its upper half.
     void add(const Unknowns& factors, double value) {
-        for (int i = 0; i < count_; ++i) {
-            for (int j = 0; j < count_; ++j) rows_[i][j] += factors[i] * factors[j];
-            rows_[i][count_] += factors[i] * value;
+        for (int i = 0; i < count; ++i) {
+            if (factors[i] == 0) continue;
+            for (int j = i; j < count; ++j) rows_[i][j] += factors[i] * factors[j];
+            rows_[i][count] += factors[i] * value;
         }
     }
 
     /// Nothing if they do not fix the unknowns.
-    std::optional<Unknowns> solve() {
-        if (!eliminate(rows_, count_, 1e-13 * (rows_[0][0] + rows_[2][2]))) return std::nullopt;
+    std::optional<Unknowns> solve() const {
+        auto rows = rows_;
+        for (int i = 0; i < count; ++i) {
+            for (int j = 0; j < i; ++j) rows[i][j] = rows[j][i];
+        }
+        if (!eliminate(rows, count, 1e-13 * (rows[0][0] + rows[2][2]))) return std::nullopt;
         Unknowns solution{};
-        for (int i = 0; i < count_; ++i) solution[i] = rows_[i][count_];
+        for (int i = 0; i < count; ++i) solution[i] = rows[i][count];
         return solution;
     }
 
 private:
-    int count_;
-    std::array<std::array<double, 9>, 8> rows_{};
+    static constexpr int count = static_cast<int>(motion);
+    std::array<std::array<double, count + 1>, count> rows_{};
 };
 
 /// The map that puts one side's centre at 0, and its points about 1 away. Without it, the equations lose most
@@ -53,13 +59,14 @@ Matrix normaliser(const Pairs& pairs, Point Pair::* side) {
     Point centre{};
     for (const Pair& pair : pairs) centre = centre + pair.*side * (1 / count);
     double spread = 0;
-    for (const Pair& pair : pairs) spread += norm_of(pair.*side - centre) / count;
-    const double scale = spread > 0 ? 1 / spread : 1;
+    for (const Pair& pair : pairs) spread += norm_of(pair.*side - centre);
+    const double scale = spread > 0 ? count / spread : 1;
     return {scale, 0, -scale * centre.x, 0, scale, -scale * centre.y, 0, 0, 1};
 }
 
-std::optional<Matrix> linear_fit(const Pairs& pairs, Motion motion) {
-    Equations equations(motion);
+template <Motion motion>
+std::optional<Matrix> linear_fit(const Pairs& pairs) {
+    Equations<motion> equations;
     for (const auto& [p, q] : pairs) {
         const bool is_similarity = motion == Motion::similarity;
         equations.add(is_similarity ? Unknowns{p.x, -p.y, 1, 0}
@@ -86,7 +93,7 @@ double total_miss(const Matrix& m, const Pairs& pairs) {
 /// The linear fit of a homography weighs each pair by its depth. Gauss and Newton's steps take that out.
 Matrix polished(Matrix m, const Pairs& pairs) {
     for (int step = 0; step < 10; ++step) {
-        Equations equations(Motion::homography);
+        Equations<Motion::homography> equations;
         for (const auto& [p, q] : pairs) {
             const double w = 1 / (m[6] * p.x + m[7] * p.y + 1), x = p.x * w, y = p.y * w;
             const Point at = mapped(m, p);
@@ -105,7 +112,9 @@ Matrix polished(Matrix m, const Pairs& pairs) {
 std::optional<Matrix> best_fit(Pairs pairs, Motion motion, bool polishes) {
     const Matrix from = normaliser(pairs, &Pair::from), to = normaliser(pairs, &Pair::to);
     for (Pair& pair : pairs) pair = {mapped(from, pair.from), mapped(to, pair.to)};
-    std::optional<Matrix> m = linear_fit(pairs, motion);
+    std::optional<Matrix> m = motion == Motion::similarity ? linear_fit<Motion::similarity>(pairs)
+                              : motion == Motion::affine   ? linear_fit<Motion::affine>(pairs)
+                                                           : linear_fit<Motion::homography>(pairs);
     const std::optional<Matrix> back = inverse_of(to);
     if (!m || !back) return std::nullopt;
     if (polishes && motion == Motion::homography) m = polished(*m, pairs);
@@ -127,16 +136,16 @@ public:
         std::mt19937 random(static_cast<unsigned>(rule_.seed));
         Pairs pool = pairs_;
         const std::size_t count = static_cast<std::size_t>(motion_) / 2;
-        double least_first_cost = HUGE_VAL;
+        const double worst = limit_ * static_cast<double>(pairs_.size());
+        double least_first_cost = worst;
         for (int tries = 0; tries < std::min<double>(rule_.most_tries, enough_); ++tries) {
             for (std::size_t i = 0; i < count; ++i)
                 std::swap(pool[i], pool[i + random() % (pool.size() - i)]);
             const auto m = best_fit({pool.begin(), pool.begin() + std::ptrdiff_t(count)}, motion_, false);
             // A map from so few pairs is rough, so one that is nearly as good as the best may end up better.
-            const double cost = m && inverse_of(*m) ? cost_of(*m) : HUGE_VAL;
-            if (const double worst = limit_ * static_cast<double>(pairs_.size());
-                worst - cost > 0.8 * std::max(worst - least_first_cost, 0.0))
-                improve(*m, cost);
+            const double bound = worst - 0.8 * (worst - least_first_cost);
+            const double cost = m && inverse_of(*m) ? cost_of(*m, bound) : HUGE_VAL;
+            if (cost < bound) improve(*m, cost);
             least_first_cost = std::min(least_first_cost, cost);
         }
         return best_;
@@ -145,14 +154,17 @@ public:
     bool agrees(const Matrix& m, const Pair& pair) const { return squared_miss(m, pair) <= limit_; }
 
 private:
-    double cost_of(const Matrix& m) const {
+    /// It stops adding once the cost has reached `bound`.
+    double cost_of(const Matrix& m, double bound) const {
         double cost = 0;
-        for (const Pair& pair : pairs_) cost += std::min(limit_, squared_miss(m, pair));
+        for (auto pair = pairs_.begin(); pair != pairs_.end() && cost < bound; ++pair)
+            cost += std::min(limit_, squared_miss(m, *pair));
         return cost;
     }
 
     Pairs agreeing(const Matrix& m) const {
         Pairs inliers;
+        inliers.reserve(pairs_.size());
         std::ranges::copy_if(pairs_, std::back_inserter(inliers),
                              [&](const Pair& pair) { return agrees(m, pair); });
         return inliers;
@@ -161,7 +173,7 @@ private:
     void improve(Matrix m, double cost) {
         for (int round = 0; round < 10; ++round) {
             const std::optional<Matrix> next = best_fit(agreeing(m), motion_, false);
-            const double next_cost = next ? cost_of(*next) : HUGE_VAL;
+            const double next_cost = next ? cost_of(*next, cost) : HUGE_VAL;
             if (next_cost >= cost) break;
             m = *next;
             cost = next_cost;
