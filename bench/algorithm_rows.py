@@ -354,13 +354,17 @@ class Algorithms:
             VisionRow(
                 "gpc_match", self.pair, partial(cloom.gpc_match, forest=forest), collider, as_many, 0.5, True
             ),
+            # Both sides get OpenCV's window of 7, and 10 steps, since its own 180 take minutes.
             VisionRow(
                 "super_resolution_btvl1, each of 5 frames of 640x360",
                 frames,
                 lambda *images: [
-                    cloom.super_resolution_btvl1(list(images), 3, reference=i) for i in (2, 0, 1, 3, 4)
+                    cloom.super_resolution_btvl1(
+                        list(images), 3, iterations=10, btv_kernel_size=7, reference=i
+                    )
+                    for i in (2, 0, 1, 3, 4)
                 ],
-                lambda _: lambda *images: debian.super_resolve(list(images), 3),
+                lambda _: lambda *images: debian.super_resolve(list(images), 3, iterations=10),
                 lambda ours, theirs: near(
                     16, ours[0, MARGIN + 1 : 1 - MARGIN, MARGIN + 1 : 1 - MARGIN], theirs
                 ),

@@ -21,12 +21,12 @@ class Contrib:
         self.library = ctypes.CDLL(str(build / "tests/libopencv_contrib.so"))
         self.library.train_forest.restype = ctypes.c_void_p
 
-    def super_resolve(self, frames: list[Array], scale: int) -> Array:
-        """The middle frame. On the way there, OpenCV enlarges each of the others too."""
+    def super_resolve(self, frames: list[Array], scale: int, iterations: int = 180) -> Array:
+        """The middle frame. On the way there, OpenCV enlarges each of the others too. 180 is its default."""
         batch = numpy.stack([numpy.atleast_3d(frame) for frame in frames])
         _, height, width, channels = batch.shape
         result = numpy.zeros((scale * height - 2 * MARGIN, scale * width - 2 * MARGIN, channels), numpy.uint8)
-        self.library.super_resolve(batch.ctypes, *batch.shape, scale, result.ctypes)
+        self.library.super_resolve(batch.ctypes, *batch.shape, scale, iterations, result.ctypes)
         return result.squeeze()
 
     def train(self, first: Array, second: Array, flow: Array) -> ctypes.c_void_p:

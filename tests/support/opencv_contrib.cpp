@@ -25,12 +25,13 @@ private:
 /// Enlarges the middle one of an odd number of frames. The result is `scale` times as large, less a margin of
 /// 7 pixels.
 extern "C" void super_resolve(uchar* frames, int count, int height, int width, int channels, int scale,
-                              uchar* result) {
+                              int iterations, uchar* result) {
     const cv::Mat all(count * height, width, CV_8UC(channels), frames);
     std::vector<cv::Mat> each(count);
     for (int i = 0; i < count; ++i) each[i] = all.rowRange(i * height, (i + 1) * height);
     const auto method = cv::superres::createSuperResolution_BTVL1();
     method->setScale(scale);
+    method->setIterations(iterations);
     method->setTemporalAreaRadius(count / 2);
     method->setInput(cv::makePtr<Frames>(each));
     cv::Mat frame;
