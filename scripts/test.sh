@@ -80,7 +80,8 @@ test_packages() {
     build_for_tests
     deb
     wheel
-    run_pytest -m apart tests/platform/test_packages.py "$@"
+    # Two of them build all of cloom, each on all cores.
+    run_pytest --numprocesses=0 -m apart tests/platform/test_packages.py "$@"
 }
 
 test_tutorial() {
