@@ -70,10 +70,16 @@ INLINE void add_group(Lanes* sums, const Scalar* lines, Indices places, int reac
         sums[i % CHANNELS] = add_term(sums[i % CHANNELS], weights[i / CHANNELS], found[i]);
 }
 
+// Memory is read and written in bursts, which a CPU does not foresee. So the loops that only compute ask for
+// the pixels that come next, once for each line of the cache.
+#define PREFETCH_RUN(name, x, y, count) \
+    for (int i = 0; i < (count); i += 64 / (CHANNELS * sizeof(Sample))) PREFETCH(name, (x) + i, y)
+
 // `columns` has the first tap of each column. `across` has a vector of weights for each tap of each vector.
-INLINE void weigh_lines(const Scalar* lines, global const int* columns, global const Scalar* across,
-                        int count, int taps, int reach, Total* row) {
+INLINE void weigh_lines(FUSED(src), int coming_row, const Scalar* lines, global const int* columns,
+                        global const Scalar* across, int count, int taps, int reach, Total* row) {
     for (int x = 0; x < count; x += LANES) {
+        PREFETCH_RUN(src, columns[x], coming_row, reach + taps - GROUP);
         const Indices places = LOAD_LANES(0, columns + x) - columns[x];
         Lanes sums[CHANNELS] = {0};
         for (int tap = 0; tap < (HAS_ONE_GROUP ? 1 : taps); tap += GROUP) {
@@ -102,16 +108,19 @@ KERNEL void resample_lines(FUSED(src), int2 from, IN(int, columns), IN(Scalar, a
     global const int* own = SPAN(columns, x0, 0, padded);
     const int top = AT(rows, y0, 0);
     for (int y = y0, next = top; y < min(y0 + tile.y, size.y); ++y) {
-        const int first = AT(rows, y, 0);
+        const int first = AT(rows, y, 0), following = AT(rows, min(y + 1, size.y - 1), 0);
         for (next = max(next, first); next < first + taps.y; ++next) {
             load_lines(PASS_FUSED(src), own[0], own[count - 1] + taps.x, from.x, source_of(next, from.y),
                        lines);
-            weigh_lines(lines, own, SPAN(across, x0 * taps.x, 0, padded * taps.x), count, taps.x, reach,
+            const int coming_row = next + 1 < first + taps.y ? next + 1 : max(next + 1, following);
+            weigh_lines(PASS_FUSED(src), coming_row, lines, own,
+                        SPAN(across, x0 * taps.x, 0, padded * taps.x), count, taps.x, reach,
                         ring + (next - top) % taps.y * slot);
         }
         const int oldest = (first - top) % taps.y;
         global const Scalar* weights = SPAN(down, y * taps.y, 0, taps.y);
         for (int x = 0; x < count; x += LANES) {
+            PREFETCH_RUN(dst, x0 + x, y, LANES);
             Totals sums[CHANNELS] = {0};
             FOR_TAPS_DOWN(tap, taps.y) {
                 const Total* row =
