@@ -25,7 +25,8 @@ std::span<const Knob> knobs() {
         Knob{"gather_width", &Tuning::gather_width, false, {1, 4, 8}},
         Knob{"ring_kilobytes", &Tuning::ring_kilobytes, true, {16, 32, 128}},
         Knob{"strips_per_unit", &Tuning::strips_per_unit, true, {2, 8, 32}},
-        Knob{"gather_lanes", &Tuning::gather_lanes, true, {1, 8, 16}}};
+        Knob{"gather_lanes", &Tuning::gather_lanes, true, {1, 8, 16}},
+        Knob{"pair_bytes", &Tuning::pair_bytes, true, {0, 4, 8}}};
     return all;
 }
 

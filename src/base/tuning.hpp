@@ -40,6 +40,8 @@ struct Tuning {
     int strips_per_unit = 8;
     /// Pixels that a gather computes in the lanes of a vector.
     int gather_lanes = 16;
+    /// A gather loads two neighbouring pixels as one word if they take at most so many bytes.
+    int pair_bytes = 8;
 };
 
 /// One member of `Tuning`, and the values worth trying.

@@ -42,7 +42,7 @@ def compare_pairs(text, channels, type):
     ids=lambda value: str(value)[:12],
 )
 def test_pairs_give_the_bits_of_single_reads(text, channels, type):
-    compare_pairs(text, channels, type)
+    in_a_process(compare_pairs, text, channels, type, CLOOM_TUNING="pair_bytes=8")
 
 
 def compare_runs():

@@ -55,7 +55,7 @@ bool suits_pairs(const Writer& out, int value) {
     if (!source.aligned) return false;
     if (!out.group.serial) return source.format.type == Type::u8 && out.channels_of(value) == 3;
     return out.limits.is_cpu && out.limits.has_i64 && source.format.type != Type::f16 &&
-           pixel_bytes(source.format) <= 4;
+           2 * pixel_bytes(source.format) <= out.limits.tuning.pair_bytes;
 }
 
 Exprs load_from_pair(Writer& out, int value, const Expr& x, const Expr& y) {

@@ -19,6 +19,8 @@ constexpr std::array tuning_rows{
     TuningRow{"NVIDIA", "", "widest_patch=16,rows_ahead=2,rows_at_once=3,gather_rows=8,tallest_patch=18"},
     TuningRow{"NVIDIA", "H100", "pairs=2"},
     TuningRow{"NVIDIA", "H200", "pairs=2"},
+    // A Xeon gathers two words of 32 bits faster than it takes apart one of 64.
+    TuningRow{"GenuineIntel", "", "pair_bytes=4"},
     // These follow from published limits, and were never measured: few registers, small groups, and on a
     // Mali no local memory that is faster than the rest.
     TuningRow{"ARM", "", "group_size=64,patch_registers=60,tallest_patch=18,tiled_kilopixels=0"},
