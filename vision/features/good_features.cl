@@ -1,12 +1,15 @@
 // The bits of a positive float sort as it does, and no other measure makes a corner.
 KERNEL void find_best(IN(float, measure), int2 size, IN(uchar, mask), int is_masked, OUT(int, best)) {
-    PLACE(size.x, (size.y + ROWS - 1) / ROWS);
-    float most = 0;
+    PLACE((size.x + COLUMNS - 1) / COLUMNS, (size.y + ROWS - 1) / ROWS);
+    int most = 0;
     for (int row = ROWS * y; row < min(ROWS * y + ROWS, size.y); ++row) {
-        const float own = AT(measure, x, row);
-        if (own > most && (!is_masked || AT(mask, x, row) != 0)) most = own;
+        for (int column = COLUMNS * x; column < min(COLUMNS * x + COLUMNS, size.x); ++column) {
+            const float own = AT(measure, column, row);
+            const bool counts = !is_masked || AT(mask, column, row) != 0;
+            most = max(most, own > 0 && counts ? as_int(own) : 0);
+        }
     }
-    if (most > 0) atomic_max(&AT(best, x % BESTS, 0), as_int(most));
+    if (most > 0) atomic_max(&AT(best, x % BESTS, 0), most);
 }
 
 KERNEL void join_best(OUT(int, best)) {

@@ -62,14 +62,18 @@ std::vector<float> best_spaced(std::vector<std::int64_t> keys, std::size_t most,
 
 /// A key for each local maximum of the measure that is good enough.
 Image keys_of_maxima(const Image& measure, Size size, double quality, const std::optional<Image>& mask) {
-    // Columns of so many rows find the best measure, and spread their atomic operations over so many words.
-    constexpr int rows = 32, bests = 32;
+    // Each work-item finds the best measure in a block, and they spread their atomic operations over so many
+    // words.
+    const Size block = limits_for(measure).is_cpu ? Size(1024, 4) : Size(1, 32);
+    constexpr int bests = 32;
     WholeKernel node(measure,
                      {core_source("scan.cl"), kernel_source("marks.cl"), kernel_source("good_features.cl")},
-                     fmt::format("ROWS={} BESTS={}", rows, bests));
+                     fmt::format("COLUMNS={} ROWS={} BESTS={}", block.width, block.height, bests));
     const Array best = node.zeros(Type::i32, {bests, 1}), peaks = node.blank(Type::u8, size);
-    node.launch("find_best", {size.width, divide_up(size.height, rows), rows}, measure, size,
-                mask.value_or(measure), mask ? 1 : 0, best);
+    node.launch("find_best",
+                {divide_up(size.width, block.width), divide_up(size.height, block.height),
+                 block.width * block.height},
+                measure, size, mask.value_or(measure), mask ? 1 : 0, best);
     node.launch("join_best", work_groups(1, 1, 1), best);
     node.launch("mark_maxima", {size, 9}, measure, size, best, quality, mask.value_or(measure), mask ? 1 : 0,
                 peaks);
