@@ -175,6 +175,16 @@ def test_matching(columns, type, norm):
         np.testing.assert_allclose(np.asarray(ours), rows_of(expected), rtol=2e-6, err_msg=str(options))
 
 
+@pytest.mark.parametrize("queries", [1, 33])
+def test_columns_of_zeros_change_no_match(queries):
+    """A CPU compares short descriptors in the lanes of a vector, and long ones as a GPU does."""
+    short = [noise((64, rows), type="f32", seed=rows) for rows in (queries, 150)]
+    long = [np.pad(each, ((0, 0), (0, 512))) for each in short]
+    matches = [np.asarray(cloom.match_descriptors(*each, "l2", k=2)) for each in (short, long)]
+    assert len(matches[0]) == 2 * queries
+    np.testing.assert_array_equal(*matches)
+
+
 def test_fewer_descriptors_than_neighbours():
     matches = cloom.match_descriptors(np.uint8([[1], [7]]), np.uint8([[3], [7]]), k=5)
     assert np.asarray(matches).tolist() == [[0, 0, 1], [0, 1, 2], [1, 1, 0], [1, 0, 1]]

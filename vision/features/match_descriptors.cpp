@@ -5,13 +5,21 @@
 namespace cloom::composite {
 namespace {
 
-/// Enough slices of train to fill a large GPU, and few enough to join quickly.
-int slices_for(const Image& query) {
-    constexpr std::int64_t work_items = 1 << 17, most = 64;
+/// The queries of a work-item. A CPU compares floats in vectors, if its first cache holds them all.
+int queries_at_once(const Image& query, bool hamming) {
+    constexpr int most_columns = 512;
+    const int columns = columns_of(query);
+    return limits_for(query).is_cpu && !hamming && columns % 4 == 0 && columns <= most_columns ? 16 : 1;
+}
+
+/// Enough slices of train to fill the device with so many pairs of a query and a slice, and few enough to
+/// join quickly.
+int slices_for(const Image& query, std::int64_t pairs) {
+    constexpr std::int64_t most = 64;
     const graph::Format& format = format_of(query);
     // A list that is yet to be counted holds a few thousand features, as a rule.
     const std::int64_t rows = format.is_counted ? 4096 : std::max<std::int64_t>(format.shape.height, 1);
-    return static_cast<int>(std::clamp<std::int64_t>(work_items / rows, 1, most));
+    return static_cast<int>(std::clamp<std::int64_t>(pairs / rows, 1, most));
 }
 
 /// The kernels that search and then choose.
@@ -23,6 +31,7 @@ public:
           train_(train),
           kept_(kept),
           columns_(columns_of(query)),
+          queries_(queries_at_once(query, hamming)),
           node_(query, {core_source("scan.cl"), kernel_source("matching.cl")}, defines(hamming)),
           unmatched_(node_.refusal("the descriptors hold NaN, or numbers too large for a distance")) {
         node_.set_batch(std::max(format_of(query).shape.batch, format_of(train).shape.batch));
@@ -43,27 +52,32 @@ private:
     int lanes() const { return columns_ % 4 == 0 ? 4 : 1; }
 
     std::string defines(bool hamming) const {
-        return fmt::format("HAMMING={:d} K={} LANES={} CHUNKS={} Chunk={} DOUBLES={:d}", hamming, kept_,
-                           lanes(), columns_ / lanes(),
+        return fmt::format("HAMMING={:d} K={} QUERIES={} LANES={} CHUNKS={} Chunk={} DOUBLES={:d}", hamming,
+                           kept_, queries_, lanes(), columns_ / lanes(),
                            hamming ? (lanes() == 4 ? "uint" : "uchar") : (lanes() == 4 ? "float4" : "float"),
                            query_.device().info().has_extension("cl_khr_fp64"));
     }
 
     Array nearest(const Image& ours, const Image& theirs, int wanted) {
-        const int slices = slices_for(ours);
+        const int slices = slices_for(ours, queries_ > 1 ? 1 << 13 : 1 << 17);
         const Length rows = node_.input(ours).rows();
         const Array found = node_.scratch(Type::i32, 2 * slices * kept_, rows),
                     pairs = node_.scratch(Type::f32, 2 * kept_, rows);
-        node_.launch("search_slices",
-                     {rows, slices, node_.input(theirs).rows(1.0 * columns_ / lanes() / slices)}, ours,
-                     theirs, slices, found);
+        const Length taps = node_.input(theirs).rows(1.0 * columns_ / lanes() / slices);
+        if (queries_ > 1) {
+            node_.launch("search_in_lanes",
+                         work_groups(node_.input(ours).rows(1.0 / queries_), slices, 1, taps), ours, theirs,
+                         slices, found);
+        } else {
+            node_.launch("search_slices", {rows, slices, taps}, ours, theirs, slices, found);
+        }
         node_.launch("join_slices", {rows, 1}, ours, theirs, slices, wanted, found, pairs, unmatched_);
         return pairs;
     }
 
     const Image& query_;
     const Image& train_;
-    int kept_, columns_;
+    int kept_, columns_, queries_;
     WholeKernel node_;
     Array unmatched_;
 };

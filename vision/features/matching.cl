@@ -30,6 +30,11 @@ INLINE void offer(float* distances, int* rows, float distance, int row) {
     }
 }
 
+INLINE void keep(OUT(int2, found), int query, int slice, const float* distances, const int* rows) {
+    UNROLL
+    for (int i = 0; i < K; ++i) AT(found, slice * K + i, query) = (int2)(rows[i], as_int(distances[i]));
+}
+
 INLINE int slice_length(int rows, int slices) {
     return max(16, (rows + slices - 1) / slices);
 }
@@ -73,9 +78,41 @@ KERNEL void search_slices(IN(Chunk, query), IN(Chunk, train), int slices, OUT(in
             if (row + r < end) offer(distances, rows, sums[r], row + r);
     }
 #endif
-    UNROLL
-    for (int i = 0; i < K; ++i) AT(found, y * K + i, x) = (int2)(rows[i], as_int(distances[i]));
+    keep(PASS(found), x, y, distances, rows);
 }
+
+#if QUERIES > 1
+// On a CPU a work-item holds a query in each lane of its vectors, and each lane sums in the order above.
+typedef struct {
+    float16 x, y, z, w;
+} Chunks;
+
+KERNEL void search_in_lanes(IN(Chunk, query), IN(Chunk, train), int slices, OUT(int2, found)) {
+    const int2 counts = (int2)(COUNT(query), COUNT(train));
+    const int slice = slice_length(counts.y, slices);
+    PLACE((counts.x + QUERIES - 1) / QUERIES, (counts.y + slice - 1) / slice);
+    const int first = QUERIES * x, queries = min(QUERIES, counts.x - first);
+    Chunks own[CHUNKS];
+    float distances[QUERIES][K], lanes[4][QUERIES] = {{0}};
+    int rows[QUERIES][K];
+    for (int i = 0; i < CHUNKS; ++i) {
+        for (int q = 0; q < queries; ++q) {
+            const Chunk chunk = AT(query, i, first + q);
+            lanes[0][q] = chunk.x, lanes[1][q] = chunk.y, lanes[2][q] = chunk.z, lanes[3][q] = chunk.w;
+        }
+        own[i] =
+            (Chunks){vload16(0, lanes[0]), vload16(0, lanes[1]), vload16(0, lanes[2]), vload16(0, lanes[3])};
+    }
+    for (int q = 0; q < queries; ++q) clear(distances[q], rows[q]);
+    for (int row = y * slice; row < min(y * slice + slice, counts.y); ++row) {
+        float16 sums = 0;
+        for (int i = 0; i < CHUNKS; ++i) sums += APART(own[i], AT(train, i, row));
+        vstore16(sums, 0, lanes[0]);
+        for (int q = 0; q < queries; ++q) offer(distances[q], rows[q], lanes[0][q], row);
+    }
+    for (int q = 0; q < queries; ++q) keep(PASS(found), first + q, y, distances[q], rows[q]);
+}
+#endif
 
 // Gives each query K pairs of a row and a distance. The row is -1 where train has too few.
 KERNEL void join_slices(IN(Chunk, query), IN(Chunk, train), int slices, int wanted, IN(int2, found),
