@@ -107,6 +107,7 @@ def test_mog2_over_a_stream():
 
 
 @meets("stereo_bm", type="u8")
+@pytest.mark.parametrize("schedule", [None, "other"])
 @pytest.mark.parametrize(
     ("size", "disparities", "block", "texture", "uniqueness"),
     [((331, 200), 64, 21, 10, 15), ((131, 71), 16, 5, 300, 0), ((200, 90), 48, 41, 0, 40)],

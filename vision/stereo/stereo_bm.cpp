@@ -1,6 +1,54 @@
 #include "internal/pictures.hpp"
 
 namespace cloom::composite {
+namespace {
+
+/// The slopes whose blocks are compared, and how.
+struct Blocks {
+    Image left, right, texture;
+    /// The columns and rows at which a block fits at every disparity.
+    Size matched;
+    int disparities, side, least_texture, uniqueness;
+};
+
+void match_in_strips(WholeKernel& node, const Blocks& blocks, Array disparities) {
+    // With 64 disparities, the sums of so many columns stay in the first cache.
+    constexpr int width = 128, strips_per_unit = 8;
+    const int across = divide_up(blocks.matched.width, width), covered = width + blocks.side - 1,
+              wanted = strips_per_unit * limits_for(blocks.left).compute_units;
+    const Size strip{width, divide_up(blocks.matched.height, divide_up(wanted, across))};
+    const int down = divide_up(blocks.matched.height, strip.height);
+    const Array scratch = node.blank(Type::u16, {covered * blocks.disparities, across * down});
+    node.launch("match_strips",
+                work_groups(across, down, 1, 1.0 * covered * strip.height * blocks.disparities), blocks.left,
+                blocks.right, blocks.matched, strip, blocks.texture, blocks.least_texture, blocks.uniqueness,
+                scratch, disparities);
+}
+
+/// The costs of a whole picture would not fit a phone.
+void match_in_bands(WholeKernel& node, const Blocks& blocks, Array disparities) {
+    const Device place = blocks.left.device();
+    const DeviceInfo& device = place.info();
+    const auto room =
+        static_cast<int>(std::min<std::uint64_t>(device.largest_allocation_bytes / 2,
+                                                 (device.shares_host_memory ? 32U : 512U) << 20U) /
+                         static_cast<std::uint64_t>(node.batch()));
+    const Size matched = blocks.matched;
+    const int rows =
+        std::min(matched.height, std::max(room / (2 * blocks.disparities * matched.width) - blocks.side, 16));
+    const int eights = blocks.disparities / 8;
+    const Array costs = node.blank(Type::u16, {8 * matched.width, (rows + blocks.side - 1) * eights});
+    for (int top = 0; top < matched.height; top += rows) {
+        const Size band{matched.width, std::min(rows, matched.height - top)};
+        node.launch("row_costs", {band.width, (band.height + blocks.side - 1) * eights, 8.0 * blocks.side},
+                    blocks.left, blocks.right, band, top, costs);
+        node.launch("choose",
+                    {band.width, divide_up(band.height, 16), (32.0 + blocks.side) * blocks.disparities},
+                    costs, band, top, blocks.texture, blocks.least_texture, blocks.uniqueness, disparities);
+    }
+}
+
+}  // namespace
 
 /// How far to the left each pixel of a rectified left picture lies in the right one, in sixteenths of a
 /// pixel, as i16. It is -16 where no match is sure, or no block fits.
@@ -31,29 +79,16 @@ OP Image stereo_bm(const Image& src, const Image& right, int num_disparities, in
     sloping.launch("slopes", {size, 6}, right, size, clipped[1]);
     const Images slopes = sloping.finish(clipped);
     const Image texture = cloom::box_filter(cloom::absdiff(slopes[0], 31), block_size, -1, false, Type::i32);
-    WholeKernel node(src, {kernel_source("block_matching.cl")},
-                     fmt::format("DISPARITIES={} BLOCK={}", num_disparities, block_size));
+    const Blocks blocks{slopes[0],       slopes[1],  texture,           matched,
+                        num_disparities, block_size, texture_threshold, uniqueness_ratio};
+    const bool is_cpu = limits_for(src).is_cpu;
+    WholeKernel node(
+        src,
+        {kernel_source("disparities.cl"), kernel_source(is_cpu ? "block_strips.cl" : "block_matching.cl")},
+        fmt::format("DISPARITIES={} BLOCK={} LANES={}", num_disparities, block_size, is_cpu ? 16 : 8));
     const Array disparities = node.blank(Type::i16, size);
     node.launch("clear", size, size, disparities);
-
-    // The costs of a whole picture would not fit a phone, nor a CPU's cache.
-    const Device place = src.device();
-    const DeviceInfo& device = place.info();
-    const auto room =
-        static_cast<int>(std::min<std::uint64_t>(device.largest_allocation_bytes / 2,
-                                                 (device.shares_host_memory ? 32U : 512U) << 20U) /
-                         static_cast<std::uint64_t>(node.batch()));
-    const int rows =
-        std::min(matched.height, std::max(room / (2 * num_disparities * matched.width) - block_size, 16));
-    const int eights = num_disparities / 8;
-    const Array costs = node.blank(Type::u16, {8 * matched.width, (rows + block_size - 1) * eights});
-    for (int top = 0; top < matched.height; top += rows) {
-        const Size band{matched.width, std::min(rows, matched.height - top)};
-        node.launch("row_costs", {band.width, (band.height + block_size - 1) * eights, 8.0 * block_size},
-                    slopes[0], slopes[1], band, top, costs);
-        node.launch("choose", {band.width, divide_up(band.height, 16), (32.0 + block_size) * num_disparities},
-                    costs, band, top, texture, texture_threshold, uniqueness_ratio, disparities);
-    }
+    (is_cpu ? match_in_strips : match_in_bands)(node, blocks, disparities);
     return node.finish(disparities);
 }
 
