@@ -43,13 +43,11 @@ KERNEL void keep_peaks(IN(uchar, contrasts), int2 size, OUT(uchar, peaks)) {
     PLACE(1, size.y);
     global const uchar* restrict row = SPAN(contrasts, 0, y, size.x);
     global uchar* restrict kept = SPAN(peaks, 0, y, size.x);
-    for (int i = 0; i < size.x; ++i) kept[i] = 0;
-    for (int i = 3; y >= 3 && y < size.y - 3 && i < size.x - 3; ++i) {
-        Level rival = 1;
-        UNROLL
-        for (int k = 0; k < 9; ++k)
-            rival = k == 4 ? rival : max(rival, row[i + k % 3 - 1 + (k / 3 - 1) * contrasts_extent.pitch]);
-        kept[i] = row[i] > rival ? row[i] : 0;
+    for (int i = 0; i < size.x; ++i) kept[i] = row[i] > 1 ? row[i] : 0;
+    // Each neighbour has its own loop. LLVM makes no vectors of one that reads three pixels side by side.
+    for (int k = 0; k < 9 && y >= 3 && y < size.y - 3; ++k) {
+        global const uchar* restrict rivals = row + k % 3 - 1 + (k / 3 - 1) * contrasts_extent.pitch;
+        for (int i = 3; k != 4 && i < size.x - 3; ++i) kept[i] = kept[i] > rivals[i] ? kept[i] : 0;
     }
 }
 #else
