@@ -82,6 +82,7 @@ def snake(size):
 
 
 @meets("connected_components", type="u8")
+@pytest.mark.parametrize("schedule", [None, "other"])
 @pytest.mark.parametrize("connectivity", [4, 8])
 def test_components(connectivity):
     images = [noise(size) > 120 for size in SIZES] + [picture((700, 301)) > 128, snake((401, 300))]

@@ -9,7 +9,7 @@ import pytest
 from bounds import VISION, schema
 from mock_driver import mock
 from programs import command, report
-from samples import noise
+from samples import WIDE, noise
 from scenes import CASCADES, arrays, moved, shapes
 
 import cloom
@@ -125,8 +125,11 @@ def test_hough_lines_leaves_room_in_local_memory(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("sweep", SWEEPS)
+@pytest.mark.parametrize(
+    ("sweep", "schedule"), [(each, None) for each in SWEEPS] + [("features", "patch")] * WIDE
+)
 def test_under_oclgrind(tmp_path, sweep, oclgrind):
+    """Oclgrind gets a CPU's kernels, unless it is told to take patches."""
     check_beside_the_default_device(tmp_path, sweep, **oclgrind)
 
 

@@ -11,45 +11,73 @@ KERNEL void link_runs(IN(uchar, src), int2 size, OUT(int, parents)) {
     }
 }
 
-// Halves the path on its way. A link only ever moves to an earlier pixel of the same component.
-INLINE int root_of(OUT(int, parents), int index) {
-    for (int parent; (parent = atomic_or(&PARENT(index), 0)) != index;) {
-        const int next = atomic_or(&PARENT(parent), 0);
-        if (next != parent) atomic_min(&PARENT(index), next);
+// A work-item that is alone with its trees needs no atomic operations, which are slow on a CPU.
+INLINE int parent_of(OUT(int, parents), int index, bool is_alone) {
+    return is_alone ? PARENT(index) : atomic_or(&PARENT(index), 0);
+}
+
+// A link only ever moves to an earlier pixel of the same component. This gives the old one.
+INLINE int move_link(OUT(int, parents), int index, int earlier, bool is_alone) {
+    if (!is_alone) return atomic_min(&PARENT(index), earlier);
+    const int old = PARENT(index);
+    PARENT(index) = earlier;
+    return old;
+}
+
+// Halves the path on its way.
+INLINE int root_of(OUT(int, parents), int index, bool is_alone) {
+    for (int parent; (parent = parent_of(PASS(parents), index, is_alone)) != index;) {
+        const int next = parent_of(PASS(parents), parent, is_alone);
+        if (next != parent) move_link(PASS(parents), index, next, is_alone);
         index = next;
     }
     return index;
 }
 
-INLINE void join(OUT(int, parents), int a, int b) {
+INLINE void join(OUT(int, parents), int a, int b, bool is_alone) {
     while (true) {
-        a = root_of(PASS(parents), a);
-        b = root_of(PASS(parents), b);
+        a = root_of(PASS(parents), a, is_alone);
+        b = root_of(PASS(parents), b, is_alone);
         if (a == b) return;
         const int earlier = min(a, b), later = max(a, b);
         // If another work-item got there first, what it linked to must be joined too.
-        a = atomic_min(&PARENT(later), earlier);
+        a = move_link(PASS(parents), later, earlier, is_alone);
         if (a == later) return;
         b = earlier;
     }
 }
 
-// A link that a neighbour makes already is left out.
-KERNEL void link_rows(IN(uchar, src), int2 size, int has_diagonals, OUT(int, parents)) {
-    PLACE(size.x, size.y);
+// Links a pixel to its neighbours from the row `top` on. A link that a neighbour makes already is left out.
+INLINE void link_pixel(IN(uchar, src), int2 size, int x, int y, int top, int has_diagonals, OUT(int, parents),
+                       bool is_alone) {
     if (AT(src, x, y) == 0) return;
     const int own = y * size.x + x;
     const bool left = x > 0 && AT(src, x - 1, y) != 0;
-    if (left && x % RUN == 0) join(PASS(parents), own, own - 1);
-    if (y == 0) return;
+    if (left && x % RUN == 0) join(PASS(parents), own, own - 1, is_alone);
+    if (y == top) return;
     const bool up_left = x > 0 && AT(src, x - 1, y - 1) != 0;
     if (AT(src, x, y - 1) != 0) {
-        if (!left || !up_left) join(PASS(parents), own, own - size.x);
+        if (!left || !up_left) join(PASS(parents), own, own - size.x, is_alone);
     } else if (has_diagonals) {
-        if (up_left && !left) join(PASS(parents), own, own - size.x - 1);
+        if (up_left && !left) join(PASS(parents), own, own - size.x - 1, is_alone);
         if (x + 1 < size.x && AT(src, x + 1, y - 1) != 0 && AT(src, x + 1, y) == 0)
-            join(PASS(parents), own, own - size.x + 1);
+            join(PASS(parents), own, own - size.x + 1, is_alone);
     }
+}
+
+// A CPU's work-item links all within a band of rows.
+KERNEL void link_bands(IN(uchar, src), int2 size, int band, int has_diagonals, OUT(int, parents)) {
+    PLACE(1, (size.y + band - 1) / band);
+    for (int row = band * y; row < min(band * y + band, size.y); ++row) {
+        for (int column = 0; column < size.x; ++column)
+            link_pixel(PASS(src), size, column, row, band * y, has_diagonals, PASS(parents), true);
+    }
+}
+
+// Links the first row of each band. On a GPU, each row is a band.
+KERNEL void link_rows(IN(uchar, src), int2 size, int band, int has_diagonals, OUT(int, parents)) {
+    PLACE(size.x, (size.y + band - 1) / band);
+    link_pixel(PASS(src), size, x, band * y, 0, has_diagonals, PASS(parents), false);
 }
 
 KERNEL void mark_roots(IN(int, parents), int2 size, OUT(uchar, roots)) {

@@ -28,7 +28,12 @@ Images labels_of(const Image& src, Size size, bool has_diagonals) {
     const Array parents = node.blank(Type::i32, {size.width * size.height, 1}),
                 marked = node.blank(Type::u8, size);
     node.launch("link_runs", {divide_up(size.width, 32), size.height, 32}, src, size, parents);
-    node.launch("link_rows", {size, 8}, src, size, has_diagonals ? 1 : 0, parents);
+    const int band = limits_for(src).is_cpu ? 32 : 1, bands = divide_up(size.height, band),
+              diagonals = has_diagonals ? 1 : 0;
+    if (band > 1)
+        node.launch("link_bands", work_groups(1, bands, 1, 8.0 * band * size.width), src, size, band,
+                    diagonals, parents);
+    node.launch("link_rows", {size.width, bands, 8}, src, size, band, diagonals, parents);
     node.launch("mark_roots", size, parents, size, marked);
     Marks roots(node, marked, size);
     roots.count(is_on_a_cpu(src));
