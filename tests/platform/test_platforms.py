@@ -59,7 +59,7 @@ def test_arm64_library_is_small_and_fits_16_kb_pages(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["cloom", "known_pixels"])
-def test_macos_programs_are_linked_for_arm64(name):
+def test_macos_programs_are_linked_for_apple_silicon(name):
     program = (ROOT / "build-macos/bin" / name).read_bytes()
     # Mach-O of 64 bits, for arm64, and an executable.
     assert struct.unpack_from("<II4xI", program) == (0xFEEDFACF, 0x0100000C, 2)
