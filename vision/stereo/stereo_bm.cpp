@@ -13,9 +13,10 @@ struct Blocks {
 
 void match_in_strips(WholeKernel& node, const Blocks& blocks, Array disparities) {
     // With 64 disparities, the sums of so many columns stay in the first cache.
-    constexpr int width = 128, strips_per_unit = 8;
+    constexpr int width = 128;
+    const auto limits = limits_for(blocks.left);
     const int across = divide_up(blocks.matched.width, width), covered = width + blocks.side - 1,
-              wanted = strips_per_unit * limits_for(blocks.left).compute_units;
+              wanted = limits.tuning.strips_per_unit * limits.compute_units;
     const Size strip{width, divide_up(blocks.matched.height, divide_up(wanted, across))};
     const int down = divide_up(blocks.matched.height, strip.height);
     const Array scratch = node.blank(Type::u16, {covered * blocks.disparities, across * down});
