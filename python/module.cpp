@@ -6,6 +6,7 @@
 #include "files.hpp"
 #include "kernels.hpp"
 #include "networks.hpp"
+#include "operators.hpp"
 #include "protocols.hpp"
 #include "stacks.hpp"
 
@@ -133,56 +134,6 @@ void bind_images(nb::module_& module) {
         Unlocked());
     module.def("read_into", &read_into);
     module.def("type_name", [](nb::handle dtype) { return name_of(type_from(dtype)); });
-}
-
-void bind_operators(nb::module_& module) {
-    nb::class_<List>(module, "List").def(nb::init<std::vector<double>, std::vector<std::int64_t>>());
-    nb::class_<ParameterInfo>(module, "ParameterInfo")
-        .def_ro("name", &ParameterInfo::name)
-        .def_ro("kind", &ParameterInfo::kind)
-        .def_ro("description", &ParameterInfo::description)
-        .def_ro("required", &ParameterInfo::required)
-        .def_ro("keyword_only", &ParameterInfo::keyword_only)
-        .def_ro("default", &ParameterInfo::default_value)
-        .def_ro("choices", &ParameterInfo::choices);
-    nb::class_<Operator>(module, "Operator")
-        .def_static("from_file", &Operator::from_file,
-                    nb::sig("def from_file(path: str | os.PathLike[str], /) -> Operator"))
-        .def_static("from_source", &Operator::from_source)
-        .def_prop_ro("name", [](const Operator& op) { return op.info().name; })
-        .def_prop_ro("summary", [](const Operator& op) { return op.info().summary; })
-        .def_prop_ro("results", [](const Operator& op) { return op.info().results; })
-        .def_prop_ro("parameters", [](const Operator& op) { return op.info().parameters; })
-        .def(
-            "apply",
-            [](const Operator& op, const std::vector<std::pair<std::string, Value>>& named) {
-                std::vector<Argument> arguments;
-                arguments.reserve(named.size());
-                for (const auto& [name, value] : named) arguments.push_back({name, value});
-                return op.apply(arguments);
-            },
-            Unlocked());
-    module.def("operators", &operators);
-    nb::class_<Pipeline::Results>(module, "Results")
-        .def(nb::init<>())
-        .def_ro("outputs", &Pipeline::Results::outputs, nb::rv_policy::copy)
-        .def_ro("named", &Pipeline::Results::named, nb::rv_policy::copy);
-    nb::class_<Pipeline>(module, "Pipeline")
-        .def(
-            "__init__",
-            [](Pipeline* self, std::string_view text, std::vector<std::string> inputs,
-               std::vector<Operator> own) { new (self) Pipeline(text, {std::move(inputs), std::move(own)}); })
-        .def(
-            "warm",
-            [](const Pipeline& pipeline, const std::map<std::string, Image>& inputs) {
-                pipeline.warm(inputs);
-            },
-            Unlocked())
-        .def("first_eager_step", &Pipeline::first_eager_step)
-        .def("apply",
-             nb::overload_cast<const std::map<std::string, Image>&, const Pipeline::Results&>(
-                 &Pipeline::apply, nb::const_),
-             Unlocked());
 }
 
 void bind_evaluation(nb::module_& module) {

@@ -15,8 +15,6 @@ from ._core import Device, Image, UsageError
 from ._images import as_image, device_among
 from ._spellings import SPELLINGS
 
-_PLAIN = frozenset((Image, str, float, int))
-
 
 def one_or_several(images: list[Any]) -> Any:
     return images[0] if len(images) == 1 else tuple(images)
@@ -99,19 +97,20 @@ class Operator:
         return f"<cloom.Operator {self.__name__}{self.__signature__}>"
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self._spelling(self._call, *args, **kwargs) if self._spelling else self._call(*args, **kwargs)
+        if self._spelling:
+            return self._spelling(lambda *args, **kwargs: self._call(args, kwargs), *args, **kwargs)
+        return self._call(args, kwargs)
 
-    def _call(self, /, *args: Any, **kwargs: Any) -> Any:
-        out = None if "out" in self._kinds else kwargs.pop("out", None)
-        results = self._native.apply(self._arguments(args, kwargs))
+    def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        out = kwargs.pop("out", None) if kwargs and "out" not in self._kinds else None
+        results = None if self._several and kwargs else self._native.apply_if_plain(args, kwargs)
+        if results is None:
+            results = self._native.apply(self._arguments(args, kwargs))
         if out is not None:
             return delivered(results, out)
         return results[0] if self._has_one_result else tuple(results)
 
     def _arguments(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[tuple[str, Any]]:
-        # A launch takes 10 us, so the usual call must not spend 5 here.
-        if not kwargs and _PLAIN.issuperset(map(type, args)):
-            return [("", float(value) if type(value) is int else value) for value in args]
         names = list(self._kinds)
         if self._several and (args or self._several in kwargs):
             first, *rest = args or [kwargs.pop(self._several)]

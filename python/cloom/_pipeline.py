@@ -42,7 +42,8 @@ class Pipeline:
         self, image: Image | ArrayLike | None = None, /, *, out: Any = None, **inputs: Image | ArrayLike
     ) -> Any:
         """The lazy output, or a tuple if the last step has several results. Arrays in `out` get them."""
-        return delivered(self._apply(image, inputs).outputs, out)
+        outputs = self._native.apply_if_plain(image, inputs) or self._apply(image, inputs).outputs
+        return outputs[0] if out is None and len(outputs) == 1 else delivered(outputs, out)
 
     def named(
         self, image: Image | ArrayLike | None = None, /, **inputs: Image | ArrayLike
@@ -79,6 +80,4 @@ class Pipeline:
             yield one_or_several([stream.pop(output) for output in waiting.popleft()])
 
     def _apply(self, image: Image | ArrayLike | None, inputs: dict[str, Image | ArrayLike]) -> _core.Results:
-        if isinstance(image, Image) and not inputs:
-            return self._native.apply({"in": image}, _FIRST_FRAME)
         return self._native.apply(_as_images(image, inputs), _FIRST_FRAME)

@@ -19,7 +19,9 @@ std::filesystem::path environment_path(const char* name) {
 }
 
 bool debug_switch(std::string_view word) {
-    return environment("CLOOM_DEBUG").find(word) != std::string_view::npos;
+    // Every evaluation asks, and searching the environment takes a tenth of a cached call.
+    static const bool has_switches = std::getenv("CLOOM_DEBUG") != nullptr;
+    return has_switches && environment("CLOOM_DEBUG").find(word) != std::string_view::npos;
 }
 
 }  // namespace cloom

@@ -26,12 +26,15 @@ void append_calls(std::string& key, const Work& work) {
 
 Engine& Engine::of(runtime::Context& context) {
     runtime::check_process();
+    thread_local Engine* last = nullptr;
+    if (last != nullptr && &last->context_ == &context) return *last;
     // Never destroyed, like the contexts.
     static auto* const engines = new std::map<runtime::Context*, Engine*>();
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
     Engine*& engine = (*engines)[&context];
     if (engine == nullptr) engine = new Engine(context);
+    last = engine;
     return *engine;
 }
 

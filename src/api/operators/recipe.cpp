@@ -214,7 +214,7 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
 
     runtime::check_process();
     std::vector<Image> passed;
-    passed.reserve(8);
+    passed.reserve(16);
     for (const Argument& argument : arguments) {
         if (const auto* image = std::get_if<Image>(&argument.value)) passed.push_back(*image);
     }

@@ -38,6 +38,7 @@ Context& Context::in_queue(cl_command_queue queue) {
     made->context_.reset(context);
     check(cl().RetainCommandQueue(queue), "adopt a queue");
     made->queue_.reset(queue);
+    made->is_open_ = true;
     return *(contexts[queue] = made.release());
 }
 
@@ -46,6 +47,7 @@ Context::Context(Hardware hardware) : hardware_(std::move(hardware)), pool_(*thi
 }
 
 void Context::open() {
+    if (is_open_) return;
     const std::scoped_lock lock(opening_);
     if (queue_) return;
     const std::array<cl_context_properties, 3> properties{
@@ -56,6 +58,7 @@ void Context::open() {
                     CL_QUEUE_PROFILING_ENABLE);
     const std::scoped_lock listing(known_queues().mutex);
     known_queues().contexts[queue_.get()] = this;
+    is_open_ = true;
 }
 
 cl_context Context::handle() {

@@ -4,6 +4,7 @@
 #include "memory/pool.hpp"
 #include "memory/staging.hpp"
 
+#include <atomic>
 #include <mutex>
 
 namespace cloom::runtime {
@@ -58,6 +59,7 @@ private:
 
     Hardware hardware_;
     std::mutex opening_;
+    std::atomic<bool> is_open_ = false;
     Owned<cl_context> context_;
     Owned<cl_command_queue> queue_;
     Pool pool_;
