@@ -45,7 +45,8 @@ std::optional<std::vector<Image>> apply_operator_if_plain(const Operator& op, co
         if (!add_if_plain(arguments, "", value)) return {};
     }
     for (const auto [name, value] : named) {
-        if (std::string_view text; !nb::try_cast(name, text) || !add_if_plain(arguments, text, value)) return {};
+        if (std::string_view text; !nb::try_cast(name, text) || !add_if_plain(arguments, text, value))
+            return {};
     }
     const nb::gil_scoped_release unlocked;
     return op.apply(arguments);
