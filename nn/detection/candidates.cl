@@ -1,5 +1,6 @@
 // A detection is a row of x1, y1, x2, y2, score and class. The classes of a box are the fields of `scores`
 // from `classes.x` on, and there are `classes.y` of them. A box's fields are a row, or for YOLOv8 a column.
+// An SSD's `geometry` has a row for each image, and a pixel for each box.
 #ifdef YOLO_V8
 #define FIELD(name, field, box) AT(name, box, (int)get_global_id(2) * (classes.x + classes.y) + (field))
 #else
@@ -14,61 +15,42 @@ INLINE float activated(float value) {
 #endif
 }
 
-// The next class after `last` that this box detects, with its score; -1 if there is none. An SSD's box may
-// detect several classes, and a YOLO's only its best.
-INLINE int next_class(IN(float, scores), int box, int boxes, int2 classes, float threshold, int last,
-                      float* score) {
 #define GIVEN(i) FIELD(scores, classes.x + (i), box)
-#ifdef SSD
-    for (int i = last + 1; i < classes.y; ++i) {
-        *score = GIVEN(i);
-        if (*score > threshold) return i;
-    }
-    return -1;
-#else
-    const float presence = classes.x == 5 ? activated(FIELD(scores, 4, box)) : 1;
-    if (last >= 0 || !(presence > threshold)) return -1;
-    float most = GIVEN(0);
-    for (int i = 1; i < classes.y; ++i) most = GIVEN(i) > most ? GIVEN(i) : most;
-    *score = presence * activated(most);
-    if (!(*score > threshold)) return -1;
-    int best = 0;
-    while (GIVEN(best) != most) ++best;
-    return best;
-#endif
+
+INLINE float presence_of(IN(float, scores), int box, int boxes, int2 classes) {
+    return classes.x == 5 ? activated(FIELD(scores, 4, box)) : 1;
 }
 
-// Few boxes detect anything. Where they lie side by side, one pass in vectors rules out most of TOGETHER.
-INLINE void find_hopefuls(IN(float, scores), int first, int boxes, int2 classes, float threshold,
-                          int* hopefuls) {
-#ifdef YOLO_V8
-    int4 passes[TOGETHER / 4] = {0};
-    for (int i = 0; i < classes.y; ++i) {
-        UNROLL
-        for (int k = 0; k < TOGETHER / 4; ++k)
-            passes[k] |=
-                vload4(0, &FIELD(scores, classes.x + i, min(first + 4 * k, (boxes - 1) & -4))) > threshold;
-    }
-    UNROLL
-    for (int k = 0; k < TOGETHER / 4; ++k) vstore4(passes[k], k, hopefuls);
-#else
-    hopefuls[0] = 1;
-#endif
-}
-
-KERNEL void count_candidates(IN(float, scores), int boxes, int2 classes, float threshold, OUT(int, counts)) {
+// Notes for each box how many classes it detects, and the first of them. An SSD's box may detect several,
+// and a YOLO's only its best. A work-item takes TOGETHER boxes.
+KERNEL void count_candidates(IN(float, scores), int boxes, int2 classes, float threshold, OUT(int2, counts)) {
     PLACE((boxes + TOGETHER - 1) / TOGETHER, 1);
-    const int first = x * TOGETHER;
-    int hopefuls[TOGETHER];
-    find_hopefuls(PASS(scores), first, boxes, classes, threshold, hopefuls);
-    for (int box = first; box < min(first + TOGETHER, boxes); ++box) {
-        float score;
-        int count = 0;
-        for (int i = -1; hopefuls[box - first] &&
-                         (i = next_class(PASS(scores), box, boxes, classes, threshold, i, &score)) >= 0;)
-            ++count;
-        AT(counts, box, 0) = count;
+#ifdef SSD
+    for (int box = x * TOGETHER; box < min((x + 1) * TOGETHER, boxes); ++box) {
+        int count = 0, first = classes.y;
+        for (int i = 0; i < classes.y; ++i)
+            count += GIVEN(i) > threshold, first = min(first, GIVEN(i) > threshold ? i : classes.y);
+        AT(counts, box, 0) = (int2)(count, first);
     }
+#else
+    const int first = x * TOGETHER, count = min(TOGETHER, boxes - first);
+    float most[TOGETHER];
+    int best[TOGETHER];
+    for (int k = 0, box = first; k < count; ++k, ++box) most[k] = GIVEN(0), best[k] = 0;
+    // Where a box is a row, most are ruled out before their classes are read.
+    const bool is_hopeful = TOGETHER > 1 || presence_of(PASS(scores), first, boxes, classes) > threshold;
+    for (int i = 1; i < (is_hopeful ? classes.y : 0); ++i) {
+        global const float* given = &FIELD(scores, classes.x + i, first);
+        for (int k = 0; k < (TOGETHER == 1 ? 1 : count); ++k) {
+            best[k] = given[k] > most[k] ? i : best[k];
+            most[k] = given[k] > most[k] ? given[k] : most[k];
+        }
+    }
+    for (int k = 0, box = first; k < count; ++k, ++box) {
+        const float score = presence_of(PASS(scores), box, boxes, classes) * activated(most[k]);
+        AT(counts, box, 0) = (int2)(is_hopeful && score > threshold, best[k]);
+    }
+#endif
 }
 
 // For an SSD, `shapes` has the priors and `numbers` the variances. For YOLOv3, they have the anchors, and
@@ -89,7 +71,7 @@ INLINE float4 corners_of(float4 given, int box, IN(float, shapes), IN(float, num
 }
 
 KERNEL void list_candidates(IN(float, geometry), IN(float, scores), int boxes, int2 classes, float threshold,
-                            IN(float, shapes), IN(float, numbers), IN(int, counts), IN(float, earlier),
+                            IN(float, shapes), IN(float, numbers), IN(int2, counts), IN(float, earlier),
                             int has_earlier, OUT(float, found), local int* parts) {
     const int kept = has_earlier ? COUNT(earlier) : 0;
     FOR_OWN_STRETCH(row, min(kept, ROOM(found)))
@@ -97,22 +79,24 @@ KERNEL void list_candidates(IN(float, geometry), IN(float, scores), int boxes, i
     FOR_OWN_STRETCH(row, min(kept, ROOM(found)))
     vstore2(vload2(0, SPAN(earlier, 4, row, 2)), 0, SPAN(found, 4, row, 2));
     int next = 0;
-    FOR_OWN_STRETCH(box, boxes) next += AT(counts, box, 0);
+    FOR_OWN_STRETCH(box, boxes) next += AT(counts, box, 0).x;
     next = kept + count_before(parts, next);
     FOR_OWN_STRETCH(box, boxes) {
-        float score;
-        for (int n = 0, i = -1; n < AT(counts, box, 0); ++n, ++next) {
-            i = next_class(PASS(scores), box, boxes, classes, threshold, i, &score);
-            if (next >= ROOM(found)) continue;
+        const int2 noted = AT(counts, box, 0);
+        for (int n = 0, i = noted.y; n < noted.x; ++n, ++i, ++next) {
+#ifdef SSD
+            while (!(GIVEN(i) > threshold)) ++i;
+            const float4 given = vload4(0, SPAN(geometry, 4 * box, get_global_id(2), 4));
+            const float2 verdict = (float2)(GIVEN(i), classes.x + i);
+#else
             const float4 given = (float4)(FIELD(geometry, 0, box), FIELD(geometry, 1, box),
                                           FIELD(geometry, 2, box), FIELD(geometry, 3, box));
-            vstore4(corners_of(given, box, PASS(shapes), PASS(numbers)), 0, SPAN(found, 0, next, 4));
-            AT(found, 4, next) = score;
-#ifdef SSD
-            AT(found, 5, next) = classes.x + i;
-#else
-            AT(found, 5, next) = i;
+            const float2 verdict =
+                (float2)(presence_of(PASS(scores), box, boxes, classes) * activated(GIVEN(i)), i);
 #endif
+            if (next >= ROOM(found)) continue;
+            vstore4(corners_of(given, box, PASS(shapes), PASS(numbers)), 0, SPAN(found, 0, next, 4));
+            vstore2(verdict, 0, SPAN(found, 4, next, 2));
         }
     }
     if (IS_LAST_ITEM) SET_COUNT(found, next);

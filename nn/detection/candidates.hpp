@@ -14,6 +14,7 @@ public:
 
     /// The tensor as an array with a row for each place along all its axes but the last.
     static Image as_rows(const Tensor& tensor);
+    static Image as_rows(const Image& tensor);
 
     /// The kernels read `geometry` and `scores`, which have a row or a column for each box. `shapes` has
     /// priors or anchors. The rows of `earlier` come first in the result.

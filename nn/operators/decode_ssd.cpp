@@ -19,19 +19,17 @@ namespace cloom::composite {
 OP Image decode_ssd(const Image& src, const Image& scores, const Image& priors, double threshold,
                     double center_variance, double size_variance, bool background) {
     const nn::Target target(src);
-    const nn::Tensor offsets = nn::from_image(src), shares = nn::from_image(scores);
-    const nn::Dims& dims = shares.dims;
+    const nn::Dims offsets = src.shape().dims(), dims = scores.shape().dims();
     const int first_class = background ? 1 : 0;
-    if (shares.rank() != 3 || dims[2] <= first_class || offsets.dims != nn::Dims{dims[0], dims[1], 4} ||
+    if (dims.size() != 3 || dims[2] <= first_class || offsets != nn::Dims{dims[0], dims[1], 4} ||
         priors.shape().dims() != nn::Dims{dims[1], 4})
         refuse(
             "the shapes must be (images, boxes, 4), (images, boxes, classes) and (boxes, 4), but are {}, {} "
             "and {}",
-            nn::describe_dims(offsets.dims), nn::describe_dims(dims),
-            nn::describe_dims(priors.shape().dims()));
-    const Image rows = nn::Candidates::as_rows(offsets);
+            nn::describe_dims(offsets), nn::describe_dims(dims), nn::describe_dims(priors.shape().dims()));
+    const Image rows = cloom::convert(src, Type::f32);
     return nn::Candidates(rows, "SSD", dims[0], dims[1], threshold)
-        .finish(rows, nn::Candidates::as_rows(shares), {first_class, static_cast<int>(dims[2]) - first_class},
+        .finish(rows, nn::Candidates::as_rows(scores), {first_class, static_cast<int>(dims[2]) - first_class},
                 priors, {static_cast<float>(center_variance), static_cast<float>(size_variance)});
 }
 

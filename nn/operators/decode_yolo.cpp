@@ -41,7 +41,7 @@ OP Image decode_yolo(const Image& src, double threshold, YoloLayout layout,
         numbers = {static_cast<float>(given[3]), static_cast<float>(given[2] * given[3]),
                    static_cast<float>(*stride)};
     }
-    const Image rows = nn::Candidates::as_rows(output);
+    const Image rows = is_raw ? nn::Candidates::as_rows(output) : nn::Candidates::as_rows(src);
     const bool in_columns = layout == YoloLayout::v8;
     return nn::Candidates(rows,
                           is_raw       ? "YOLO_V3"
