@@ -9,6 +9,7 @@ namespace cloom::vision {
 
 double number_at(const ConstView& list, std::int64_t row, int column) {
     if (list.type == Type::i32) return row_of<std::int32_t>(list, row)[column];
+    if (list.type == Type::f32) return row_of<float>(list, row)[column];
     return load_sample(list.type, row_of<char>(list, row) + column * size_of(list.type));
 }
 

@@ -11,19 +11,18 @@ namespace {
 
 using Unknowns = std::array<double, 8>;
 
-Point mapped(const Matrix& m, Point p) {
+/// Unless it `divides`, the last row must be 0, 0 and 1.
+Point mapped(const Matrix& m, Point p, bool divides = true) {
     const Point image{m[0] * p.x + m[1] * p.y + m[2], m[3] * p.x + m[4] * p.y + m[5]};
-    const bool is_affine = m[6] == 0 && m[7] == 0 && m[8] == 1;
-    return is_affine ? image : image * (1 / (m[6] * p.x + m[7] * p.y + m[8]));
+    return divides ? image * (1 / (m[6] * p.x + m[7] * p.y + m[8])) : image;
 }
 
-double squared_miss(const Matrix& m, const Pair& pair) {
-    const Point miss = mapped(m, pair.from) - pair.to;
+double squared_miss(const Matrix& m, const Pair& pair, bool divides = true) {
+    const Point miss = mapped(m, pair.from, divides) - pair.to;
     return dot(miss, miss);
 }
 
 /// Linear least squares, by the normal equations.
-template <Motion motion>
 class Equations {
 public:
     /// The matrix is symmetric, so this sums only its upper half.
@@ -48,7 +47,7 @@ public:
     }
 
 private:
-    static constexpr int count = static_cast<int>(motion);
+    static constexpr int count = std::tuple_size_v<Unknowns>;
     std::array<std::array<double, count + 1>, count> rows_{};
 };
 
@@ -57,29 +56,44 @@ private:
 Matrix normaliser(const Pairs& pairs, Point Pair::* side) {
     const auto count = static_cast<double>(pairs.size());
     Point centre{};
-    for (const Pair& pair : pairs) centre = centre + pair.*side * (1 / count);
+    for (const Pair& pair : pairs) centre = centre + pair.*side;
+    centre = centre * (1 / count);
     double spread = 0;
-    for (const Pair& pair : pairs) spread += norm_of(pair.*side - centre);
-    const double scale = spread > 0 ? count / spread : 1;
+    for (const Pair& pair : pairs) spread += dot(pair.*side - centre, pair.*side - centre);
+    const double scale = spread > 0 ? std::sqrt(count / spread) : 1;
     return {scale, 0, -scale * centre.x, 0, scale, -scale * centre.y, 0, 0, 1};
 }
 
-template <Motion motion>
-std::optional<Matrix> linear_fit(const Pairs& pairs) {
-    Equations<motion> equations;
+/// Both sides must have their centres at 0, so that the map has no shift.
+std::optional<Matrix> affine_fit(const Pairs& pairs, bool is_similarity) {
+    Point by_x{}, by_y{};
+    double xx = 0, xy = 0, yy = 0;
     for (const auto& [p, q] : pairs) {
-        const bool is_similarity = motion == Motion::similarity;
-        equations.add(is_similarity ? Unknowns{p.x, -p.y, 1, 0}
-                                    : Unknowns{p.x, p.y, 1, 0, 0, 0, -q.x * p.x, -q.x * p.y},
-                      q.x);
-        equations.add(
-            is_similarity ? Unknowns{p.y, p.x, 0, 1} : Unknowns{0, 0, 0, p.x, p.y, 1, -q.y * p.x, -q.y * p.y},
-            q.y);
+        by_x = by_x + q * p.x;
+        by_y = by_y + q * p.y;
+        xx += p.x * p.x;
+        xy += p.x * p.y;
+        yy += p.y * p.y;
+    }
+    const double spread = xx + yy, determinant = xx * yy - xy * xy;
+    if (const bool is_fixed = is_similarity ? spread > 0 : determinant > 1e-13 * spread * spread; !is_fixed)
+        return std::nullopt;
+    // Where the map takes a step along each axis.
+    const Point across = is_similarity ? Point{by_x.x + by_y.y, by_x.y - by_y.x} * (1 / spread)
+                                       : (by_x * yy - by_y * xy) * (1 / determinant),
+                down =
+                    is_similarity ? Point{-across.y, across.x} : (by_y * xx - by_x * xy) * (1 / determinant);
+    return Matrix{across.x, down.x, 0, across.y, down.y, 0, 0, 0, 1};
+}
+
+std::optional<Matrix> linear_homography(const Pairs& pairs) {
+    Equations equations;
+    for (const auto& [p, q] : pairs) {
+        equations.add({p.x, p.y, 1, 0, 0, 0, -q.x * p.x, -q.x * p.y}, q.x);
+        equations.add({0, 0, 0, p.x, p.y, 1, -q.y * p.x, -q.y * p.y}, q.y);
     }
     const std::optional<Unknowns> u = equations.solve();
     if (!u) return std::nullopt;
-    if (motion == Motion::similarity)
-        return Matrix{(*u)[0], -(*u)[1], (*u)[2], (*u)[1], (*u)[0], (*u)[3], 0, 0, 1};
     Matrix matrix{0, 0, 0, 0, 0, 0, 0, 0, 1};
     std::ranges::copy(*u, matrix.begin());
     return matrix;
@@ -93,7 +107,7 @@ double total_miss(const Matrix& m, const Pairs& pairs) {
 /// The linear fit of a homography weighs each pair by its depth. Gauss and Newton's steps take that out.
 Matrix polished(Matrix m, const Pairs& pairs) {
     for (int step = 0; step < 10; ++step) {
-        Equations<Motion::homography> equations;
+        Equations equations;
         for (const auto& [p, q] : pairs) {
             const double w = 1 / (m[6] * p.x + m[7] * p.y + 1), x = p.x * w, y = p.y * w;
             const Point at = mapped(m, p);
@@ -111,10 +125,9 @@ Matrix polished(Matrix m, const Pairs& pairs) {
 
 std::optional<Matrix> best_fit(Pairs pairs, Motion motion, bool polishes) {
     const Matrix from = normaliser(pairs, &Pair::from), to = normaliser(pairs, &Pair::to);
-    for (Pair& pair : pairs) pair = {mapped(from, pair.from), mapped(to, pair.to)};
-    std::optional<Matrix> m = motion == Motion::similarity ? linear_fit<Motion::similarity>(pairs)
-                              : motion == Motion::affine   ? linear_fit<Motion::affine>(pairs)
-                                                           : linear_fit<Motion::homography>(pairs);
+    for (Pair& pair : pairs) pair = {mapped(from, pair.from, false), mapped(to, pair.to, false)};
+    std::optional<Matrix> m = motion == Motion::homography ? linear_homography(pairs)
+                                                           : affine_fit(pairs, motion == Motion::similarity);
     const std::optional<Matrix> back = inverse_of(to);
     if (!m || !back) return std::nullopt;
     if (polishes && motion == Motion::homography) m = polished(*m, pairs);
@@ -151,22 +164,31 @@ public:
         return best_;
     }
 
-    bool agrees(const Matrix& m, const Pair& pair) const { return squared_miss(m, pair) <= limit_; }
+    bool agrees(const Matrix& m, const Pair& pair) const { return squared_miss(m, pair, divides_) <= limit_; }
 
 private:
     /// It stops adding once the cost has reached `bound`.
     double cost_of(const Matrix& m, double bound) const {
-        double cost = 0;
-        for (auto pair = pairs_.begin(); pair != pairs_.end() && cost < bound; ++pair)
-            cost += std::min(limit_, squared_miss(m, *pair));
-        return cost;
+        // Several sums go side by side, in vectors.
+        std::array<double, 8> sums{};
+        for (std::size_t first = 0; first < pairs_.size(); first += sums.size()) {
+            const std::size_t count = std::min(sums.size(), pairs_.size() - first);
+            for (std::size_t i = 0; i < count; ++i)
+                sums[i] += std::min(limit_, squared_miss(m, pairs_[first + i], divides_));
+            if (first % 128 == 0 && std::accumulate(sums.begin(), sums.end(), 0.0) >= bound) break;
+        }
+        return std::accumulate(sums.begin(), sums.end(), 0.0);
     }
 
     Pairs agreeing(const Matrix& m) const {
-        Pairs inliers;
-        inliers.reserve(pairs_.size());
-        std::ranges::copy_if(pairs_, std::back_inserter(inliers),
-                             [&](const Pair& pair) { return agrees(m, pair); });
+        // A branch on each pair would be a guess.
+        Pairs inliers(pairs_.size());
+        std::size_t count = 0;
+        for (const Pair& pair : pairs_) {
+            inliers[count] = pair;
+            count += static_cast<std::size_t>(agrees(m, pair));
+        }
+        inliers.resize(count);
         return inliers;
     }
 
@@ -188,6 +210,7 @@ private:
 
     const Pairs& pairs_;
     Motion motion_;
+    bool divides_ = motion_ == Motion::homography;
     Consensus rule_;
     double limit_, least_cost_ = HUGE_VAL, enough_ = HUGE_VAL;
     std::optional<Matrix> best_;
