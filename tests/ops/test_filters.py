@@ -259,3 +259,13 @@ def test_a_large_median_of_bytes_and_the_step_after_it(channels, border, ksize):
 def test_median_blur_of_size_31():
     image = noise((131, 70), 3).copy()
     assert_same(cloom.median_blur(image, 31), cv2.medianBlur(image, 31))
+
+
+@pytest.mark.parametrize("ksize", [3, 5, 7])
+@pytest.mark.parametrize("schedule", [None, "other", "tile"])
+def test_a_median_sorts_a_nan_last(ksize):
+    image = np.random.default_rng(ksize).normal(0, 9, (30, 70)).astype("f4")
+    image[np.abs(image) > 12] = np.nan
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(image, ksize // 2, "edge"), (ksize, ksize))
+    expected = np.sort(windows.reshape(*image.shape, -1))[..., ksize * ksize // 2]
+    np.testing.assert_array_equal(cloom.median_blur(image, ksize), expected)
