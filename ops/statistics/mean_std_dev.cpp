@@ -13,10 +13,9 @@ OP Images mean_std_dev(const Image& src, const std::optional<Image>& mask) {
     if (src.type() == Type::u8 && fine_type(src) == Type::f64) {
         const Image counted = masked(src, mask);
         const auto [sums, squares] = primitive::add_up_both(counted, squares_of(counted));
-        const ImageOrNumbers count = pixels_under(src, mask);
-        const int channels = src.shape().channels;
-        return {primitive::quotient(sums, count, channels, false),
-                primitive::deviation(sums, squares, count, channels)};
+        const auto [mean, deviation] =
+            primitive::mean_and_deviation(sums, squares, pixels_under(src, mask), src.shape().channels);
+        return {mean, deviation};
     }
     // The mean of the squares less the square of the mean would take one pass, but cancel in f32.
     const Image centre = cloom::mean(src, mask);

@@ -17,18 +17,22 @@ OP Image reduce(const Image& src, int dim, ReduceType rtype, std::optional<Type>
                        : type == Type::f64   ? Type::f64
                                              : register_of(src.type());
     // The squares of a run of bytes fit 32 bits, and so does the sum of a run of 16 bits.
-    constexpr int run = 4096;
+    constexpr int block = 16, run = block * block * block;
     const bool takes_runs = dim == 1 && !is_float(src.type()) && detail::limits_for(src).is_cpu;
-    const bool is_small = size_of(src.type()) <= (rtype == ReduceType::sum2 ? 1 : 2);
-    Image folded = order != 0 ? src : cloom::convert(src, takes_runs && is_small ? Type::i32 : exact);
+    const bool is_small = !is_float(src.type()) && size_of(src.type()) <= (rtype == ReduceType::sum2 ? 1 : 2);
+    const Type total = order == 0 ? exact : src.type();
+    Image folded = cloom::convert(src, order == 0 && is_small ? Type::i32 : total);
     if (rtype == ReduceType::sum2) folded = primitive::square(folded);
     const auto length = [&] { return dim == 0 ? folded.shape().height : folded.shape().width; };
     const auto count = static_cast<double>(length());
-    if (takes_runs)
-        folded = cloom::convert(primitive::fold_runs(folded, run, order), order == 0 ? exact : src.type());
-    while (length() > 1)
-        folded = primitive::fold_blocks(folded, dim == 0 ? Size(1, 16) : Size(16, 1), order,
+    int covered = takes_runs ? run : 1;
+    if (takes_runs) folded = primitive::fold_runs(folded, run, order);
+    for (; length() > 1; covered = std::min(covered * block, run)) {
+        folded = primitive::fold_blocks(covered < run ? folded : cloom::convert(folded, total),
+                                        dim == 0 ? Size(1, block) : Size(block, 1), order,
                                         order == 0 ? Border::constant : Border::replicate);
+    }
+    folded = cloom::convert(folded, total);
     if (rtype != ReduceType::avg) return cloom::convert(folded, type.value_or(folded.type()));
     return cloom::convert(cloom::convert(folded, fine_type(src)), type.value_or(src.type()), 1 / count);
 }

@@ -82,6 +82,26 @@ def test_white_has_both_extremes_at_the_origin_and_an_empty_mask_has_none():
     assert np.asarray(cloom.mean(image, 0 * image)).tolist() == [0]
 
 
+@pytest.mark.parametrize("type", ["u1", "i2", "f4", "f8"])
+@pytest.mark.parametrize("schedule", [None, "other"])
+def test_the_first_of_equal_extremes_is_found_under_the_mask_in_each_image(type):
+    images, masks = np.full((2, 40, 4099, 1), 5, type), np.ones((2, 40, 4099, 1), np.uint8)
+    images[0, [3, 3, 30], [4098, 7, 0]], images[1, [39, 39], [2048, 4098]] = 9, 1
+    masks[0, 3, 7] = masks[1, 0] = 0
+    found = [np.asarray(each).tolist() for each in cloom.min_max_loc(images, masks)]
+    assert found == [[[5], [1]], [[9], [5]], [[0, 0], [2048, 39]], [[4098, 3], [0, 1]]]
+
+
+@pytest.mark.parametrize("schedule", [None, "other"])
+def test_extremes_of_floats_leave_out_nan_and_take_both_zeros_alike():
+    def found(row):
+        return [np.asarray(each).tolist() for each in cloom.min_max_loc(np.float32([row]))]
+
+    assert found([np.nan, 0.0, -0.0, np.inf, -np.nan, np.inf]) == [[0], [np.inf], [1, 0], [3, 0]]
+    assert found([-2, -1, -3, np.nan]) == [[-3], [-1], [2, 0], [1, 0]]
+    assert found([np.nan] * 9) == [[np.inf], [-np.inf], [-1, -1], [-1, -1]]
+
+
 @meets("norm")
 @cover(
     norm_type=list(NORMS)[:4],

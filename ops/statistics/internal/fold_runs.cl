@@ -10,6 +10,7 @@ OP T fold_runs(Sampler src, int length, int order, Position p) {
     T total = order == 0 ? 0 : at(src, first, p.y);
     if (p.x < 0 || p.y < 0 || p.y >= src.height) return total;
     src.inside = true;
+    IN_LANES(32)
     for (int x = first; x < end; ++x) {
         const T sample = at(src, x, p.y);
         total = order == 0 ? total + sample : order > 0 ? max(sample, total) : min(sample, total);
