@@ -22,18 +22,26 @@ INLINE Lanes multiply_add(Lanes a, Lanes b, Lanes sum) {
 }
 
 #if LANES > 1
-// Each round parts the even lanes from the odd ones.
+// Each round parts the even lanes from the odd ones or, which is faster for narrow ones, does the reverse.
 INLINE void transpose_square(Lanes* square) {
     UNROLL_FULLY
     for (int round = 1; round < LANES; round *= 2) {
-        Lanes parted[LANES];
+        Lanes mixed[LANES];
         UNROLL_FULLY
         for (int i = 0; i < LANES / 2; ++i) {
-            parted[i] = (Lanes)(square[2 * i].even, square[2 * i + 1].even);
-            parted[i + LANES / 2] = (Lanes)(square[2 * i].odd, square[2 * i + 1].odd);
+            if (sizeof(Scalar) >= 4) {
+                mixed[i] = (Lanes)(square[2 * i].even, square[2 * i + 1].even);
+                mixed[i + LANES / 2] = (Lanes)(square[2 * i].odd, square[2 * i + 1].odd);
+                continue;
+            }
+            const Lanes upper = square[i], lower = square[i + LANES / 2];
+            Lanes left = upper, right = lower;
+            left.even = upper.lo, left.odd = lower.lo;
+            right.even = upper.hi, right.odd = lower.hi;
+            mixed[2 * i] = left, mixed[2 * i + 1] = right;
         }
         UNROLL_FULLY
-        for (int i = 0; i < LANES; ++i) square[i] = parted[i];
+        for (int i = 0; i < LANES; ++i) square[i] = mixed[i];
     }
 }
 #endif

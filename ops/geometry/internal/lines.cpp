@@ -107,6 +107,10 @@ std::optional<Image> on_a_cpu(const Resampling& job) {
     node.define(fmt::format("LINE={} RING={} IS_DOUBLE={:d} GROUP={} HAS_ONE_GROUP={:d} TAPS_DOWN={}",
                             line_length, ring_length, job.real == Type::f64, group, columns.count == group,
                             down.count <= largest_group ? down.count : 0));
+    const std::vector<double>& first = across.first.numbers;
+    node.define(fmt::format("HALVES={:d}", std::ranges::adjacent_find(first, [](double left, double right) {
+                                               return right != left + 2;
+                                           }) == first.end()));
     node.loads_rows();
     const detail::Array from = node.fused_input("src", cloom::convert(job.src, job.type)),
                         result = node.fused_result("dst", job.format);

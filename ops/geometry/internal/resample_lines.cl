@@ -5,7 +5,9 @@
 
 // The lanes pick their samples from a stretch of a line, which is several times as fast as a gather
 // instruction. Only the low bits of `places` count. LLVM 15 makes no such instruction of OpenCL's `shuffle`.
-#if defined(__AVX512F__) && LANES == 16
+#if HALVES
+#define PICKED(line, places) picked_evenly(line + (places).s0)
+#elif defined(__AVX512F__) && LANES == 16
 #define STRETCH 32
 #define PICKED(line, places) __builtin_ia32_vpermi2varps512(LOAD_LANES(0, line), places, LOAD_LANES(1, line))
 #elif defined(__AVX2__) && LANES == 8 && !IS_DOUBLE
@@ -14,6 +16,10 @@
 #else
 #define PICKED picked_one_by_one
 #endif
+
+INLINE Lanes picked_evenly(const Scalar* line) {
+    return (Lanes)(LOAD_LANES(0, line).even, LOAD_LANES(1, line).even);
+}
 
 INLINE Lanes picked_one_by_one(const Scalar* line, Indices places) {
     int each[LANES];
@@ -80,7 +86,7 @@ INLINE void weigh_lines(FUSED(src), int coming_row, const Scalar* lines, global 
                         global const Scalar* across, int count, int taps, int reach, Total* row) {
     for (int x = 0; x < count; x += LANES) {
         PREFETCH_RUN(src, columns[x], coming_row, reach + taps - GROUP);
-        const Indices places = LOAD_LANES(0, columns + x) - columns[x];
+        const Indices places = HALVES ? 0 : LOAD_LANES(0, columns + x) - columns[x];
         Lanes sums[CHANNELS] = {0};
         for (int tap = 0; tap < (HAS_ONE_GROUP ? 1 : taps); tap += GROUP) {
             Lanes weights[GROUP];

@@ -21,7 +21,7 @@ INLINE void transpose_planes(Planes from, Planes to, int2 count) {
 // A CPU does not foresee the reads of so many rows.
 #define FOR_CACHE_LINES(x) \
     UNROLL                 \
-    for (int x = 0; x < SIDE; x += 64 / (CHANNELS * sizeof(Sample)))
+    for (int x = 0; x < SIDE; x += 64 / (CHANNELS * sizeof(Scalar)))
 
 KERNEL void turn_tiles(FUSED(src), int2 size, int2 step, FUSED(dst)) {
     const int top = get_global_id(0) * SIDE;
@@ -32,7 +32,7 @@ KERNEL void turn_tiles(FUSED(src), int2 size, int2 step, FUSED(dst)) {
             const int row = step.y < 0 ? size.y - 1 - top - y : top + y;
             FOR_CACHE_LINES(x) PREFETCH(src, left + SIDE + x, row);
             for (int x = 0; x < count.x; ++x) {
-                Sample pixel[CHANNELS];
+                Scalar pixel[CHANNELS];
                 LOAD(src, left + x, row, pixel);
                 UNROLL
                 for (int c = 0; c < CHANNELS; ++c) rows[c][y][x] = pixel[c];
@@ -43,7 +43,7 @@ KERNEL void turn_tiles(FUSED(src), int2 size, int2 step, FUSED(dst)) {
             const int row = step.x < 0 ? size.x - 1 - left - y : left + y;
             FOR_CACHE_LINES(x) PREFETCH(dst, top + x, row + step.x * SIDE);
             for (int x = 0; x < count.y; ++x) {
-                Sample pixel[CHANNELS];
+                Scalar pixel[CHANNELS];
                 UNROLL
                 for (int c = 0; c < CHANNELS; ++c) pixel[c] = columns[c][y][x];
                 STORE(dst, top + x, row, pixel);

@@ -41,11 +41,12 @@ Image in_squares(const Image& src, Size step) {
 Image in_tiles(const Image& src, Size step, const DeviceLimits& limits) {
     // A tile's rows fill whole cache lines, and its planes stay in the first cache where they can.
     const int channels = src.shape().channels, side = size_of(src.type()) * channels == 1 ? 64 : 32;
-    const Type scalar = size_of(src.type()) < 4 ? Type::i32 : src.type();
+    // Narrow samples are interleaved quickly only within 16 bytes.
+    const auto bytes = static_cast<int>(size_of(src.type()));
     detail::WholeKernel node(
         src, {core::kernel_source("lanes.cl"), core::kernel_source("turn_tiles.cl")},
-        fmt::format("Sample={} Scalar={} LANES={} CHANNELS={} SIDE={}", opdef::c_name(src.type()),
-                    opdef::c_name(scalar), lanes_of(scalar, limits), channels, side));
+        fmt::format("Scalar={} LANES={} CHANNELS={} SIDE={}", opdef::c_name(src.type()),
+                    bytes < 4 ? 16 / bytes : lanes_of(src.type(), limits), channels, side));
     node.loads_rows();
     return finish_turning(node, "turn_tiles",
                           detail::work_groups(divide_up(extent_of(src).height, side), 1, 1), src, step);
