@@ -2,6 +2,11 @@ INLINE T mean_of(uint sum, uint count) {
     return (sum + count / 2) / count;
 }
 
+// With a condition, LLVM would load each side's samples only where they count, and so one by one.
+INLINE T picked(T mask, T where_set, T elsewhere) {
+    return (where_set & mask) | (elsewhere & ~mask);
+}
+
 /// Converts a Bayer mosaic to RGB, by bilinear interpolation. As in OpenCV, the outermost pixels repeat their
 /// neighbours.
 /// @opencv demosaicing
@@ -10,22 +15,23 @@ INLINE T mean_of(uint sum, uint count) {
 /// @sampler src radius=2 border=replicate
 /// @param pattern values=rggb,grbg,gbrg,bggr  The colours of the top left 2x2 pixels, row by row.
 OP T3 demosaicing(Sampler src, BayerPattern pattern, Position p) {
-    // In the interior of a row, no column needs to move.
-    const int x = src.inside == ALONG_A_ROW ? p.x : max(min(p.x, p.width - 2), 1),
-              y = max(min(p.y, p.height - 2), 1);
-    // This lets the schedule find that interior.
-    at(src, p.x - 1, y), at(src, p.x + 1, y);
-    const bool in_red_column = (x & 1) == pattern % 2, in_red_row = (y & 1) == pattern / 2;
-    const T own = at(src, x, y);
-    const int beside = at(src, x - 1, y) + at(src, x + 1, y), stacked = at(src, x, y - 1) + at(src, x, y + 1);
+    // These let the schedule find the interior of a row, where no column needs to move.
+    at(src, p.x - 1, p.y), at(src, p.x + 1, p.y);
+    const bool is_interior = src.inside == ALONG_A_ROW;
+    // In too small a picture, which gives black, the reads must not leave it.
+    const int dx = is_interior || p.width > 2, dy = p.height > 2;
+    const int x = is_interior ? p.x : max(min(p.x, p.width - 2), dx), y = max(min(p.y, p.height - 2), dy);
+    if (!is_interior) src.inside = true;
+    const int own = at(src, x, y), beside = at(src, x - dx, y) + at(src, x + dx, y),
+              stacked = at(src, x, y - dy) + at(src, x, y + dy);
     const int corners =
-        at(src, x - 1, y - 1) + at(src, x + 1, y - 1) + at(src, x - 1, y + 1) + at(src, x + 1, y + 1);
+        at(src, x - dx, y - dy) + at(src, x + dx, y - dy) + at(src, x - dx, y + dy) + at(src, x + dx, y + dy);
+    const bool in_red_column = (x & 1) == pattern % 2, in_red_row = (y & 1) == pattern / 2;
+    const T is_green = -(in_red_column != in_red_row), kept = -(dx & dy);
     // The colours of this row and of the other rows, beside green.
-    const bool is_green = in_red_column != in_red_row;
-    const T near = is_green ? mean_of(beside, 2) : own,
-            far = is_green ? mean_of(stacked, 2) : mean_of(corners, 4);
-    const T green = is_green ? own : mean_of(beside + stacked, 4),
-            kept = p.width < 3 || p.height < 3 ? 0 : T_MAX;
-    return (T3)((T)(kept & (in_red_row ? near : far)), (T)(kept & green),
-                (T)(kept & (in_red_row ? far : near)));
+    const T near = picked(is_green, mean_of(beside, 2), own),
+            far = picked(is_green, mean_of(stacked, 2), mean_of(corners, 4)),
+            green = picked(is_green, own, mean_of(beside + stacked, 4));
+    return (T3)((T)(kept & picked(-in_red_row, near, far)), (T)(kept & green),
+                (T)(kept & picked(-in_red_row, far, near)));
 }

@@ -27,7 +27,8 @@ std::string hint_text(ir::Hint hint) {
     switch (hint.kind) {
         case ir::Hint::Kind::unroll_fully: return "UNROLL ";
         case ir::Hint::Kind::unroll: return fmt::format("_Pragma(\"unroll {}\") ", hint.factor);
-        case ir::Hint::Kind::vectorize: return fmt::format("IN_LANES({}) ", hint.factor);
+        case ir::Hint::Kind::vectorize:
+            return hint.factor == 0 ? "IN_VECTORS " : fmt::format("IN_LANES({}) ", hint.factor);
         default: return "";
     }
 }

@@ -34,6 +34,7 @@ struct Evaluate {
 struct Hint {
     enum class Kind { none, unroll_fully, unroll, vectorize };
     Kind kind = Kind::none;
+    /// For `vectorize`, 0 leaves the width to the compiler.
     int factor = 0;
 };
 

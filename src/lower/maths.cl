@@ -38,6 +38,20 @@ INLINE float lanewise_log(float v) {
 #endif
 }
 
+// For a moderate result. On a CPU, the least that it gives is FLT_MIN, which a NaN gives too.
+INLINE float lanewise_exp2(float v) {
+#if HAS_SCALAR_MATHS
+    // Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
+    const float t = v > -126 ? v : -126, shifted = t + 0x1.8p23f, f = (t - (shifted - 0x1.8p23f)) * M_LN2_F;
+    float factor = 1.0f / 720, coefficient = 1.0f / 120;
+    UNROLL
+    for (int k = 5; k >= 0; coefficient *= k--) factor = add_product(coefficient, factor, f);
+    return factor * as_float((as_uint(shifted) + 127) << 23);
+#else
+    return exp2(v);
+#endif
+}
+
 // For a number of 0 or more and a moderate result, as in a transfer curve: the error grows with its
 // logarithm.
 INLINE float lanewise_powr(float v, float power) {
@@ -50,14 +64,7 @@ INLINE float lanewise_powr(float v, float power) {
     float series = 2 * M_LOG2E_F / 9;
     UNROLL
     for (int k = 7; k > 0; k -= 2) series = add_product(2 * M_LOG2E_F / k, series, z);
-    const float product = power * add_product((float)exponent, s, series),
-                t = product > -126 ? product : -126;
-    // Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
-    const float shifted = t + 0x1.8p23f, f = (t - (shifted - 0x1.8p23f)) * M_LN2_F;
-    float factor = 1.0f / 720, coefficient = 1.0f / 120;
-    UNROLL
-    for (int k = 5; k >= 0; coefficient *= k--) factor = add_product(coefficient, factor, f);
-    return factor * as_float((as_uint(shifted) + 127) << 23);
+    return lanewise_exp2(power * add_product((float)exponent, s, series));
 #else
     return exp2(power * log2(v));
 #endif

@@ -47,6 +47,21 @@
 #define IN_LANES(count)
 #endif
 
+// LLVM picks the width. Left to itself, it keeps some loops scalar that are several times as fast in vectors.
+#ifdef __clang__
+#define IN_VECTORS _Pragma("clang loop vectorize(enable)")
+#else
+#define IN_VECTORS
+#endif
+
+// LLVM would move a load into the one branch that uses it. Few processors can mask a load of bytes, so the
+// loop would then stay scalar. No load moves past an assumption, which must hold, but not provably.
+INLINE void pin_loads(bool holds) {
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
+    __builtin_assume(holds);
+#endif
+}
+
 // The compiler warns of each call of a function that is marked with this.
 #ifdef __clang__
 #pragma clang diagnostic warning "-Wdeprecated-declarations"

@@ -1,7 +1,10 @@
 // How much of a colour a hue holds, from 0 to 1. The colour peaks at `peak` sixths of a turn.
 INLINE float share_of(float sixths, float peak) {
-    const float away = sixths - peak;
-    return clamp(2 - fabs(away - 6 * floor(away / 6 + 0.5f)), 0.0f, 1.0f);
+    const float away = sixths - peak, turns = away / 6 + 0.5f;
+    // A byte's hue is small enough for an int.
+    const float share = 2 - fabs(away - 6 * (T_IS_FLOAT ? floor(turns) : (float)floor_of(turns)));
+    const float above = share > 0 ? share : 0;
+    return above < 1 ? above : 1;
 }
 
 /// HSV or HLS to RGB.

@@ -1,6 +1,10 @@
-// exp(-distance^2 * sharpness), which for bytes the host has put in a table.
-INLINE float likeness(float distance, Table by_distance, float sharpness) {
-    return T_IS_FLOAT ? exp(-distance * distance * sharpness) : at(by_distance, (int)distance);
+// exp(-distance^2 * sharpness), which for bytes the host has put in a table. For the long table of colours, a
+// CPU works it out faster than it gathers it.
+INLINE float likeness(float distance, Table by_distance, float sharpness, int channels) {
+    if (!T_IS_FLOAT && (channels == 1 || !HAS_SCALAR_MATHS)) return at(by_distance, (int)distance);
+    const float power = distance * distance * (-M_LOG2E_F * sharpness);
+    // Denormal weights would slow a CPU down.
+    return lanewise_exp2(power > -100 ? power : -100) * (power > -100);
 }
 
 INLINE void read_gray(T pixel, float* samples) {
@@ -26,7 +30,7 @@ INLINE void read_rgb(T3 pixel, float* samples) {
             UNROLL                                                                         \
             for (int c = 1; c < channels; ++c) distance += fabs(sample[c] - centre[c]);    \
             const float weight = at(by_offset, (int)abs(x)) * at(by_offset, (int)abs(y)) * \
-                                 likeness(distance, by_distance, sharpness);               \
+                                 likeness(distance, by_distance, sharpness, channels);     \
             UNROLL                                                                         \
             for (int c = 0; c < channels; ++c) sum[c] += weight * sample[c];               \
             total += weight;                                                               \

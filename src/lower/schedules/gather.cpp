@@ -207,7 +207,7 @@ private:
     /// so the compiler keeps just the coordinates.
     void narrow_by_probing(const Expr& first, const Expr& end, const Expr& y) {
         const Expr x1 = code_.let("x1", end), middle = code_.let("middle", first + (end - first) / 2);
-        code_.loop("x", {out_.x0, x1, 1, hint(true)}, [&](const Expr& x) {
+        code_.loop("x", {out_.x0, x1, 1, {ir::Hint::Kind::vectorize, 0}}, [&](const Expr& x) {
             const Expr escapes = code_.var(Type::i32, "escapes", 0);
             Pixel pixel(out_, x, y);
             pixel.site.reader = [&](int slot, int c) {

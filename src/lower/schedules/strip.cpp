@@ -1,6 +1,7 @@
 // The schedule for points and small windows on a CPU. A work-item walks down a wide tile and keeps a ring of
 // lines for each value that a window reads. Each row is a few plain loops, written so that LLVM vectorises
 // them.
+#include "base/samples.hpp"
 #include "base/shape.hpp"
 #include "lower/access/borders.hpp"
 #include "lower/access/memory.hpp"
@@ -263,9 +264,39 @@ private:
                                                {in_ring_.at(loop.read.front()) + first, last - first,
                                                 tables_.at(result), in_ring_.at(result) + first}));
             }
-            code_.loop("i", {(first & -repeats) / repeats, (last + (repeats - 1)) / repeats},
+            code_.loop("i",
+                       {(first & -repeats) / repeats, (last + (repeats - 1)) / repeats, 1, hint_for(loop)},
                        [&](const Expr& i) { run_position(loop, i); });
         });
+    }
+
+    /// It may read one of them only on a condition.
+    bool has_several_points(const Step& step) const {
+        int points = 0;
+        for_role(step, opdef::Role::point, [&](int, int) { ++points; });
+        return points > 1;
+    }
+
+    /// Each term of a long float sum waits for the last, so the sums of several vectors go side by side. LLVM
+    /// does best by itself with other windows, and with a plain copy.
+    ir::Hint hint_for(const Loop& loop) const {
+        constexpr int long_sum = 9, side_by_side = 32;
+        bool has_points = false, has_windows = false;
+        for (const Step& step : loop.steps) {
+            if (step.kind != Step::Kind::compute) continue;
+            const graph::Call& call = out_.graph.call(step.subject);
+            const bool is_window = call.op->has(opdef::Role::window);
+            (is_window ? has_windows : has_points) = true;
+            if (!is_window || loop.run_channels == 0) continue;
+            const graph::Reach span = call.operands[call.first_image()].span;
+            if (call.slot(call.first_image()).combines == opdef::Combination::sum &&
+                is_float(call.operands[call.op->results.front()].type) && span.x * span.y >= long_sum)
+                return {ir::Hint::Kind::vectorize, side_by_side};
+        }
+        const bool insists =
+            (has_points && !has_windows) ||
+            std::ranges::any_of(loop.steps, [&](const Step& step) { return has_several_points(step); });
+        return {insists ? ir::Hint::Kind::vectorize : ir::Hint::Kind::none};
     }
 
     /// The samples of a value in one position of a loop.
@@ -305,6 +336,8 @@ private:
                 transfer(step, site, index(step.subject, 0), lanes(loop, step.subject));
                 continue;
             }
+            if (has_several_points(step))
+                code_.evaluate(ir::call({}, "pin_loads", {not_equal(i, one_ * -(1 << 20))}));
             site.reader = [&](int slot, int c) {
                 const int value = out_.graph.value_at(step.subject, slot);
                 return Exprs{list(window_lines_.at({step.subject, slot})), index(value, c),
