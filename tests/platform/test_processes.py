@@ -39,6 +39,26 @@ def test_a_forked_child_is_told_to_spawn():
     in_a_process(fork_after_use)
 
 
+def print_pinned_cores():
+    assert_same(cloom.negate(SMALL), 255 - SMALL)
+    masks = [os.sched_getaffinity(int(thread)) for thread in os.listdir("/proc/self/task")]
+    print(sorted(min(mask) for mask in masks if mask != os.sched_getaffinity(0)))
+
+
+def test_each_of_pocls_workers_gets_a_core_of_its_own():
+    device, cores = cloom.Device(), sorted(os.sched_getaffinity(0))
+    if device.platform != "Portable Computing Language" or not 1 < len(cores) == device.compute_units:
+        pytest.skip("needs PoCL with a thread for each of several cores")
+
+    def pinned(**variables):
+        return in_a_process(print_pinned_cores, **{"POCL_AFFINITY": "", **variables}).stdout.strip()
+
+    # On a machine so busy that the workers do not meet, none is pinned.
+    assert any(pinned() == str(cores) for _ in range(5))
+    assert pinned(POCL_AFFINITY=0) == "[]"
+    assert pinned(POCL_MAX_PTHREAD_COUNT=len(cores) - 1) == "[]"
+
+
 def test_exit_with_a_kernel_still_queued():
     code = (
         "import cloom; x = cloom.median_blur(cloom.expr([[1.0]], 'v + {}'), 3); cloom.evaluate(x, wait=False)"

@@ -28,6 +28,7 @@ namespace cloom::runtime {
     X(EnqueueFillBuffer)                      \
     X(EnqueueMapBuffer)                       \
     X(EnqueueMarkerWithWaitList)              \
+    X(EnqueueNativeKernel)                    \
     X(EnqueueNDRangeKernel)                   \
     X(EnqueueReadBuffer)                      \
     X(EnqueueReadBufferRect)                  \

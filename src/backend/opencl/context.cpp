@@ -4,7 +4,9 @@
 #include <array>
 #include <map>
 
+#include "backend/opencl/devices/affinity.hpp"
 #include "backend/opencl/devices/tuning_table.hpp"
+#include "base/environment.hpp"
 #include "base/fail.hpp"
 
 namespace cloom::runtime {
@@ -56,6 +58,9 @@ void Context::open() {
                       nullptr);
     queue_ = create("open the device", cl().CreateCommandQueue, context_.get(), hardware_.device,
                     CL_QUEUE_PROFILING_ENABLE);
+    // Whoever sets PoCL's own variable has chosen for themselves.
+    if (hardware_.quirks.shares_cores && environment("POCL_AFFINITY").empty())
+        pin_workers(hardware_, context_.get());
     const std::scoped_lock listing(known_queues().mutex);
     known_queues().contexts[queue_.get()] = this;
     is_open_ = true;

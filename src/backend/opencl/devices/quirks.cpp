@@ -8,7 +8,8 @@ Quirks quirks_of(const DeviceInfo& info) {
             .builds_one_at_a_time = info.platform == "Oclgrind",
             .cuts_loops_short = is("llvmpipe"),
             .overstates_memory = is("Mali") || is("Adreno") || is("PowerVR"),
-            .fails_on_large_programs = is("Adreno")};
+            .fails_on_large_programs = is("Adreno"),
+            .shares_cores = info.platform == "Portable Computing Language" && info.type == "cpu"};
 }
 
 }  // namespace cloom::runtime

@@ -17,6 +17,8 @@ struct Quirks {
     bool overstates_memory = false;
     /// Some versions of Adreno's compiler crash on a large program, or give up with no message.
     bool fails_on_large_programs = false;
+    /// PoCL wakes its workers for each kernel, and Linux often puts two of them on one core.
+    bool shares_cores = false;
 };
 
 Quirks quirks_of(const DeviceInfo& info);
