@@ -6,7 +6,7 @@
 
 namespace cloom::schedules {
 
-extern const plan::Schedule routine, reduce, scan, tile, small_tile, slide, strip, patch, copy,
+extern const plan::Schedule routine, reduce, scan, tile, small_tile, slide, strip, patch, copy, copy_words,
     gather_in_runs, gather;
 
 }  // namespace cloom::schedules
@@ -15,10 +15,10 @@ namespace cloom::plan {
 namespace {
 
 /// The most particular come first. A gather can run any stage that is left.
-constexpr std::array all_schedules{&schedules::routine,        &schedules::reduce,     &schedules::scan,
-                                   &schedules::tile,           &schedules::small_tile, &schedules::slide,
-                                   &schedules::strip,          &schedules::patch,      &schedules::copy,
-                                   &schedules::gather_in_runs, &schedules::gather};
+constexpr std::array all_schedules{&schedules::routine,    &schedules::reduce,         &schedules::scan,
+                                   &schedules::tile,       &schedules::small_tile,     &schedules::slide,
+                                   &schedules::strip,      &schedules::patch,          &schedules::copy,
+                                   &schedules::copy_words, &schedules::gather_in_runs, &schedules::gather};
 
 bool suits(const Schedule& schedule, const Shape& domain, const DeviceLimits& limits) {
     return schedule.suits_size == nullptr || schedule.suits_size(domain, limits);

@@ -61,9 +61,39 @@ def test_runs_give_the_bits_of_single_pixels():
     compare_runs()
 
 
+# The text, the channels and the type. `other` is narrower than the picture, and as tall.
+MOVES = [
+    ("copy_make_border(2, 1, 21, 40, constant, 7) | negate", 3, "u8"),
+    ("copy_make_border(0, 3, 200, 1, reflect101)", 1, "u8"),
+    ("flip(-1) | convert(f32)", 2, "i16"),
+    ("flip(1)", 3, "u8"),
+    ("repeat(1, 3)", 1, "u8"),
+    ("hconcat(other)", 4, "u8"),
+    ("hconcat(other)", 1, "f16"),
+    ("gray | flip(0)", 3, "u8"),
+]
+
+
+def compare_moves(text, channels, type):
+    pipeline, rows = cloom.Pipeline(text), 32 * cloom.Device().compute_units
+    for width in (128, 131):
+        image = noise((width, rows), channels, type)
+        others = {"other": image[:, 5:27].copy()} if "other" in text else {}
+        assert cloom.explain(pipeline(image, **others))[-1].schedule.startswith("copy")
+        assert np.array_equal(pipeline(image, **others), checked(pipeline(image, **others))), (text, width)
+
+
+@pytest.mark.parametrize("schedule", ["patch"])
+@pytest.mark.parametrize(("text", "channels", "type"), MOVES)
+def test_moving_words_gives_the_bits_of_single_pixels(text, channels, type):
+    compare_moves(text, channels, type)
+
+
 def compare_both():
     compare_pairs(*CASES[0])
     compare_runs()
+    compare_moves(*MOVES[0])
+    compare_moves(*MOVES[3])
 
 
 @pytest.mark.parametrize("schedule", ["patch"])

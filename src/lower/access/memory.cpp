@@ -225,6 +225,23 @@ void Run::fetch(const Expr& row, bool is_interior) const {
     out_.code.scope([&] { is_aligned_ ? fetch_words(row, is_interior) : fetch_samples(row); });
 }
 
+void Run::fetch_from_any_column(const Expr& row) const {
+    ir::Builder& code = out_.code;
+    const Expr start = code.let("start", x_ * pixel_bytes_);
+    code.when(
+        equal(start & (4 * words_at_once_ - 1), 0), [&] { fetch_words(row, true); },
+        [&] {
+            const Expr skipped = code.let("skipped", start & 3);
+            const Expr line = code.let("line", pointing_at(Type::u32, address(row) + -skipped));
+            for (int word = 0; word < words_; ++word) {
+                // A run that starts on a word has nothing in the word after it, which may lie past the row.
+                const Expr next = word + 1 < words_ ? word + 1 : word + min(skipped, 1);
+                code.store(registers_[word],
+                           line[word] >> 8 * skipped | line[next] << 1 << (31 - 8 * skipped));
+            }
+        });
+}
+
 void Run::fetch_words(const Expr& row, bool is_interior) const {
     ir::Builder& code = out_.code;
     const Expr start = x_ * pixel_bytes_;

@@ -77,6 +77,8 @@ public:
     /// Declares the registers that `fetch` fills.
     void declare() const;
     void fetch(const Expr& row, bool is_interior = false) const;
+    /// The same for a run in words that lies inside the row, has no reach, and may start at any column.
+    void fetch_from_any_column(const Expr& row) const;
     /// Fills `samples` from the row fetched last. What lies outside the row is left unspecified.
     void unpack(const Expr& samples) const;
     /// The same into pairs, if the samples are bytes in words; else it adds nothing, and says so.
