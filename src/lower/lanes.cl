@@ -45,3 +45,21 @@ INLINE void transpose_square(Lanes* square) {
     }
 }
 #endif
+
+#if LANES > 1
+// The running sums of interleaved channels, of which there are at most LANES, going on from the vector
+// `before`. Each round adds the lanes from twice as far. If LLVM knew that `zeros` are such, it would shift
+// with an instruction that waits for its last result on an AMD processor.
+INLINE Lanes running_sum(Lanes v, int channels, Lanes before, Lanes zeros) {
+    Lanes moved;
+    UNROLL_FULLY
+    for (int apart = channels; apart < LANES; apart *= 2) {
+        UNROLL_FULLY
+        for (int i = 0; i < LANES; ++i) moved[i] = i < apart ? zeros[LANES + i - apart] : v[i - apart];
+        v += moved;
+    }
+    UNROLL_FULLY
+    for (int i = 0; i < LANES; ++i) moved[i] = before[LANES - channels + i % channels];
+    return v + moved;
+}
+#endif

@@ -128,6 +128,7 @@ private:
         graph_.for_results(stage, [&](int, int value) { wanted = wanted || graph_.values[value].wanted; });
         const Fusion fusion{
             .graph = graph_,
+            .limits = limits_,
             .group = group,
             .stage = stage,
             .is_point = is_point(stage),

@@ -11,6 +11,7 @@ namespace cloom::plan {
 /// A stage, and the group of its first reader, which the planner would like it to join.
 struct Fusion {
     const Graph& graph;
+    const DeviceLimits& limits;
     const Group& group;
     int stage = 0;
     /// The stage reads only the position that it computes.

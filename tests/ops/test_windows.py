@@ -206,6 +206,25 @@ def test_pyramids(type, channels, border):
             check("pyr_up", cloom.pyr_up(image, odd), cv2.pyrUp(source, dstsize=odd).astype(image.dtype), 2)
 
 
+@pytest.mark.parametrize(
+    ("type", "channels", "border", "ksize", "anchor"),
+    [
+        ("u8", 3, "reflect101", (11, 21), (0, 20)),
+        ("i16", 1, "wrap", (45, 13), (40, 2)),
+        ("i8", 4, "replicate", (12, 12), -1),
+        ("u16", 2, "reflect", (33, 70), -1),
+    ],
+)
+@pytest.mark.parametrize("schedule", ["strip"])
+def test_a_cpu_sums_a_large_box_in_one_kernel(type, channels, border, ksize, anchor):
+    for size in ((1, 1), (7, 30), (2071, 25)):
+        image = noise(size, channels, type)
+        fused, apart = (cloom.box_blur(image, ksize, anchor, border=border) for _ in range(2))
+        assert len(cloom.explain(fused)) == (1 if cloom.Device().type == "cpu" else 2)
+        cloom.evaluate(apart, fuse=False)
+        assert_same(fused, np.asarray(apart))
+
+
 @cover()
 def test_a_users_long_window_slides_and_takes_the_steps_after_it():
     darkest = cloom.Operator.from_source("""

@@ -1,5 +1,5 @@
 // The integral of integers on a CPU. Their sums do not depend on their order, so each work-item takes a band
-// of rows. A row of `sums` has a sum for each column, with the channels of each CHUNK one after the other.
+// of rows. A row of `sums` has a sum for each column of samples.
 #define FOR_CHUNKS(left, count) \
     for (int left = 0, count; count = min(CHUNK, size.x - left), count > 0; left += CHUNK)
 #define CHUNK_OF(sums, row) SPAN(sums, left* CHANNELS, row, CHUNK* CHANNELS)
@@ -9,7 +9,7 @@ INLINE void add_row(FUSED(src), int left, int count, int y, global Scalar* sums)
         Sample pixel[CHANNELS];
         LOAD(src, left + x, y, pixel);
         UNROLL
-        for (int c = 0; c < CHANNELS; ++c) sums[c * CHUNK + x] += pixel[c];
+        for (int c = 0; c < CHANNELS; ++c) sums[x * CHANNELS + c] += pixel[c];
     }
 }
 
@@ -22,19 +22,6 @@ KERNEL void sum_bands(FUSED(src), int2 size, int rows, OUT(Scalar, sums)) {
     for (int y = band * rows; y < (band + 1) * rows; ++y) {
         FOR_CHUNKS(left, count) add_row(PASS_FUSED(src), left, count, y, CHUNK_OF(sums, band));
     }
-}
-
-// The running sum of the lanes. Each round adds the lanes from twice as far. If LLVM knew that `zeros` are
-// such, it would shift with an instruction that waits for its last result on an AMD processor.
-INLINE Lanes running_sum(Lanes v, Lanes zeros) {
-    UNROLL_FULLY
-    for (int apart = 1; apart < LANES; apart *= 2) {
-        Lanes moved;
-        UNROLL_FULLY
-        for (int i = 0; i < LANES; ++i) moved[i] = i < apart ? zeros[LANES + i - apart] : v[i - apart];
-        v += moved;
-    }
-    return v;
 }
 
 INLINE void store_zeros(FUSED(dst), int count, int y) {
@@ -55,23 +42,18 @@ KERNEL void integrate_bands(FUSED(src), int2 size, int rows, IN(Scalar, sums), O
     }
     for (int y = band * rows; y < min((band + 1) * rows, size.y); ++y) {
         store_zeros(PASS_FUSED(dst), 1, y + 1);
-        Lanes before[CHANNELS] = {0};
+        Lanes before = 0;
         FOR_CHUNKS(left, count) {
             global Scalar* columns = CHUNK_OF(own, band);
             add_row(PASS_FUSED(src), left, count, y, columns);
-            Scalar totals[CHANNELS][CHUNK] __attribute__((aligned(64)));
-            for (int x = 0; x < count; x += LANES) {
-                UNROLL
-                for (int c = 0; c < CHANNELS; ++c) {
-                    const Lanes sum = running_sum(VECTOR_OF(vload, LANES)(0, columns + c * CHUNK + x), zeros);
-                    *(Lanes*)&totals[c][x] = before[c] + sum;
-                    before[c] += sum[LANES - 1];
-                }
-            }
+            Scalar totals[CHUNK * CHANNELS] __attribute__((aligned(64)));
+            for (int i = 0; i < count * CHANNELS; i += LANES)
+                *(Lanes*)(totals + i) = before =
+                    running_sum(VECTOR_OF(vload, LANES)(0, columns + i), CHANNELS, before, zeros);
             for (int x = 0; x < count; ++x) {
                 Sample pixel[CHANNELS];
                 UNROLL
-                for (int c = 0; c < CHANNELS; ++c) pixel[c] = totals[c][x];
+                for (int c = 0; c < CHANNELS; ++c) pixel[c] = totals[x * CHANNELS + c];
                 STORE(dst, left + x + 1, y + 1, pixel);
             }
         }

@@ -147,7 +147,8 @@ void define_operators(Writer& out, const OperatorOptions& options) {
     define_warning_functions(out);
     out.code.define(ir::Enumerator{"RUNS_IN_LANES", options.runs_in_lanes ? 1 : 0});
     for (const int stage : out.group.stages) {
-        if (stage == out.group.anchor && !options.with_anchor) continue;
+        const bool is_anchor = stage == out.group.anchor || out.graph.call(stage).slide != graph::Slide::none;
+        if (is_anchor && !options.with_anchor) continue;
         define_readers(out, stage, options);
         define_source(out, stage);
     }

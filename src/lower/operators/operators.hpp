@@ -10,7 +10,7 @@ struct OperatorOptions {
     std::function<Reader(int stage, int slot)> reader_for = {};
     /// The loop around the operators is vectorised, so a branch in one runs both its sides.
     bool runs_in_lanes = false;
-    /// False if the schedule never calls the anchor's function.
+    /// False if the schedule never calls the anchor's function, nor that of a slide after it.
     bool with_anchor = true;
 };
 

@@ -1,6 +1,6 @@
 // Combines large windows for the pixels of a row. `Sample`, `Total`, `combine`, `border`, `IDENTITY`,
-// `CHANNELS` and the other names that are not defined here come from slide.cpp. `extent` holds the columns
-// before the position, and all of them. A null `line` lies outside a constant border.
+// `CHANNELS` and the other names that are not defined here come from slide_kernel.cpp. `extent` holds the
+// columns before the position, and all of them. A null `line` lies outside a constant border.
 
 INLINE void load_pixel(const global Sample* line, int x, int width, Sample outside, Total* pixel) {
     x = border(x, width);
@@ -138,7 +138,35 @@ INLINE void load_line(const global Sample* line, int left, int pixels, int width
     for (int i = last; i < pixels; ++i) load_pixel(line, left + i, width, outside, held + i * CHANNELS);
 }
 
-// Windows of 1, 2, 4, ... pixels come each from the one before, and the length's bits say which to take.
+// Adds a row to the sums of the columns, and takes another out unless `mask` is 0.
+INLINE void move_sums(const global Sample* gained, const global Sample* lost, Sample mask, int left,
+                      int pixels, int width, uint* sums) {
+    const int first = clamp(-left, 0, pixels), last = clamp(width - left, first, pixels);
+    for (int i = first * CHANNELS; i < last * CHANNELS; ++i)
+        sums[i] += (uint)gained[left * CHANNELS + i] - (uint)(Sample)(lost[left * CHANNELS + i] & mask);
+    IN_LANES(1)
+    for (int j = 0; j < pixels - (last - first); ++j) {
+        const int i = j < first ? j : j + last - first, start = border(left + i, width) * CHANNELS;
+        UNROLL
+        for (int c = 0; c < CHANNELS; ++c)
+            sums[i * CHANNELS + c] += (uint)gained[start + c] - (uint)(Sample)(lost[start + c] & mask);
+    }
+}
+
+// Entry `i` of `running` gets the sum of its channel's columns before `i`. It may wrap, which no difference
+// shows.
+INLINE void sum_along(const uint* sums, int pixels, uint* running) {
+    const Lanes zeros = (uint)get_num_groups(2) - 1;
+    Lanes before = 0;
+    for (int i = 0; i < (pixels + 1) * CHANNELS; i += LANES) {
+        const Lanes own = *(const Lanes*)(sums + i);
+        before = running_sum(own, CHANNELS, before, zeros);
+        *(Lanes*)(running + i) = before - own;
+    }
+}
+
+// Windows of 1, 4, 16, ... pixels come each from the one before, and the length's digits say how many to
+// take.
 INLINE void slide_line(const global Sample* line, int x0, int width, int2 extent, Sample outside,
                        Total* totals) {
     Total buffers[2][(TILE + LONGEST) * CHANNELS + 128] __attribute__((aligned(64)));
@@ -146,13 +174,16 @@ INLINE void slide_line(const global Sample* line, int x0, int width, int2 extent
     int held = pixels + extent.y - 1;
     load_line(line, x0 - extent.x, held, width, outside, buffers[0]);
     EACH_SAMPLE(pixels) totals[i] = IDENTITY;
-    for (int span = 1, side = 0;; span *= 2, side = 1 - side) {
+    for (int span = 1, side = 0, taken = 0;; span *= 4, side = 1 - side) {
         const Total* spans = buffers[side];
-        if (extent.y & span) EACH_SAMPLE(pixels)
-        totals[i] = combine(totals[i], (spans + (extent.y & (span - 1)) * CHANNELS)[i]);
-        if (2 * span > extent.y) return;
-        held -= span;
-        EACH_SAMPLE(held) buffers[1 - side][i] = combine(spans[i], (spans + span * CHANNELS)[i]);
+        const int step = span * CHANNELS;
+        for (; (extent.y - taken) % (4 * span) > 0; taken += span)
+            EACH_SAMPLE(pixels) totals[i] = combine(totals[i], (spans + taken * CHANNELS)[i]);
+        if (taken == extent.y) return;
+        held -= 3 * span;
+        EACH_SAMPLE(held)
+        buffers[1 - side][i] = combine(combine(spans[i], (spans + step)[i]),
+                                       combine((spans + 2 * step)[i], (spans + 3 * step)[i]));
     }
 }
 
