@@ -32,9 +32,11 @@ OP Image clahe(const Image& src, double clip_limit, Size tile_grid_size) {
     detail::WholeKernel node(
         counts, {core::kernel_source("clipped_tables.cl")},
         src.type() == Type::u8 ? "Sample=uchar LEVELS=256" : "Sample=ushort LEVELS=65536");
-    const detail::Array tables = node.statistic(src.type(), across * down * levels);
+    const detail::Array tables = src.type() == Type::u8
+                                     ? node.statistic(Type::u32, (across + 1) * (down + 1) * levels)
+                                     : node.statistic(src.type(), across * down * levels);
     const int items = detail::limits_for(src).is_cpu ? 1 : 64;
-    node.launch("clip_tables", detail::work_groups(across * down, 1, items), counts, limit,
+    node.launch("clip_tables", detail::work_groups(across * down, 1, items), counts, tile_grid_size, limit,
                 double{static_cast<float>(levels - 1) / static_cast<float>(area)},
                 detail::LocalBytes{sizeof(int) * items}, tables);
     return primitive::blend_tables(src, node.finish(tables), tile_grid_size, 1.0 / tile.width,

@@ -53,10 +53,13 @@ plan::Launches launches(const plan::Grid& grid) {
     const int tiles_per_item =
         serial ? 1 : divide_up(counts ? pixels_per_counter : pixels_per_item, grid.group.tile_width);
     const int together = serial ? 1 : counts ? team_size : crew_size(call, grid.limits);
+    // Each of a CPU's work-items clears all the counts and adds them to the result, and their order is free.
+    const int serial_items =
+        counts ? std::min(4 * grid.limits.compute_units, most_serial_items) : most_serial_items;
     const auto items = static_cast<int>(std::min<std::int64_t>(
         round_up<std::int64_t>(
             divide_up<std::int64_t>(grid.tiles_across * call.domain.height, tiles_per_item), together),
-        serial ? most_serial_items : most_items));
+        serial ? serial_items : most_items));
     if (counts) return {{plan::Launch{0, items, 1, serial ? 1 : counting_group(grid, items)}}, 1};
     const std::size_t group_size = std::min(static_cast<std::size_t>(together), grid.limits.work_group_size);
     const bool needs_fold = items > together || grid.group.banded;
