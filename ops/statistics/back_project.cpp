@@ -19,12 +19,7 @@ OP Image back_project(const Image& src, const ImageOrNumbers& hist, std::optiona
     const std::int64_t bins = shape.width * shape.height;
     if (shape.channels != 1 || (shape.width > 1 && shape.height > 1) || bins > 65536)
         refuse_argument("hist", "hist must be one row or column of up to 65536 counts");
-    const auto projected = [&](const Image& samples) {
-        return primitive::entry_of(bins_of(samples, static_cast<int>(bins), low, high), hist, scale,
-                                   src.type());
-    };
-    if (src.type() != Type::u8) return projected(src);
-    return primitive::look_up(src, projected(primitive::every_level(src)), Type::u8);
+    return primitive::entry_of(bins_of(src, static_cast<int>(bins), low, high), hist, scale, src.type());
 }
 
 }  // namespace cloom::composite

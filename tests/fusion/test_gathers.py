@@ -71,6 +71,7 @@ MOVES = [
     ("hconcat(other)", 4, "u8"),
     ("hconcat(other)", 1, "f16"),
     ("gray | flip(0)", 3, "u8"),
+    ('expr("v + x + width") | copy_make_border(1, 1, 3, 2)', 1, "u8"),
 ]
 
 

@@ -1,6 +1,6 @@
 // How much of a colour a hue holds, from 0 to 1. The colour peaks at `peak` sixths of a turn.
 INLINE float share_of(float sixths, float peak) {
-    const float away = sixths - peak, turns = away / 6 + 0.5f;
+    const float away = sixths - peak, turns = away * (1.0f / 6) + 0.5f;
     // A byte's hue is small enough for an int.
     const float share = 2 - fabs(away - 6 * (T_IS_FLOAT ? floor(turns) : (float)floor_of(turns)));
     const float above = share > 0 ? share : 0;

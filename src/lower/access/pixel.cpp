@@ -55,7 +55,7 @@ Expr PixelRun::load(int value) {
     if (at_hand_.contains(value)) return at_hand_.at(value);
     const Run run(out_, value, {x_, width_});
     run.declare();
-    run.fetch(y_);
+    start_ == Start::aligned ? run.fetch(y_) : run.fetch_from_any_column(y_);
     run.unpack(declare(value));
     if (!run.words().empty()) words_[value] = run.words();
     return at_hand_.at(value);

@@ -31,11 +31,14 @@ private:
     std::map<int, Expr> at_hand_;
 };
 
-/// The same for point stages on a few neighbours in a row, which move in whole words. `x` is a multiple of
-/// `width`.
+/// The same for point stages on a few neighbours in a row, which move in whole words.
 class PixelRun {
 public:
-    PixelRun(Writer& out, const Expr& x, const Expr& y, int width) : out_(out), x_(x), y_(y), width_(width) {}
+    /// `x` is a multiple of `width`, or else the run lies inside the row and only loads aligned images.
+    enum class Start { aligned, anywhere };
+
+    PixelRun(Writer& out, const Expr& x, const Expr& y, int width, Start start = Start::aligned)
+        : out_(out), x_(x), y_(y), width_(width), start_(start) {}
 
     void take(int value, const Expr& samples) { at_hand_[value] = samples; }
     /// The value's samples, loaded unless they are at hand.
@@ -52,6 +55,7 @@ private:
     Writer& out_;
     Expr x_, y_;
     int width_;
+    Start start_;
     std::map<int, Expr> at_hand_;
     /// For the values that came from memory in words.
     std::map<int, Expr> words_;

@@ -73,6 +73,7 @@ Expr Places::pixel_at(const Expr& place) const {
 
 void Places::in_source(int slot, const ir::Builder::Body& body) const {
     code_.scope([&] {
+        code_.let(out_.width->name, width_of(slot));
         code_.let(out_.height->name, height_of(slot));
         body();
     });

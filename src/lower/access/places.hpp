@@ -19,7 +19,7 @@ public:
     const std::vector<int>& slots() const { return slots_; }
     int source(int slot) const { return out_.graph.value_at(anchor_, slot); }
     int result() const { return out_.graph.value_at(anchor_, call_.op->results.front()); }
-    bool is_sampled(int stage) const { return sampling_.is_sampled(stage); }
+    const Sampling& sampling() const { return sampling_; }
 
     Expr probe(const char* name, const Expr& x, const Expr& y) const;
     /// Whether `to` lies so many columns after `from`, in the same row of the same image.
@@ -29,7 +29,7 @@ public:
     void fetch(int slot, const Expr& x, const Expr& y, const Expr& samples) const;
     /// Declares the samples at a place, which may be outside.
     Expr pixel_at(const Expr& place) const;
-    /// Runs `body` where addresses are those of the slot's image, whose height is not the result's.
+    /// Runs `body` where `width` and `height` are those of the slot's image.
     void in_source(int slot, const ir::Builder::Body& body) const;
 
 private:

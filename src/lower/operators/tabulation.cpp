@@ -23,8 +23,9 @@ bool is_costly(const opdef::Definition& op, const DeviceLimits& limits) {
                                    "cos",   "tan",          "sinpi",        "cospi",       "asin",  "acos",
                                    "atan",  "sinh",         "cosh",         "tanh",        "erf",   "cbrt",
                                    "fmod",  "lanewise_pow", "lanewise_log", "lanewise_exp"};
-    // Wide registers hold the whole table, so even one read of another table costs more.
-    return (op.has(Role::table) && limits.vector_bytes >= 32) ||
+    // Wide registers hold the whole table, so even one read of another table costs more. So does one in
+    // doubles.
+    return (op.has(Role::table) && (limits.vector_bytes >= 32 || op.mentions("Fine"))) ||
            std::ranges::any_of(functions, [&](const char* name) { return op.mentions(name); });
 }
 

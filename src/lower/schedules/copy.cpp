@@ -96,7 +96,7 @@ private:
                 Pixel pixel(out_, code_.let("x", x + i), y);
                 pixel.take(places_.result(), samples);
                 for (const int stage : out_.group.stages) {
-                    if (places_.is_sampled(stage)) continue;
+                    if (places_.sampling().is_sampled(stage)) continue;
                     if (stage != out_.group.anchor) pixel.compute(stage);
                     pixel.store(stage);
                 }

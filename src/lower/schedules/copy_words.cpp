@@ -13,8 +13,8 @@ namespace cloom::lower::copy_words {
 namespace {
 
 /// A gather already moves wider samples as fast as memory allows.
-bool accepts(const graph::Call& call, const DeviceLimits&, const plan::Options& options) {
-    return !options.serial && !options.check && call.moves_pixels() &&
+bool accepts(const graph::Call& call, const DeviceLimits& limits, const plan::Options& options) {
+    return !options.serial && !options.check && limits.tuning.gather_width > 1 && call.moves_pixels() &&
            size_of(call.operands[call.first_image()].format.type) < 4;
 }
 
@@ -23,8 +23,7 @@ bool moves_words(const plan::Group& group, const graph::Graph& graph) {
     const auto has_words = [&](int value) {
         return graph.values[value].aligned && !graph.values[value].is_texture();
     };
-    return group.sampled.empty() && std::ranges::all_of(group.inputs, has_words) &&
-           std::ranges::all_of(group.outputs, has_words) &&
+    return std::ranges::all_of(group.inputs, has_words) && std::ranges::all_of(group.outputs, has_words) &&
            std::ranges::none_of(group.stages, [&](int stage) { return graph.call(stage).planar; });
 }
 
@@ -57,7 +56,8 @@ public:
                 PixelRun run(out_, out_.x0, y, length_);
                 run.take(places_.result(), move(y));
                 for (const int stage : out_.group.stages) {
-                    if (stage != out_.group.anchor) run.compute(stage);
+                    if (stage != out_.group.anchor && !places_.sampling().is_sampled(stage))
+                        run.compute(stage);
                 }
                 run.store();
             });
@@ -95,11 +95,9 @@ private:
 
     void load_run(int slot, const Expr& start, bool is_mirrored, const Expr& moved) const {
         places_.in_source(slot, [&] {
-            const Run run(out_, places_.source(slot), {start[1], length_});
-            const Expr loaded = code_.array(out_.type_of(places_.result()), "loaded", length_ * channels_);
-            run.declare();
-            run.fetch_from_any_column(start[2]);
-            run.unpack(loaded);
+            PixelRun run(out_, start[1], start[2], length_, PixelRun::Start::anywhere);
+            for (const int stage : places_.sampling().stages_behind(places_.source(slot))) run.compute(stage);
+            const Expr loaded = run.load(places_.source(slot));
             code_.unrolled("i", length_, [&](const Expr& i) {
                 const Expr column = is_mirrored ? length_ - 1 - i : i;
                 for (int c = 0; c < channels_; ++c)
