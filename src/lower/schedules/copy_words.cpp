@@ -39,6 +39,11 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
     group.tile_width = width_for_pixels_of(widest);
 }
 
+/// On an H100, work-items of three rows took a quarter longer for RGB than those of one.
+plan::Launches launches(const plan::Grid& grid) {
+    return moves_words(grid.group, grid.graph) ? grid.in_tiles(1) : schedules::gather.launches(grid);
+}
+
 class Lowering {
 public:
     explicit Lowering(Writer& out)
@@ -121,7 +126,7 @@ void lower(Writer& out) {
 
 namespace cloom::schedules {
 
-// It fuses and is cut into tiles as a gather is.
+// It fuses as a gather does.
 extern const plan::Schedule copy_words{
     .name = "copy",
     .accepts = lower::copy_words::accepts,
@@ -130,7 +135,7 @@ extern const plan::Schedule copy_words{
     .obstacle_after = [](const plan::Fusion& fusion) { return gather.obstacle_after(fusion); },
     .obstacle_before = [](const plan::Fusion& fusion) { return gather.obstacle_before(fusion); },
     .choose_tile = lower::copy_words::choose_tile,
-    .launches = [](const plan::Grid& grid) { return gather.launches(grid); },
+    .launches = lower::copy_words::launches,
     .lower = lower::copy_words::lower};
 
 }  // namespace cloom::schedules
