@@ -23,9 +23,11 @@ OP Image norm(const Image& src, NormType norm_type, const std::optional<Image>& 
     // The differences of bytes and their squares are exact as integers, which any device adds quickly.
     const bool is_bytes = src.type() == Type::u8 && (!other || other->type() == Type::u8);
     const Type type = is_bytes ? Type::u8 : fine_type(src);
-    const Image sizes = masked(
-        cloom::absdiff(cloom::convert(src, type), other ? ImageOrNumbers(cloom::convert(*other, type)) : 0),
-        mask);
+    const Image sizes =
+        masked(is_bytes && !other ? src
+                                  : cloom::absdiff(cloom::convert(src, type),
+                                                   other ? ImageOrNumbers(cloom::convert(*other, type)) : 0),
+               mask);
     if (norm_type == NormType::inf) return primitive::over_channels(cloom::min_max(sizes)[1], true, false);
     const Image terms = norm_type == NormType::l1 ? sizes
                         : is_bytes                ? squares_of(sizes)

@@ -185,8 +185,9 @@ private:
         if (grid.is_group_fixed && most < asked)
             fail("the kernel {} needs work-groups of {}, but {} runs it in at most {}", launch.entry, asked,
                  context.hardware().info.name, most);
+        // A CPU runs a work-group's items one after another, and foresees only reads that follow each other.
         const bool is_one_row =
-            asked > 0 || rows == 1 ||
+            asked > 0 || rows == 1 || (context.limits().is_cpu && columns >= 4 * most) ||
             context.hardware().info.largest_work_group_sides.at(1) < usual_group / usual_group_width;
         const std::size_t across = is_one_row ? most : std::min(most, usual_group_width);
         const RecordedLaunch::Sizes group{across, most / across, 1};
