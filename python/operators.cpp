@@ -18,6 +18,9 @@ namespace nb = nanobind;
 
 namespace {
 
+using InOrder = nb::typed<nb::tuple, nb::any, nb::ellipsis>;
+using Named = nb::typed<nb::dict, nb::str, nb::any>;
+
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 // A launch takes 10 us, and sorting out arguments in Python would add 3. So these take the usual call as it
@@ -37,8 +40,8 @@ bool add_if_plain(std::vector<Argument>& arguments, std::string_view name, nb::h
     return true;
 }
 
-std::optional<std::vector<Image>> apply_operator_if_plain(const Operator& op, const nb::tuple& in_order,
-                                                          const nb::dict& named) {
+std::optional<std::vector<Image>> apply_operator_if_plain(const Operator& op, const InOrder& in_order,
+                                                          const Named& named) {
     std::vector<Argument> arguments;
     arguments.reserve(in_order.size() + named.size());
     for (const nb::handle value : in_order) {
@@ -53,7 +56,7 @@ std::optional<std::vector<Image>> apply_operator_if_plain(const Operator& op, co
 }
 
 std::optional<std::vector<Image>> apply_pipeline_if_plain(const Pipeline& pipeline, nb::handle first,
-                                                          const nb::dict& named) {
+                                                          const Named& named) {
     std::map<std::string, Image> inputs;
     const auto add = [&](std::string_view name, nb::handle value) {
         const Image* image = nullptr;
