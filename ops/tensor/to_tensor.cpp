@@ -1,6 +1,6 @@
 #include "base/fail.hpp"
 #include "base/samples.hpp"
-#include "tensor/internal/placements.hpp"
+#include "tensor/internal/boxes.hpp"
 
 #include <cmath>
 
@@ -38,13 +38,7 @@ double for_channel(const char* name, const ImageOrNumbers& given, int channel, i
 OP Image to_tensor(const Image& src, Size size, const std::optional<List>& boxes, bool letterbox,
                    const ImageOrNumbers& mean, const ImageOrNumbers& std, TensorLayout layout, Type type,
                    double pad, std::optional<double> quantum, std::optional<double> zero_point) {
-    List places;
-    for (const auto& [x, y] : placements_of(src, size, boxes, letterbox)) {
-        for (const Stretch& axis : {x, y})
-            places.numbers.insert(places.numbers.end(), {axis.from_start, axis.from_length, axis.to_start,
-                                                         axis.to_length, axis.step()});
-    }
-    const int images = static_cast<int>(places.numbers.size() / 10);
+    const std::vector<Placement> placements = placements_of(src, size, boxes, letterbox);
     const int channels = src.shape().channels;
     List levels{std::vector<double>(8)};
     for (int c = 0; c < channels; ++c) {
@@ -55,8 +49,7 @@ OP Image to_tensor(const Image& src, Size size, const std::optional<List>& boxes
         levels.numbers[4 + c] =
             zero_point.value_or(type == Type::i8 ? -128 : 0) - for_channel("mean", mean, c, channels) * gain;
     }
-    return primitive::sample_boxes(src, places, levels, size, images, channels, layout == TensorLayout::nchw,
-                                   type, Border::constant, pad);
+    return tensor_of_boxes(src, placements, {size, layout == TensorLayout::nchw, type, pad, levels});
 }
 
 }  // namespace cloom::composite

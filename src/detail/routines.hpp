@@ -76,7 +76,8 @@ public:
     WholeKernel(const Image& like, std::vector<std::string_view> sources, std::string_view defines = "");
 
     std::int64_t batch() const { return routine_.batch; }
-    /// A node of one image sees all the rows of a batch as those of one array.
+    /// A node of one image sees all the rows of a batch as those of one array. Likewise, each image of a node
+    /// that makes a tensor of NCHW sees its own planes.
     void set_batch(std::int64_t images) { routine_.batch = images; }
     /// Lets its fused arrays be larger than one buffer.
     void allow_bands(graph::RowBlocks blocks) { routine_.row_blocks = blocks; }
@@ -97,8 +98,8 @@ public:
     /// An array of one axis for each image, as a reduction gives.
     Array statistic(Type type, std::int64_t count, bool starts_as_zeros = false);
     Array copy_of(const Image& image);
-    /// An input of the node's batch that the kernels reach through `LOAD`, so that the point steps before it
-    /// fuse.
+    /// An input that the kernels reach through `LOAD`, so that the point steps before it fuse. Either all
+    /// such inputs have the node's batch, or each is one image.
     Array fused_input(std::string name, const Image& image);
     /// The same for the first result, with `STORE` and the point steps after it.
     Array fused_result(std::string name, Type type, Size size, int channels = 1);

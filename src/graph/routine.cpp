@@ -36,7 +36,9 @@ Call call_of(Routine routine, std::span<const int> results) {
     // Like a table, an input must be whole before it is read. Like a sampler, one that fuses is computed
     // wherever it is read.
     for (Array& array : routine.arrays) {
-        if (array.is_input) add_slot(array, array.fuses ? opdef::Role::sampler : opdef::Role::table);
+        if (!array.is_input) continue;
+        add_slot(array, array.fuses ? opdef::Role::sampler : opdef::Role::table);
+        if (array.fuses && array.format.shape.batch < routine.batch) call.shares_source = true;
     }
     op->argument_count = op->slots.size();
     for (const int result : results) {

@@ -15,6 +15,8 @@ JOBS = [
     ("resample_lines", "pyr_up", 1, "f32"),
     ("warp_lines", f"warp_affine({TURN}, border_value=7)", 3, "u8"),
     ("warp_lines", f"warp_affine({TURN}, border=reflect)", 1, "f32"),
+    ("box_lines", "negate | to_tensor([700, 40], pad=114, mean=[0.4, 0.5, 0.6], std=0.2)", 3, "u8"),
+    ("box_lines", "to_tensor(227, letterbox=false, layout=nhwc, type=f16)", 4, "u16"),
     ("turn_tiles", "negate | rotate(counterclockwise)", 3, "u8"),
     ("integrate_bands", "integral", 2, "u8"),
     ("bisect_medians", "median_blur(7, border=constant, border_value=9)", 3, "i16"),
@@ -53,6 +55,24 @@ def test_the_general_method_gives_the_same_bits(word, text, channels, type, forc
     general = cloom.Pipeline(text)(batch)
     assert not any(word in kernel.source for kernel in cloom.explain(general))
     assert_same(own, np.asarray(general))
+
+
+@pytest.mark.parity
+@pytest.mark.skipif(cloom.Device().type != "cpu", reason="the device is no CPU")
+@pytest.mark.parametrize(
+    ("channels", "options"),
+    [(3, "layout=nchw"), (3, "layout=nhwc, type=i8"), (1, "letterbox=false, type=u8")],
+)
+def test_boxes_of_one_picture_have_the_bits_of_the_general_method(channels, options, force):
+    beyond = [[-30, -9, 90, 50], [380, 60, 50, 50], [-70, 5, 20, 20], [9000, -9000, 4, 4], [0, 0, 3900, 700]]
+    boxes = [[3, 5, 40, 17], [100, 10, 7, 61], [7, 7, 1, 1], *beyond]
+    job = cloom.Pipeline(f"negate | to_tensor([331, 60], {boxes}, pad=300.5, {options})")
+    picture = noise((401, 83), channels)
+    own, checked = np.asarray(job(picture)), job(picture)
+    cloom.evaluate(checked, check=True)
+    assert_same(checked, own)
+    force("patch")
+    assert_same(own, np.asarray(job(picture)))
 
 
 @pytest.mark.parametrize("text", ["resize(255, 5)", f"warp_affine({TURN})"], ids=["resize", "warp"])

@@ -111,6 +111,8 @@ private:
     /// With one image, addresses stay the kernel's arguments, which take none of a GPU's registers.
     Expr own_image() const { return routine_.batch > 1 ? work_item_query("get_global_id", 2) : Expr(0); }
 
+    Expr source_image() const { return out_.graph.call(anchor_).shares_source ? Expr(0) : own_image(); }
+
     /// Defines the function behind `LOAD` or `STORE`.
     void define_access(const std::string& name, Type type, const Expr& width, const Expr& height,
                        const ir::Builder::Body& body) {
@@ -142,7 +144,7 @@ private:
                                routine_.loads_rows ? Access::in_a_run : Access::scattered);
         define_access("load_" + array.name, array.format.type, width, height, [&] {
             code_.evaluate(ir::call({}, "fetch_" + array.name,
-                                    {arguments, x_, y_, out_.image, arguments.member(width),
+                                    {arguments, x_, y_, source_image(), arguments.member(width),
                                      arguments.member(height), pixel_of(array)}));
         });
     }
@@ -224,7 +226,7 @@ private:
                            : out_.height;
         code_.function({{}, "prefetch_" + array.name, {sampling_.arguments(), x_, y_}}, [&] {
             sampling_.unpack();
-            code_.let(out_.image->name, own_image());
+            code_.let(out_.image->name, array.is_input ? source_image() : own_image());
             code_.let(out_.height->name, sampling_.arguments().member(height));
             for (const int value : memory_behind(array)) prefetch_pixel(out_, value, x_, y_);
         });

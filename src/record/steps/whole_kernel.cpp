@@ -155,9 +155,12 @@ private:
         recorded.add_buffer(places_.count + argument.subject);
         if (routine.built) return;
         const Layout& layout = placements_[argument.subject].layout;
-        const std::int64_t image_rows = array.format.shape.batch > 1 ? layout.rows : 0;
-        const std::int64_t rows =
-            layout.rows * (routine.batch == 1 && !array.format.is_counted ? array.format.shape.batch : 1);
+        const Shape& shape = array.format.shape;
+        const bool is_stacked = routine.batch == 1
+                                    ? !array.format.is_counted
+                                    : !array.is_input && shape.batch == routine.batch * shape.planes;
+        const std::int64_t rows = layout.rows * (is_stacked ? shape.batch / routine.batch : 1);
+        const std::int64_t image_rows = shape.batch == 1 ? 0 : routine.batch == 1 ? layout.rows : rows;
         recorded.add_ints(layout.pitch, rows, image_rows * static_cast<std::int64_t>(layout.pitch),
                           layout.counter);
         if (group_.checked)
