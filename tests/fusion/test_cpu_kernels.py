@@ -13,6 +13,8 @@ JOBS = [
     ("resample_lines", "resize(1531, 40)", 3, "u8"),
     ("resample_lines", "resize(611, 19, area)", 1, "f32"),
     ("resample_lines", "pyr_up", 1, "f32"),
+    ("resample_lines", "resize(900, 14)", 3, "u8"),
+    ("resample_lines", "resize(900, 70, cubic)", 1, "f32"),
     ("warp_lines", f"warp_affine({TURN}, border_value=7)", 3, "u8"),
     ("warp_lines", f"warp_affine({TURN}, border=reflect)", 1, "f32"),
     ("box_lines", "negate | to_tensor([700, 40], pad=114, mean=[0.4, 0.5, 0.6], std=0.2)", 3, "u8"),

@@ -62,6 +62,23 @@ Taps in_lanes(const Taps& across, int group, std::size_t lanes) {
     return padded;
 }
 
+/// Shrinking by an odd whole factor lands on pixels, and gives their neighbours no weight.
+Taps without_idle_taps(const Taps& taps) {
+    int begin = taps.count, end = 0;
+    for (std::size_t i = 0; i < taps.weights.numbers.size(); ++i) {
+        if (taps.weights.numbers[i] == 0) continue;
+        const auto tap = static_cast<int>(i % taps.count);
+        begin = std::min(begin, tap);
+        end = std::max(end, tap + 1);
+    }
+    if (end - begin != 1) return taps;
+    Taps single{taps.first, {}, 1};
+    for (double& first : single.first.numbers) first += begin;
+    for (std::size_t i = begin; i < taps.weights.numbers.size(); i += taps.count)
+        single.weights.numbers.push_back(taps.weights.numbers[i]);
+    return single;
+}
+
 /// One call of `resample_in_lines`.
 struct Resampling {
     const Image& src;
@@ -94,7 +111,7 @@ struct Resampling {
 };
 
 std::optional<Image> on_a_cpu(const Resampling& job) {
-    const Taps &across = job.across, &down = job.down;
+    const Taps across = without_idle_taps(job.across), down = without_idle_taps(job.down);
     const int lanes = lanes_of(job.real, job.limits);
     const int group = across.count <= largest_group ? across.count : usual_group;
     const Taps columns = in_lanes(across, group, lanes);
