@@ -47,10 +47,18 @@ INLINE void transpose_square(Lanes* square) {
 #endif
 
 #if LANES > 1
-// The running sums of interleaved channels, of which there are at most LANES, going on from the vector
-// `before`. Each round adds the lanes from twice as far. If LLVM knew that `zeros` are such, it would shift
-// with an instruction that waits for its last result on an AMD processor.
-INLINE Lanes running_sum(Lanes v, int channels, Lanes before, Lanes zeros) {
+// For each lane of the next vector, the last lane of its channel in this one.
+INLINE Lanes last_of_channels(Lanes v, int channels) {
+    Lanes moved;
+    UNROLL_FULLY
+    for (int i = 0; i < LANES; ++i) moved[i] = v[LANES - channels + i % channels];
+    return moved;
+}
+
+// The running sums of interleaved channels, of which there are at most LANES. `carry` starts as zeros, and
+// goes from one vector to the next. Each round adds the lanes from twice as far. If LLVM knew that `zeros`
+// are such, it would shift with an instruction that waits for its last result on an AMD processor.
+INLINE Lanes running_sum(Lanes v, int channels, Lanes* carry, Lanes zeros) {
     Lanes moved;
     UNROLL_FULLY
     for (int apart = channels; apart < LANES; apart *= 2) {
@@ -58,8 +66,10 @@ INLINE Lanes running_sum(Lanes v, int channels, Lanes before, Lanes zeros) {
         for (int i = 0; i < LANES; ++i) moved[i] = i < apart ? zeros[LANES + i - apart] : v[i - apart];
         v += moved;
     }
-    UNROLL_FULLY
-    for (int i = 0; i < LANES; ++i) moved[i] = before[LANES - channels + i % channels];
-    return v + moved;
+    const Lanes sums = v + *carry;
+    // If each channel keeps its lanes, the next vector need not wait for a permutation.
+    *carry =
+        LANES % channels == 0 ? *carry + last_of_channels(v, channels) : last_of_channels(sums, channels);
+    return sums;
 }
 #endif

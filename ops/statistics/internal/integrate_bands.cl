@@ -4,13 +4,11 @@
     for (int left = 0, count; count = min(CHUNK, size.x - left), count > 0; left += CHUNK)
 #define CHUNK_OF(sums, row) SPAN(sums, left* CHANNELS, row, CHUNK* CHANNELS)
 
+// Adding pixel by pixel would take the sums' channels apart, and put them together again.
 INLINE void add_row(FUSED(src), int left, int count, int y, global Scalar* sums) {
-    for (int x = 0; x < count; ++x) {
-        Sample pixel[CHANNELS];
-        LOAD(src, left + x, y, pixel);
-        UNROLL
-        for (int c = 0; c < CHANNELS; ++c) sums[x * CHANNELS + c] += pixel[c];
-    }
+    Sample line[CHUNK * CHANNELS] __attribute__((aligned(64)));
+    for (int x = 0; x < count; ++x) LOAD(src, left + x, y, line + x * CHANNELS);
+    for (int i = 0; i < count * CHANNELS; ++i) sums[i] += line[i];
 }
 
 // For each band but the last.
@@ -42,14 +40,14 @@ KERNEL void integrate_bands(FUSED(src), int2 size, int rows, IN(Scalar, sums), O
     }
     for (int y = band * rows; y < min((band + 1) * rows, size.y); ++y) {
         store_zeros(PASS_FUSED(dst), 1, y + 1);
-        Lanes before = 0;
+        Lanes carry = 0;
         FOR_CHUNKS(left, count) {
             global Scalar* columns = CHUNK_OF(own, band);
             add_row(PASS_FUSED(src), left, count, y, columns);
             Scalar totals[CHUNK * CHANNELS] __attribute__((aligned(64)));
             for (int i = 0; i < count * CHANNELS; i += LANES)
-                *(Lanes*)(totals + i) = before =
-                    running_sum(VECTOR_OF(vload, LANES)(0, columns + i), CHANNELS, before, zeros);
+                *(Lanes*)(totals + i) =
+                    running_sum(VECTOR_OF(vload, LANES)(0, columns + i), CHANNELS, &carry, zeros);
             for (int x = 0; x < count; ++x) {
                 Sample pixel[CHANNELS];
                 UNROLL

@@ -29,6 +29,7 @@ struct Accumulator {
         return kind == Reduction::sum && !is_float(sample_type) && size_of(sample_type) <= 2;
     }
     Expr tile_sum() const { return ir::int_variable(field->name); }
+    Expr chunk_sum() const { return ir::variable(Type::u16, field->name + "_of_chunk"); }
 
     Expr identity() const {
         if (kind == Reduction::sum) return cast(field->type, 0);
@@ -72,6 +73,12 @@ private:
     /// LLVM keeps floats in their order, so one running total would keep the loop scalar.
     bool has_lanes(const Accumulator& each) const {
         return out_.group.serial && is_float(each.sample_type) && !each.is_pair();
+    }
+
+    /// A chunk of bytes cannot overflow 16 bits, of which a vector holds twice as many.
+    bool sums_chunks(const Accumulator& each) const {
+        static_assert(chunk_length * UINT8_MAX <= UINT16_MAX);
+        return out_.group.serial && each.kind == Reduction::sum && each.sample_type == Type::u8;
     }
 
     static Expr array_for(const Accumulator& each, std::string_view name, int length) {
@@ -131,9 +138,10 @@ private:
 
     void take_samples(const Site& site, const Expr& place) {
         for (const Accumulator& each : all_) {
-            const Expr sample = site.sample(each.value, each.channel), tile_sum = each.tile_sum();
+            const Expr sample = site.sample(each.value, each.channel);
             if (each.sums_tiles()) {
-                code_.store(tile_sum, tile_sum + sample);
+                const Expr sum = sums_chunks(each) ? each.chunk_sum() : each.tile_sum();
+                code_.store(sum, sum + sample);
             } else if (has_lanes(each)) {
                 code_.store(chunk_of(each)[place], sample);
             } else {
@@ -146,6 +154,7 @@ private:
     void start_tile() {
         for (const Accumulator& each : all_) {
             if (each.sums_tiles()) code_.declare({each.tile_sum(), 0});
+            if (sums_chunks(each)) code_.declare({each.chunk_sum(), 0});
             if (!has_lanes(each)) continue;
             code_.declare({chunk_of(each)});
             code_.declare({lanes_of(each), ir::list(Exprs(float_lanes, each.identity()))});
@@ -154,6 +163,10 @@ private:
 
     void take_chunk(const Expr& count) {
         for (const Accumulator& each : all_) {
+            if (sums_chunks(each)) {
+                code_.store(each.tile_sum(), each.tile_sum() + each.chunk_sum());
+                code_.store(each.chunk_sum(), 0);
+            }
             if (!has_lanes(each)) continue;
             const Expr chunk = chunk_of(each), lanes = lanes_of(each);
             code_.loop("i", {count, (count + (float_lanes - 1)) & -float_lanes},
@@ -177,7 +190,8 @@ private:
     void reduce_tiles() {
         Visitor visitor{[&](const Site& site, const Expr& place) { take_samples(site, place); },
                         [&] { start_tile(); }, [&] { end_tile(); }};
-        if (std::ranges::any_of(all_, [&](const Accumulator& each) { return has_lanes(each); }))
+        if (std::ranges::any_of(
+                all_, [&](const Accumulator& each) { return has_lanes(each) || sums_chunks(each); }))
             visitor.chunk_end = [&](const Expr& count) { take_chunk(count); };
         // By itself, LLVM adds up only eight bytes at a time.
         if (std::ranges::all_of(all_, &Accumulator::sums_tiles))

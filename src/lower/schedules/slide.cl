@@ -157,11 +157,10 @@ INLINE void move_sums(const global Sample* gained, const global Sample* lost, Sa
 // shows.
 INLINE void sum_along(const uint* sums, int pixels, uint* running) {
     const Lanes zeros = (uint)get_num_groups(2) - 1;
-    Lanes before = 0;
+    Lanes carry = 0;
     for (int i = 0; i < (pixels + 1) * CHANNELS; i += LANES) {
         const Lanes own = *(const Lanes*)(sums + i);
-        before = running_sum(own, CHANNELS, before, zeros);
-        *(Lanes*)(running + i) = before - own;
+        *(Lanes*)(running + i) = running_sum(own, CHANNELS, &carry, zeros) - own;
     }
 }
 
