@@ -37,7 +37,8 @@ Image by_blocks(const Image& src, Size block) {
     if ((small_block.width == 0 || src.shape().channels > 1) && !is_float(src.type()) &&
         block.width * block.height <= largest_exact_block) {
         if (auto result = resample_in_lines(src, block_taps(src.shape().width, block.width),
-                                            block_taps(src.shape().height, block.height), mean))
+                                            block_taps(src.shape().height, block.height),
+                                            half_up ? Rounding{.sum_bits = 2} : mean))
             return *result;
     }
     return primitive::block_mean(src, block, small_block, mean.gain, mean.nudge);

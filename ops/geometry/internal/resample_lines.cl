@@ -38,24 +38,6 @@ INLINE Lanes picked_one_by_one(const Scalar* line, Indices places) {
 #define FOR_TAPS_DOWN(tap, count) for (int tap = 0; tap < count; ++tap)
 #endif
 
-INLINE void load_pixel(FUSED(src), int x, int y, Scalar* lines) {
-    Sample pixel[CHANNELS];
-    LOAD(src, x, y, pixel);
-    UNROLL
-    for (int c = 0; c < CHANNELS; ++c) lines[c * LINE] = pixel[c];
-}
-
-INLINE void load_lines(FUSED(src), int left, int right, int width, int y, Scalar* lines) {
-    const int first = max(left, 0), end = min(right, width);
-    for (int x = first; x < end; ++x) load_pixel(PASS_FUSED(src), x, y, lines + x - left);
-    const int inside = max(end - first, 0);
-    IN_LANES(1)
-    for (int i = left; i < right - inside; ++i) {
-        const int x = i < first ? i : i + inside;
-        load_pixel(PASS_FUSED(src), source_of(x, width), y, lines + x - left);
-    }
-}
-
 // Adds GROUP taps, which share their loads. Their samples lie within `reach` of the lines' start.
 INLINE void add_group(Lanes* sums, const Scalar* lines, Indices places, int reach, const Lanes* weights) {
     Lanes found[GROUP * CHANNELS];

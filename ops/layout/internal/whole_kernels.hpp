@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/shape.hpp"
 #include "detail/routines.hpp"
 #include "memory/storage.hpp"
 
@@ -25,6 +26,14 @@ inline Shape with_size(Shape shape, Size size) {
 /// The samples of a type that a CPU's vector holds.
 inline int lanes_of(Type type, const DeviceLimits& limits) {
     return std::clamp(limits.vector_bytes, 16, 64) / static_cast<int>(size_of(type));
+}
+
+/// The rows of a CPU's tiles, of which so many lie side by side or in other images. Each tile starts up anew.
+inline int tile_height(int rows, std::int64_t tiles_beside, const DeviceLimits& limits) {
+    constexpr std::int64_t fewest_rows = 16;
+    const auto bands =
+        divide_up<std::int64_t>(limits.tuning.strips_per_unit * limits.compute_units, tiles_beside);
+    return static_cast<int>(std::max(divide_up<std::int64_t>(rows, bands), fewest_rows));
 }
 
 /// The name of the prelude's function for a border.

@@ -35,19 +35,14 @@ Image boxes_in_lines(const Image& src, const List& places, std::int64_t images, 
     if (!is_float(type)) node.define(fmt::format("LOWEST={} HIGHEST={}", lowest_of(type), highest_of(type)));
     node.set_batch(images);
     node.loads_rows();
-    const DeviceLimits limits = detail::limits_for(src);
-    const int columns = divide_up(tensor.size.width, box_tile_width);
-    // Each tile works out its columns anew.
-    constexpr int fewest_rows = 16;
-    const auto bands = static_cast<int>(
-        divide_up<std::int64_t>(limits.tuning.strips_per_unit * limits.compute_units, columns * images));
-    const int tile_height = std::max(divide_up(tensor.size.height, bands), fewest_rows);
+    const int columns = divide_up(tensor.size.width, box_tile_width),
+              rows = tile_height(tensor.size.height, columns * images, detail::limits_for(src));
     const detail::Array from = node.fused_input("src", src),
                         result = node.blank(format_of_tensor(tensor, channels, images));
-    node.launch("box_lines", detail::work_groups(columns, divide_up(tensor.size.height, tile_height), 1),
-                from, extent_of(src), exec::table_on(src.device(), places, Type::f32),
+    node.launch("box_lines", detail::work_groups(columns, divide_up(tensor.size.height, rows), 1), from,
+                extent_of(src), exec::table_on(src.device(), places, Type::f32),
                 exec::table_on(src.device(), tensor.levels, Type::f32),
-                static_cast<int>(narrow_to(src.type(), tensor.pad)), tensor.size, tile_height, result);
+                static_cast<int>(narrow_to(src.type(), tensor.pad)), tensor.size, rows, result);
     return node.finish(result);
 }
 
