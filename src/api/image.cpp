@@ -31,6 +31,23 @@ void access(const Image& image, runtime::Access how, const std::function<void(co
     if (how == runtime::Access::write) storage.upload(context, view);
 }
 
+/// Fills a blank image that is small enough for the host to hold. False for any other.
+bool fill_on_the_host(const Image& image, const std::function<void(const View&)>& write) {
+    exec::Storage& storage = Handles::result(image).storage;
+    if (storage.rows() == 0 || storage.bytes() > exec::Storage::most_held_bytes) return false;
+    std::vector<std::byte> rows(static_cast<std::size_t>(image.shape().samples()) * size_of(image.type()));
+    write({rows.data(), image.type(), image.shape()});
+    storage.hold(std::move(rows));
+    return true;
+}
+
+/// Computes the image, and gives its samples if the host still holds them.
+exec::Storage::HeldRows held_rows(const Image& image) {
+    exec::Engine& engine = exec::Engine::of(*Handles::node(image).context);
+    engine.evaluate({&image, 1}, {.wait = false});
+    return engine.held_rows(image);
+}
+
 }  // namespace
 
 Image exec::image_of(Type type, const Shape& shape, runtime::Context& context, Storage storage) {
@@ -42,10 +59,16 @@ Image exec::image_of(Type type, const Shape& shape, runtime::Context& context, S
     return Handles::image(std::move(node), 0);
 }
 
+void exec::put_on_device(const Image& image) {
+    Engine& engine = Engine::of(*Handles::node(image).context);
+    engine.evaluate({&image, 1}, {.wait = false});
+    engine.send(image);
+}
+
 Image exec::computed(const Image& image) {
     check_shape(image.shape());
     Image own = Handles::node(image).is_foreign ? copy_of(image) : image;
-    Engine::of(*Handles::node(own).context).evaluate({&own, 1}, {.wait = false});
+    put_on_device(own);
     return own;
 }
 
@@ -68,13 +91,14 @@ Image exec::blank_image(Type type, const Shape& shape, const Device& device) {
 
 Image::Image(const ConstView& view, const Device& device)
     : Image(exec::blank_image(view.type, exec::checked(view).shape, device)) {
-    Handles::result(*this).storage.upload(*node_->context, view);
+    if (!fill_on_the_host(*this, [&](const View& rows) { runtime::copy_view(view, rows); }))
+        Handles::result(*this).storage.upload(*node_->context, view);
 }
 
 Image Image::fill(Type type, const Shape& shape, const std::function<void(const View&)>& write,
                   const Device& device) {
     Image image = exec::blank_image(type, shape, device);
-    access(image, runtime::Access::write, write);
+    if (!fill_on_the_host(image, write)) access(image, runtime::Access::write, write);
     return image;
 }
 
@@ -107,6 +131,7 @@ Image Image::to(const Device& other) const {
 }
 
 void Image::view(const std::function<void(const ConstView&)>& look) const {
+    if (const auto rows = held_rows(*this)) return look({rows->data(), type(), shape()});
     access(is_empty_list(shape()) ? *this : exec::computed(*this), runtime::Access::read, look);
 }
 
@@ -121,6 +146,8 @@ void exec::check_target(const Image& image, const View& target) {
 void Image::read(const View& target) const {
     exec::check_target(*this, target);
     if (is_empty_list(shape())) return;
+    if (const auto rows = held_rows(*this))
+        return runtime::copy_view({rows->data(), type(), shape()}, target);
     Handles::result(exec::computed(*this)).storage.download(*node_->context, target);
 }
 

@@ -12,6 +12,9 @@ void check_target(const Image& image, const View& target);
 
 Image image_of(Type type, const Shape& shape, runtime::Context& context, Storage storage);
 
+/// Queues the image's work, or sends the samples that the host holds, so that its buffer may be used.
+void put_on_device(const Image& image);
+
 /// The image, with its work queued, in memory that the host may copy and map.
 Image computed(const Image& image);
 

@@ -1,6 +1,7 @@
 #include <cloom/opencl.hpp>
 
 #include "api/foreign.hpp"
+#include "api/image.hpp"
 #include "base/fail.hpp"
 #include "base/shape.hpp"
 #include "memory/side_queue.hpp"
@@ -68,7 +69,7 @@ Image import_image(cl_mem source, const Device& device, const std::shared_ptr<co
 
 Buffer export_buffer(const Image& image) {
     check_shape(image.shape());
-    evaluate({image}, {.wait = false});
+    exec::put_on_device(image);
     const exec::Storage& storage = exec::Handles::result(image).storage;
     if (storage.is_banded())
         refuse("an image of {} lies in several buffers, so it cannot be exported", describe(image.shape()));

@@ -142,6 +142,16 @@ void Storage::keep_rows(std::int64_t rows) {
     if (rows == 0) *this = {};
 }
 
+void Storage::hold(std::vector<std::byte> rows) {
+    held_ = std::make_shared<const std::vector<std::byte>>(std::move(rows));
+}
+
+void Storage::send(runtime::Context& context) {
+    if (!held_) return;
+    upload(context, {held_->data(), Type::u8, {std::ssize(*held_) / rows_, rows_}});
+    held_ = nullptr;
+}
+
 void Storage::upload(runtime::Context& context, const ConstView& source) const {
     for_bands(source, [&](std::int64_t index, const ConstView& part) {
         runtime::upload(context, part, band(index), pitch_);

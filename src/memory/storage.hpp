@@ -41,6 +41,20 @@ public:
     /// For a list that has turned out shorter than its room. With no rows, it has no memory.
     void keep_rows(std::int64_t rows);
 
+    /// Samples with no padding. They are shared, so that a reader needs no lock while another thread sends
+    /// them.
+    using HeldRows = std::shared_ptr<const std::vector<std::byte>>;
+
+    /// Up to this size, the wait for a transfer costs more than a second copy on the host.
+    static constexpr std::size_t most_held_bytes = 65536;
+
+    /// Keeps all the rows on the host, until `send` writes them to the buffer. Host steps and readers can
+    /// take them from there, so a list that no kernel reads never travels.
+    void hold(std::vector<std::byte> rows);
+    /// Null once they are sent.
+    const HeldRows& held() const { return held_; }
+    void send(runtime::Context& context);
+
     void upload(runtime::Context& context, const ConstView& source) const;
     void download(runtime::Context& context, const View& target) const;
 
@@ -59,6 +73,7 @@ private:
     bool aligned_ = true;
     graph::Holder holder_ = graph::Holder::own;
     std::size_t offset_ = 0;
+    HeldRows held_;
 };
 
 /// The bytes from one row to the next, in memory of cloom's own.

@@ -34,12 +34,16 @@ public:
             stage();
         } else if (rows_ == 1 || (pitch_ == row_bytes_ && pitch_ == view_.pitch())) {
             move_span(0, span_, view_.data, CL_TRUE);
+        } else if (pitch_ <= short_row_bytes) {
+            move_padded();
         } else {
             move_rows();
         }
     }
 
 private:
+    /// A driver copies many short rows, as a list has, far more slowly than one long one.
+    static constexpr std::size_t short_row_bytes = 128;
     static constexpr bool uploads = std::is_const_v<Void>;
     static constexpr std::string_view name = uploads ? "upload" : "download";
     static constexpr std::string_view action =
@@ -88,6 +92,13 @@ private:
         command.note("transfer", name, bytes);
     }
 
+    void move_padded() const {
+        std::vector<std::byte> padded(span_);
+        if (uploads) copy_span(0, span_, padded.data());
+        move_span(0, span_, padded.data(), CL_TRUE);
+        if (!uploads) copy_span(0, span_, padded.data());
+    }
+
     void move_rows() const {
         const std::array<std::size_t, 3> origin{};
         const std::array<std::size_t, 3> region{row_bytes_, rows_, 1};
@@ -124,6 +135,11 @@ void copy_view(const ConstView& source, const View& target) {
     const auto rows = static_cast<std::size_t>(source.shape.height * source.shape.batch);
     const std::size_t row_bytes = source.row_bytes();
     if (row_bytes == 0) return;
+    if (source.pitch() == row_bytes && target.pitch() == row_bytes)
+        return copy_together(rows * row_bytes, [&](std::size_t first, std::size_t end) {
+            std::memcpy(static_cast<char*>(target.data) + first,
+                        static_cast<const char*>(source.data) + first, end - first);
+        });
     // A row goes with the stretch in which it starts.
     copy_together(rows * row_bytes, [&](std::size_t first, std::size_t end) {
         for (std::size_t row = divide_up(first, row_bytes); row * row_bytes < end; ++row)

@@ -54,6 +54,16 @@ std::size_t Engine::weight_of(const Image& image) {
     return Handles::node(image).pending ? Handles::node(image).weight : 0;
 }
 
+Storage::HeldRows Engine::held_rows(const Image& image) {
+    const std::scoped_lock lock(mutex_);
+    return Handles::result(image).storage.held();
+}
+
+void Engine::send(const Image& image) {
+    const std::scoped_lock lock(mutex_);
+    Handles::result(image).storage.send(context_);
+}
+
 void Engine::release(Result& result) {
     const std::scoped_lock lock(mutex_);
     result.storage = {};

@@ -28,6 +28,10 @@ public:
     /// The node's `weight` while it is pending, and else 0.
     std::size_t weight_of(const Image& image);
 
+    /// `Storage::held` and `Storage::send`, for an image that is computed.
+    Storage::HeldRows held_rows(const Image& image);
+    void send(const Image& image);
+
     /// Frees a result that no image stands for any more.
     void release(Result& result);
 

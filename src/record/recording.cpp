@@ -28,6 +28,9 @@ bool Recording::try_replay(runtime::Context& context, const Work& work, std::vec
         Run run{.context = context, .work = work, .counts = counts_, .is_profiled = reports != nullptr};
         if (run.is_profiled || runtime::is_tracing())
             run.reports = reports_on(kernel, work, context.limits());
+        if (!steps_[i]->runs_on_the_host()) {
+            for (const int value : kernel.group.inputs) work.results[value]->storage.send(context);
+        }
         if (!steps_[i]->replay(run)) return false;
         if (reports != nullptr) reports->insert(reports->end(), run.reports.begin(), run.reports.end());
         for (const int value : kernel.group.last_uses) {

@@ -1,6 +1,7 @@
 """Vision operators are nodes of the one graph: lazy, explained, checked, with counted lists."""
 
 import gc
+import json
 
 import cv2
 import numpy as np
@@ -34,6 +35,31 @@ def test_explain_names_a_host_step_and_its_transfers(tmp_path):
     text = command("explain", "good_features_to_track(9, 0.1, 5)", tmp_path / "in.npy").stdout
     assert "and 1 step on the host" in text
     assert "host step space_out; downloads a list of 1 i64 a row; uploads a list of 3 f32 a row" in text
+
+
+def transfers_of(text, folder):
+    command(
+        "run",
+        text,
+        folder / "in.npy",
+        "-o",
+        folder / "out.npy",
+        "--trace",
+        folder / "trace.json",
+        **mock("tesla"),
+    )
+    events = json.loads((folder / "trace.json").read_text())["traceEvents"]
+    return [event["name"] for event in events if event.get("cat") == "transfer"], np.load(folder / "out.npy")
+
+
+def test_a_list_travels_only_if_a_kernel_reads_it(tmp_path):
+    np.save(tmp_path / "in.npy", np.float32([[0, 0], [4, 0], [2, 1], [4, 3]]))
+    hull = "points, outlines = convex_hull; points | contour_area(contours=outlines)"
+    transfers, area = transfers_of(hull, tmp_path)
+    assert (transfers, area.tolist()) == ([], [[6]])
+    transfers, area = transfers_of(f"{hull} | sqrt", tmp_path)
+    assert transfers == ["upload", "download"]
+    assert area == pytest.approx(6**0.5)
 
 
 @pytest.mark.parametrize("text", JOBS, ids=lambda text: text.split("=")[1].split("(")[0].strip())

@@ -26,6 +26,9 @@ class Step {
 public:
     virtual ~Step() = default;
 
+    /// Such a step also reads inputs that are not on the device yet.
+    virtual bool runs_on_the_host() const { return false; }
+
     /// Allocates the group's outputs and queues its work. False if it found that a list has outgrown its
     /// room.
     virtual bool replay(Run& run) = 0;

@@ -112,6 +112,11 @@ TEST(Buffers, AnExportedOneHoldsTheResult) {
     EXPECT_EQ(caller().read(opencl::export_buffer(result).memory, 3), (Bytes{254, 253, 252}));
 }
 
+TEST(Buffers, AnExportedOneHoldsWhatNoKernelHasRead) {
+    const Image image(Bytes{1, 2, 3}, caller().device);
+    EXPECT_EQ(caller().read(opencl::export_buffer(image).memory, 3), (Bytes{1, 2, 3}));
+}
+
 TEST(Buffers, MistakesAreNamed) {
     const Owned<cl_mem> memory = caller().buffer(Bytes(64), CL_MEM_READ_ONLY);
     const auto taking = [&](opencl::Buffer rows, const Device& device = caller().device) {
