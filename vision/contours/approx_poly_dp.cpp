@@ -17,11 +17,12 @@ double squared_distance(Point point, Point from, Point to) {
 
 /// The point inside a stretch that lies farthest from the line between its ends, and its squared distance.
 std::pair<std::size_t, double> farthest_in(Contour contour, Stretch stretch) {
-    const auto point = [&](std::size_t i) { return contour[i % contour.size()]; };
+    const Point from = contour[stretch.first % contour.size()], to = contour[stretch.second % contour.size()];
     std::pair farthest{stretch.first, 0.0};
-    for (std::size_t i = stretch.first + 1; i < stretch.second; ++i) {
-        const double distance = squared_distance(point(i), point(stretch.first), point(stretch.second));
+    for (std::size_t i = stretch.first + 1, at = i % contour.size(); i < stretch.second; ++i) {
+        const double distance = squared_distance(contour[at], from, to);
         if (distance > farthest.second) farthest = {i, distance};
+        if (++at == contour.size()) at = 0;
     }
     return farthest;
 }

@@ -17,8 +17,7 @@ namespace cloom::composite {
 /// @input contours default=auto type=U  Rows that start with a contour's first row in src and its length, as find_contours gives them. Without it, all points are one contour.
 OP Images convex_hull(const Image& src, bool clockwise, const std::optional<Image>& contours) {
     return change_contours(src, contours, [=](Contour contour) {
-        Points corners;
-        for (const std::size_t index : hull_of(contour)) corners.push_back(contour[index]);
+        Points corners = hull_of(contour);
         if (clockwise) std::ranges::reverse(corners);
         return corners;
     });

@@ -9,8 +9,8 @@ namespace {
 /// One of its sides lies along a side of the hull. As that side goes round, so do the three corners that the
 /// other sides touch.
 std::vector<double> smallest_rectangle(Contour contour) {
-    const std::vector<std::size_t> hull = hull_of(contour);
-    const auto corner = [&](std::size_t i) { return contour[hull[i % hull.size()]]; };
+    const Points hull = hull_of(contour);
+    const auto corner = [&](std::size_t i) { return hull[i % hull.size()]; };
     Point centre = corner(0), sides{0, 0}, direction{1, 0};
     double least = HUGE_VAL;
     std::size_t ahead = 0, opposite = 0, behind = 0;

@@ -15,6 +15,15 @@ double number_at(const ConstView& list, std::int64_t row, int column) {
 
 Points points_in(const ConstView& list) {
     Points points(static_cast<std::size_t>(list.shape.height));
+    const auto read = [&]<class T>(T) {
+        for (std::int64_t row = 0; row < list.shape.height; ++row) {
+            const T* const numbers = row_of<T>(list, row);
+            points[row] = {static_cast<double>(numbers[0]), static_cast<double>(numbers[1])};
+        }
+        return std::move(points);
+    };
+    if (list.type == Type::i32) return read(std::int32_t{});
+    if (list.type == Type::f32) return read(float{});
     for (std::int64_t row = 0; row < list.shape.height; ++row)
         points[row] = {number_at(list, row, 0), number_at(list, row, 1)};
     return points;
@@ -22,7 +31,7 @@ Points points_in(const ConstView& list) {
 
 Points finite_points_in(const ConstView& list) {
     Points points = points_in(list);
-    for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t i = 0; i < points.size() && is_float(list.type); ++i) {
         if (!points[i].is_finite()) refuse("the point in row {} is ({}, {})", i, points[i].x, points[i].y);
     }
     return points;

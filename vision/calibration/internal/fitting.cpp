@@ -142,7 +142,17 @@ std::optional<Matrix> best_fit(Pairs pairs, Motion motion, bool polishes) {
 class Search {
 public:
     Search(const Pairs& pairs, Motion motion, const Consensus& rule)
-        : pairs_(pairs), motion_(motion), rule_(rule), limit_(rule.threshold * rule.threshold) {}
+        : pairs_(pairs),
+          motion_(motion),
+          rule_(rule),
+          limit_(rule.threshold * rule.threshold),
+          blocks_((pairs.size() + block_length - 1) / block_length) {
+        for (std::size_t i = 0; i < pairs.size(); ++i) {
+            const std::array numbers{pairs[i].from.x, pairs[i].from.y, pairs[i].to.x, pairs[i].to.y};
+            for (std::size_t k = 0; k < numbers.size(); ++k)
+                blocks_[i / block_length][k][i % block_length] = numbers[k];
+        }
+    }
 
     std::optional<Matrix> run() {
         // The engine's numbers are the same in every standard library, and a distribution's are not.
@@ -167,26 +177,48 @@ public:
     bool agrees(const Matrix& m, const Pair& pair) const { return squared_miss(m, pair, divides_) <= limit_; }
 
 private:
+    static constexpr std::size_t block_length = 64;
+    using Block = std::array<double, block_length>;
+
+    /// The squared misses of a block of pairs.
+    Block misses_of(const Matrix& m, std::size_t block) const {
+        const auto& [x, y, to_x, to_y] = blocks_[block];
+        Block misses;
+        for (std::size_t i = 0; i < misses.size(); ++i)
+            misses[i] = squared_miss(m, {{x[i], y[i]}, {to_x[i], to_y[i]}}, divides_);
+        return misses;
+    }
+
     /// It stops adding once the cost has reached `bound`.
     double cost_of(const Matrix& m, double bound) const {
-        // Several sums go side by side, in vectors.
+        // Several sums go side by side too.
         std::array<double, 8> sums{};
-        for (std::size_t first = 0; first < pairs_.size(); first += sums.size()) {
-            const std::size_t count = std::min(sums.size(), pairs_.size() - first);
-            for (std::size_t i = 0; i < count; ++i)
-                sums[i] += std::min(limit_, squared_miss(m, pairs_[first + i], divides_));
-            if (first % 128 == 0 && std::accumulate(sums.begin(), sums.end(), 0.0) >= bound) break;
+        double cost = 0;
+        for (std::size_t block = 0; block < blocks_.size() && cost < bound; ++block) {
+            Block misses = misses_of(m, block);
+            std::fill(misses.begin() + std::ptrdiff_t(length_of(block)), misses.end(), 0);
+            for (std::size_t first = 0; first < misses.size(); first += sums.size()) {
+                for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += std::min(limit_, misses[first + i]);
+            }
+            cost = std::accumulate(sums.begin(), sums.end(), 0.0);
         }
-        return std::accumulate(sums.begin(), sums.end(), 0.0);
+        return cost;
+    }
+
+    std::size_t length_of(std::size_t block) const {
+        return std::min(block_length, pairs_.size() - block * block_length);
     }
 
     Pairs agreeing(const Matrix& m) const {
         // A branch on each pair would be a guess.
         Pairs inliers(pairs_.size());
         std::size_t count = 0;
-        for (const Pair& pair : pairs_) {
-            inliers[count] = pair;
-            count += static_cast<std::size_t>(agrees(m, pair));
+        for (std::size_t block = 0; block < blocks_.size(); ++block) {
+            const Block misses = misses_of(m, block);
+            for (std::size_t i = 0; i < length_of(block); ++i) {
+                inliers[count] = pairs_[block * block_length + i];
+                count += static_cast<std::size_t>(misses[i] <= limit_);
+            }
         }
         inliers.resize(count);
         return inliers;
@@ -214,6 +246,8 @@ private:
     Consensus rule_;
     double limit_, least_cost_ = HUGE_VAL, enough_ = HUGE_VAL;
     std::optional<Matrix> best_;
+    /// The pairs again, with a row for each coordinate, so that their misses are worked out in vectors.
+    std::vector<std::array<Block, 4>> blocks_;
 };
 
 Pairs pairs_in(std::span<const ConstView> lists, std::size_t least, bool is_exact) {

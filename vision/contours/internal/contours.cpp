@@ -3,15 +3,14 @@
 #include "base/samples.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace cloom::vision {
 namespace {
 
 std::vector<std::byte> bytes_as(Type type, const std::vector<double>& numbers) {
-    std::vector<std::byte> bytes(numbers.size() * size_of(type));
-    for (std::size_t i = 0; i < numbers.size(); ++i)
-        store_sample(type, numbers[i], &bytes[i * size_of(type)]);
+    const std::size_t size = size_of(type);
+    std::vector<std::byte> bytes(numbers.size() * size);
+    for (std::size_t i = 0; i < numbers.size(); ++i) store_sample(type, numbers[i], &bytes[i * size]);
     return bytes;
 }
 
@@ -90,24 +89,29 @@ double length_along(Contour contour, bool is_closed) {
     return length;
 }
 
-// Andrew's monotone chains.
-std::vector<std::size_t> hull_of(Contour contour) {
-    std::vector<std::size_t> order(contour.size()), hull;
-    std::iota(order.begin(), order.end(), 0);
-    const auto point = [&](std::size_t i) { return contour[i]; };
-    std::ranges::stable_sort(order, std::greater(), point);
-    order.erase(std::ranges::unique(order, {}, point).begin(), order.end());
-    if (order.size() == 1) return order;
-    for (int chain = 0; chain < 2; ++chain) {
+// Andrew's monotone chains, each through the points on its side of the line between the extremes.
+Points hull_of(Contour contour) {
+    const auto is_before = [](Point a, Point b) { return a.x < b.x || (a.x == b.x && a.y < b.y); };
+    auto [to, from] = std::ranges::minmax(contour, is_before);
+    if (from == to) return {from};
+    Points hull, side;
+    side.reserve(contour.size());
+    for (int chain = 0; chain < 2; ++chain, std::swap(from, to)) {
+        side.clear();
+        std::ranges::copy_if(contour, std::back_inserter(side),
+                             [&](Point point) { return cross(to - from, point - from) < 0; });
+        // A contour's points come in long runs, which merging keeps.
+        std::ranges::stable_sort(side, is_before);
+        if (chain == 0) std::ranges::reverse(side);
+        side.push_back(to);
         const std::size_t start = hull.size();
-        for (const std::size_t next : order) {
-            while (hull.size() >= start + 2 &&
-                   cross(point(hull.back()) - point(hull.end()[-2]), point(next) - point(hull.back())) <= 0)
+        hull.push_back(from);
+        for (const Point next : side) {
+            while (hull.size() >= start + 2 && cross(hull.back() - hull.end()[-2], next - hull.back()) <= 0)
                 hull.pop_back();
             hull.push_back(next);
         }
         hull.pop_back();
-        std::ranges::reverse(order);
     }
     return hull;
 }

@@ -29,7 +29,7 @@ std::vector<Image> change_contours(const Image& points, const std::optional<Imag
 double signed_area(Contour contour);
 double length_along(Contour contour, bool is_closed);
 
-/// The indices of the convex hull's corners, clockwise in a picture from the rightmost.
-std::vector<std::size_t> hull_of(Contour contour);
+/// The convex hull's corners, clockwise in a picture from the rightmost.
+Points hull_of(Contour contour);
 
 }  // namespace cloom::vision
