@@ -4,6 +4,7 @@
 #include "layout/internal/extent.hpp"
 #include "layout/internal/whole_kernels.hpp"
 #include "opdef/slots.hpp"
+#include "plan/plan.hpp"
 
 #include <algorithm>
 
@@ -18,10 +19,10 @@ Shape turned_shape(const Image& src) {
 }
 
 Image finish_turning(detail::WholeKernel& node, const char* kernel, const detail::Grid& grid,
-                     const Image& src, Size step) {
+                     const Image& src, Size step, const auto&... more) {
     const detail::Array from = node.fused_input("src", src),
                         result = node.fused_result("dst", {src.type(), turned_shape(src)});
-    node.launch(kernel, grid, from, extent_of(src), step, result);
+    node.launch(kernel, grid, from, extent_of(src), step, result, more...);
     return node.finish(result);
 }
 
@@ -36,6 +37,22 @@ Image in_squares(const Image& src, Size step) {
     return finish_turning(
         node, "turn_squares",
         {strip * divide_up(size.height, side), divide_up(size.width, strip * side), side * side}, src, step);
+}
+
+/// Gives nothing on a device whose local memory is too small or too slow.
+std::optional<Image> in_local_memory(const Image& src, Size step, const DeviceLimits& limits) {
+    const int side = size_of(src.type()) == 1 ? 64 : 32, group = 256;
+    const std::size_t bytes = 4 * size_of(src.type()) * side * (side + 1);
+    if (!plan::prefers_tiles(limits) || size_of(src.type()) > 4 || bytes > limits.local_memory_bytes)
+        return {};
+    const Size size = extent_of(src);
+    detail::WholeKernel node(src, {core::kernel_source("turn_shared.cl")},
+                             fmt::format("Sample={0} Pixel={0}4 SIDE={1}", opdef::c_name(src.type()), side));
+    node.move_runs_of(4);
+    return finish_turning(node, "turn_shared",
+                          detail::work_groups(divide_up(size.width, side), divide_up(size.height, side),
+                                              group, side * side / group),
+                          src, step, detail::LocalBytes{bytes});
 }
 
 Image in_tiles(const Image& src, Size step, const DeviceLimits& limits) {
@@ -65,7 +82,9 @@ Image turned(const Image& src, Size step) {
         const Size origin{step.width < 0 ? size.width - 1 : 0, step.height < 0 ? size.height - 1 : 0};
         return primitive::turn(src, {size.height, size.width}, origin, step);
     }
-    return limits.is_cpu ? in_tiles(src, step, limits) : in_squares(src, step);
+    if (limits.is_cpu) return in_tiles(src, step, limits);
+    const auto shared = src.shape().channels == 3 ? in_local_memory(src, step, limits) : std::nullopt;
+    return shared ? *shared : in_squares(src, step);
 }
 
 }  // namespace cloom::composite
