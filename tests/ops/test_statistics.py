@@ -90,6 +90,20 @@ def test_histogram(type, channels):
             assert_same(cloom.histogram(image, bins, low, high), expected if channels > 1 else expected[:, 0])
 
 
+@pytest.mark.parametrize(
+    ("type", "bins", "low", "high"),
+    [("f32", 61, -0.3, 7), ("f32", 100, 1e6, 1e6 + 3), ("u16", 700, 5, 1000), ("u16", 90, 3, 20)],
+)
+def test_samples_beside_each_edge_of_a_histogram(type, bins, low, high):
+    edges = np.linspace(low, high, bins + 1, dtype=np.float32)
+    beside = np.hstack([np.nextafter(edges, -np.inf), edges, np.nextafter(edges, np.inf)])
+    samples = beside if type == "f32" else np.arange(high + 2, dtype=np.uint16)
+    inside, density = samples.astype(float), bins / (high - low)
+    inside = inside[(inside >= low) & (inside < high)]
+    found = np.floor(inside * density - low * density).astype(int).clip(0, bins - 1)
+    assert_same(cloom.histogram(samples, bins, low, high), np.bincount(found, minlength=bins))
+
+
 def test_histogram_spans_the_type_by_default():
     assert np.asarray(cloom.histogram(np.uint8([0, 127, 128, 255]), 2)).tolist() == [2, 2]
     assert np.asarray(cloom.histogram(np.int16([-32768, -1, 32767]), 2)).tolist() == [2, 1]

@@ -20,6 +20,17 @@ double least_with(Type type, double low, double high, const Test& reached) {
     }
 }
 
+/// Whether a guess in f32 is less than a bin off at each edge, and so at most one bin off between them.
+bool are_even(const std::vector<double>& edges, double density) {
+    const double farthest = std::max(std::abs(edges.front()), std::abs(edges.back()));
+    // That leaves room for rounding, and for a device that takes the smallest floats as 0.
+    if (farthest * density > 0x1p18 || farthest > 0x1p100 || density > 0x1p100) return false;
+    for (std::size_t bin = 0; bin < edges.size(); ++bin) {
+        if (std::abs((edges[bin] - edges.front()) * density - static_cast<double>(bin)) > 0.75) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 Image bins_of(const Image& src, int bins, std::optional<double> low, std::optional<double> high) {
@@ -43,7 +54,7 @@ Image bins_of(const Image& src, int bins, std::optional<double> low, std::option
                                 (bin == 0 || std::floor(sample * density - start * density) >= bin));
         }));
     }
-    if (type != Type::u8) return primitive::bin_of(src, edges, density);
+    if (type != Type::u8) return primitive::bin_of(src, edges, density, are_even(edges.numbers, density));
     List of_levels;
     for (int level = 0; level < 256; ++level) {
         const auto bin = std::ranges::upper_bound(edges.numbers, level) - edges.numbers.begin() - 1;

@@ -35,12 +35,14 @@ private:
         result_ = code_.let("result", statistic_pointer(out_, value_, Type::u32));
         kept_ = code_.let("kept",
                           select(bins_ <= capacity / channels_, bins_ * channels_, serial ? 0 : capacity));
+        // Claims wait for each other, so a GPU makes none if one page holds all the counts.
+        if (!serial) first_page_ = code_.let("first_page", select(bins_ <= capacity / channels_, 0, -1));
         // Neighbours often fall into one bin, and on a CPU each count would wait for the last. So they take
         // turns among several copies of the counts.
         const Expr copies = serial ? code_.let("copies", select(kept_ <= capacity / 4, 4, 1)) : 1;
         const Expr own = work_item_query("get_local_id"), sharers = work_item_query("get_local_size");
         code_.loop("i", {own, kept_ * copies, sharers}, [&](const Expr& i) { code_.store(counts_[i], 0); });
-        if (!serial) code_.when(equal(own, 0), [&] { code_.store(counts_[capacity], 0); });
+        if (!serial) code_.when(equal(own, 0), [&] { code_.store(counts_[capacity], first_page_ + 1); });
         code_.barrier();
         code_.when(out_.item < out_.items,
                    [&] { serial ? count_in_chunks(copies, capacity) : count_at_once(capacity); });
@@ -64,7 +66,7 @@ private:
     /// Of more counts than fit, a work-group keeps the page that it meets first, since neighbouring pixels
     /// mostly fall near each other. The spare count holds one more than that page's number.
     void count_at_once(int capacity) {
-        const Expr page_start = code_.var(Type::i32, "page_start", -1);
+        const Expr page_start = code_.var(Type::i32, "page_start", first_page_);
         const auto count_sample = [&](const Expr& bin) {
             code_.when(page_start < 0, [&] {
                 code_.store(
@@ -122,7 +124,7 @@ private:
     Writer& out_;
     ir::Builder& code_;
     int value_, channels_;
-    Expr bins_, counts_, result_, kept_;
+    Expr bins_, counts_, result_, kept_, first_page_;
 };
 
 }  // namespace
