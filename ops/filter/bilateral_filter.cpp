@@ -1,10 +1,43 @@
-#include "base/fail.hpp"
-#include "primitives.hpp"
+#include "api/operators/tables.hpp"
+#include "base/samples.hpp"
+#include "layout/internal/extent.hpp"
+#include "layout/internal/whole_kernels.hpp"
+#include "opdef/slots.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace cloom::composite {
+namespace {
+
+constexpr int largest_fixed_radius = 5, largest_bilateral_radius = 127;
+
+/// Gives nothing for a device, a type or a border that bilateral_lines.cl does not take.
+std::optional<Image> bilateral_in_lines(const Image& src, const List& by_distance, const List& by_offset,
+                                        double sharpness, Border border) {
+    constexpr int tile_width = 256;
+    const DeviceLimits limits = detail::limits_for(src);
+    if (!limits.is_cpu || src.type() == Type::f16 || border == Border::constant || border == Border::wrap ||
+        !suits_whole_kernel({src.type(), src.shape()}, limits))
+        return {};
+    const Size size = extent_of(src);
+    const int radius = static_cast<int>(by_offset.numbers.size()) - 1;
+    detail::WholeKernel node(
+        src, {core::kernel_source("load_lines.cl"), core::kernel_source("bilateral_lines.cl")},
+        fmt::format("Sample={} Entry=float CHANNELS={} IS_FLOAT={:d} TILE_WIDTH={} LINE={} source_of={}",
+                    opdef::c_name(src.type()), src.shape().channels, is_float(src.type()), tile_width,
+                    tile_width + 2 * (largest_bilateral_radius + 1), border_function(border)));
+    node.loads_rows();
+    node.is_a_window(radius);
+    const detail::Array from = node.fused_input("src", src),
+                        result = node.fused_result("dst", {src.type(), src.shape()});
+    node.launch("bilateral_lines", detail::work_groups(divide_up(size.width, tile_width), size.height, 1),
+                from, size, exec::table_on(src.device(), by_distance, Type::f32),
+                exec::table_on(src.device(), by_offset, Type::f32), radius, sharpness, result);
+    return node.finish(result);
+}
+
+}  // namespace
 
 /// Smooths among neighbours of a like colour, and so keeps edges.
 /// @opencv bilateralFilter
@@ -18,7 +51,7 @@ namespace cloom::composite {
 OP Image bilateral_filter(const Image& src, int d, double sigma_color, double sigma_space, Border border,
                           double border_value) {
     const double radius = std::max(d > 0 ? std::floor(d * 0.5) : std::nearbyint(sigma_space * 1.5), 1.0);
-    if (radius > 127)
+    if (radius > largest_bilateral_radius)
         refuse_argument("sigma_space", "a sigma_space of {} needs a window wider than 255; give d",
                         sigma_space);
     const auto bell = [](int last, double sigma) {
@@ -27,8 +60,13 @@ OP Image bilateral_filter(const Image& src, int d, double sigma_color, double si
         return weights;
     };
     const auto reach = static_cast<int>(radius);
-    return primitive::weigh_alike(bell(3 * 255, sigma_color), bell(reach, sigma_space), src, reach,
-                                  reach <= 5 ? reach : 0, 0.5 / (sigma_color * sigma_color), border,
+    const List by_distance = bell(3 * 255, sigma_color), by_offset = bell(reach, sigma_space);
+    const double sharpness = 0.5 / (sigma_color * sigma_color);
+    const bool is_fixed = reach <= largest_fixed_radius;
+    if (auto result =
+            is_fixed ? std::nullopt : bilateral_in_lines(src, by_distance, by_offset, sharpness, border))
+        return *result;
+    return primitive::weigh_alike(by_distance, by_offset, src, reach, is_fixed ? reach : 0, sharpness, border,
                                   border_value);
 }
 

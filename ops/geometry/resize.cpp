@@ -12,8 +12,8 @@ namespace {
 constexpr double byte_weight_unit = 2048;
 // The sum of a larger block of 16-bit samples could overflow an int.
 constexpr std::int64_t largest_block = 1 << 15;
-// A float holds the sum of so many.
-constexpr int largest_exact_block = 1 << 8;
+// A float holds each whole number up to this.
+constexpr double largest_exact_sum = 1 << 24;
 
 List in_units(List weights, double scale) {
     for (double& weight : weights.numbers) weight = std::nearbyint(weight * byte_weight_unit) * scale;
@@ -31,17 +31,19 @@ Image by_blocks(const Image& src, Size block) {
     // OpenCV rounds the mean of 2x2 integers half up, unless there are two channels.
     const bool half_up = block.width == 2 && block.height == 2 && src.shape().channels != 2 &&
                          !is_float(src.type()) && src.type() != Type::i8;
-    const Rounding mean{1.0 / (block.width * block.height), half_up ? 0.125 : 0};
+    const Rounding mean{1.0 / (block.width * block.height)};
     const Size small_block = std::max(block.width, block.height) <= 4 ? block : 0;
-    // The order of a sum matters only if it is not exact. Small blocks of one channel load as vectors anyway.
-    if ((small_block.width == 0 || src.shape().channels > 1) && !is_float(src.type()) &&
-        block.width * block.height <= largest_exact_block) {
+    // The order of a sum matters only if it is not exact. The primitive loads one channel in vectors, across
+    // small blocks or along wide ones.
+    const bool is_exact = !is_float(src.type()) &&
+                          block.width * block.height * (highest_of(src.type()) + 1) <= largest_exact_sum;
+    if (is_exact && (src.shape().channels > 1 || (small_block.width == 0 && block.width < 10))) {
         if (auto result = resample_in_lines(src, block_taps(src.shape().width, block.width),
                                             block_taps(src.shape().height, block.height),
                                             half_up ? Rounding{.sum_bits = 2} : mean))
             return *result;
     }
-    return primitive::block_mean(src, block, small_block, mean.gain, mean.nudge);
+    return primitive::block_mean(src, block, small_block, mean.gain, half_up);
 }
 
 Image by_taps(const Image& src, const Taps& x, const Taps& y, Size size) {

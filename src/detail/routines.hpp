@@ -86,6 +86,8 @@ public:
     void loads_once() { routine_.loads_once = true; }
     /// The same, and that they do so in plain loops along the rows, which a CPU runs in vectors.
     void loads_rows() { routine_.loads_once = routine_.loads_rows = true; }
+    /// Says that they only compute a window on the fused inputs, so that a picture may be split into chunks.
+    void is_a_window(int radius) { routine_.window_radius = radius; }
     /// Gives the kernels `LOAD_RUN` and `STORE_RUN`, for 4 or 8 pixels. It does not go with `loads_once`.
     void move_runs_of(int pixels) { routine_.run = pixels; }
     /// Adds more macros, written as for the constructor.
@@ -145,8 +147,8 @@ private:
     std::vector<std::pair<Image, Array>> inputs_;
 };
 
-/// A node for work that is serial by nature. The inputs are downloaded, `function` runs for each image of the
-/// batch, and its results are uploaded. It may run any number of times, so it must hold no image.
+/// A node for work that is serial by nature. The inputs are brought to the host, and `function` runs for each
+/// image of the batch. It may run any number of times, so it must hold no image.
 CLOOM_API std::vector<Image> host_step(std::string name, const std::vector<Image>& inputs,
                                        const std::vector<graph::Format>& results,
                                        graph::HostFunction function);

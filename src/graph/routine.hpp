@@ -118,6 +118,8 @@ struct Routine {
     bool loads_once = false;
     /// They do so along the rows.
     bool loads_rows = false;
+    /// If it is not 0, the routine is a window of this radius on its fused inputs, wherever a pixel lies.
+    int window_radius = 0;
     /// If it is not 0, its kernels also load and store their fused arrays so many pixels at a time.
     int run = 0;
 

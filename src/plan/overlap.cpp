@@ -1,5 +1,7 @@
 #include "plan/overlap.hpp"
 
+#include "graph/routine.hpp"
+
 #include <algorithm>
 #include <optional>
 
@@ -7,8 +9,13 @@ namespace cloom::plan {
 
 namespace {
 
+/// The radius of a routine's window on an input, or 0.
+int routine_radius(const graph::Call& call, int slot) {
+    return call.routine && call.routine->fuses(slot) ? call.routine->window_radius : 0;
+}
+
 std::string_view tiling_obstacle(const graph::Call& call, int slot, bool is_tiled) {
-    const opdef::Role role = call.slot(slot).role;
+    const opdef::Role role = routine_radius(call, slot) > 0 ? opdef::Role::window : call.slot(slot).role;
     if (role == opdef::Role::table && !is_tiled) return {};
     if (call.op->reduces()) return "combines all the pixels";
     if (call.op->scans()) return "combines all the pixels before each";
@@ -36,7 +43,10 @@ Overlap find_overlap(const graph::Graph& graph, const std::vector<bool>& tiled) 
         graph.for_inputs(stage, [&](int slot, int value) {
             if (reason.empty()) reason = tiling_obstacle(call, slot, reaches[value].has_value());
             if (!reaches[value]) return;
-            const graph::Reach radius = call.operands[slot].radius, most = reach.value_or(graph::Reach());
+            const int declared = routine_radius(call, slot);
+            const graph::Reach radius = declared > 0 ? graph::Reach{declared, declared}
+                                                     : call.operands[slot].radius,
+                               most = reach.value_or(graph::Reach());
             reach = {std::max(most.x, reaches[value]->x + radius.x),
                      std::max(most.y, reaches[value]->y + radius.y)};
         });

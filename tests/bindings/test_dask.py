@@ -38,6 +38,7 @@ def test_a_pipeline_pickles_with_its_operators(tmp_path):
     ("text", "shape", "chunks"),
     [
         (MAIN_JOB, (40, 50, 3), (13, 2, 1)),
+        ("box_blur(3) | bilateral_filter(13, 30, 9)", (40, 50), 17),
         ("box_blur([3, 21]) | cvt_color(gray2rgb)", (40, 50), 17),
         ("box_blur([3, 21])", (6, 50), 4),
         ("erode(3) | add([1, 2])", (3, 9, 11, 2), (2, 4, 5, 2)),

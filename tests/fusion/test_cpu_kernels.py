@@ -15,11 +15,18 @@ JOBS = [
     ("resample_lines", "pyr_up", 1, "f32"),
     ("resample_lines", "resize(900, 14)", 3, "u8"),
     ("resample_lines", "resize(900, 70, cubic)", 1, "f32"),
+    ("resample_lines", "resize(45, 2, area)", 3, "u8"),
+    ("resample_lines", "resize(101, 3, area)", 1, "f32"),
     ("halve_lines", "negate | resize(1350, 35, area)", 3, "u8"),
     ("halve_lines", "crop(0, 0, 2699, 69) | pyr_down | negate", 1, "u8"),
     ("halve_lines", "pyr_down(border=wrap)", 4, "u8"),
     ("warp_lines", f"warp_affine({TURN}, border_value=7)", 3, "u8"),
     ("warp_lines", f"warp_affine({TURN}, border=reflect)", 1, "f32"),
+    ("warp_lines", f"warp_affine({TURN}, interpolation=cubic, border_value=7)", 3, "u8"),
+    ("warp_lines", "warp_affine([2, 0, -9, 0, 2, 31], interpolation=nearest, border=reflect)", 1, "u8"),
+    ("warp_lines", f"warp_affine({TURN}, [300, 70], lanczos4, border=reflect)", 1, "f32"),
+    ("bilateral_lines", "bilateral_filter(13, 40, 4) | negate", 3, "u8"),
+    ("bilateral_lines", "bilateral_filter(12, 0.2, 9, border=replicate)", 1, "f32"),
     ("box_lines", "negate | to_tensor([700, 40], pad=114, mean=[0.4, 0.5, 0.6], std=0.2)", 3, "u8"),
     ("box_lines", "to_tensor(227, letterbox=false, layout=nhwc, type=f16)", 4, "u16"),
     ("turn_tiles", "negate | rotate(counterclockwise)", 3, "u8"),
@@ -35,6 +42,11 @@ MORE = [
     ("resample_lines", "pyr_down(border=wrap)", 1, "f32"),
     ("resample_lines", "to_yuv(i422)", 3, "u8"),
     ("warp_lines", f"warp_affine({TURN}, border=wrap)", 4, "u16"),
+    ("warp_lines", f"warp_affine({TURN}, interpolation=cubic, border=replicate)", 4, "f32"),
+    ("warp_lines", f"warp_affine({TURN}, interpolation=nearest, border_value=9)", 2, "u16"),
+    ("warp_lines", f"warp_affine({TURN}, [300, 70], lanczos4)", 3, "u8"),
+    ("warp_lines", f"warp_affine({TURN})", 2, "u8"),
+    ("bilateral_lines", "bilateral_filter(15, 30, 5, border=reflect)", 1, "u8"),
     ("turn_tiles", "transpose", 1, "f64"),
     ("integrate_bands", "integral(i64, true)", 1, "u16"),
     ("bisect_medians", "median_blur(13)", 1, "f32"),
@@ -48,8 +60,8 @@ MORE = [
     ("word", "text", "channels", "type"), JOBS + MORE * WIDE, ids=lambda text: str(text)[:20]
 )
 def test_the_general_method_gives_the_same_bits(word, text, channels, type, force):
-    # It is wider than any tile. The general median is slow.
-    width, height = 2700, 4 if "median" in text else 70
+    # It is wider than any tile. The general method is slow for large windows.
+    width, height = 2700, 4 if "median" in text or "bilateral" in text else 70
     batch = noise((width, 2 * height), channels, type).reshape(2, height, width, channels)
     own = cloom.Pipeline(text)(batch)
     assert any(word in kernel.source for kernel in cloom.explain(own))

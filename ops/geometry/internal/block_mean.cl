@@ -6,8 +6,8 @@
 /// @param block
 /// @param small_block fixed=yes  The block, if it is small enough to compile in; else 0.
 /// @param share  One over the block's area.
-/// @param nudge  Added before rounding to even.
-OP T block_mean(Sampler src, Size block, Size small_block, Real share, Real nudge, Position p) {
+/// @param half_up fixed=yes  Rounds the mean of four integers half up, and not to even.
+OP T block_mean(Sampler src, Size block, Size small_block, Real share, bool half_up, Position p) {
     if (small_block.width > 0) block = small_block;
     src.inside = true;
     Wide sum = 0;
@@ -16,5 +16,8 @@ OP T block_mean(Sampler src, Size block, Size small_block, Real share, Real nudg
         UNROLL
         for (int x = 0; x < block.width; ++x) sum += at(src, p.x * block.width + x, p.y * block.height + y);
     }
-    return narrow(sum * share + nudge);
+#if !T_IS_FLOAT
+    if (half_up) return (sum + 2) >> 2;
+#endif
+    return narrow(sum * share);
 }

@@ -21,6 +21,7 @@ Size tile_for(const Taps& across, const Taps& down, int channels, int lanes, con
     if (widest == 0 || longest_spread < most_vectors * lanes) return 0;
     int columns = divide_up(width, widest);
     const auto tile_width = [&] { return round_up(divide_up(width, columns), lanes); };
+    if (widest_spread(across.first.numbers, lanes) > longest_spread) return 0;
     while (widest_spread(across.first.numbers, tile_width()) > longest_spread) columns += columns / 4 + 1;
     return {tile_width(), tile_height(static_cast<int>(down.first.numbers.size()), columns, limits)};
 }
@@ -64,7 +65,6 @@ std::optional<Image> on_a_cpu(const Resampling& job) {
     const int group = across.count <= largest_group ? across.count : usual_group;
     const Taps columns = in_lanes(across, group, lanes);
     const int reach = widest_spread(columns.first.numbers, lanes) + group;
-    if (reach > most_vectors * lanes) return {};
     const Size tile = tile_for(columns, down, job.format.shape.channels, lanes, job.limits), size = job.size;
     if (tile.width == 0) return {};
 
@@ -73,7 +73,8 @@ std::optional<Image> on_a_cpu(const Resampling& job) {
     node.define(fmt::format("LINE={} RING={} IS_DOUBLE={:d} GROUP={} HAS_ONE_GROUP={:d} TAPS_DOWN={}",
                             line_length, ring_length, job.real == Type::f64, group, columns.count == group,
                             down.count <= largest_group ? down.count : 0));
-    node.define(fmt::format("HALVES={:d}", takes_every_other(across)));
+    node.define(
+        fmt::format("HALVES={:d} REACHES_FAR={:d}", takes_every_other(across), reach > most_vectors * lanes));
     node.loads_rows();
     const detail::Array from = node.fused_input("src", cloom::convert(job.src, job.type)),
                         result = node.fused_result("dst", job.format);
@@ -82,7 +83,7 @@ std::optional<Image> on_a_cpu(const Resampling& job) {
         detail::work_groups(divide_up(size.width, tile.width), divide_up(size.height, tile.height), 1), from,
         extent_of(job.src), job.table(columns.first, Type::i32), job.table(columns.weights, job.real),
         job.table(down.first, Type::i32), job.table(down.weights, job.real), Size(columns.count, down.count),
-        reach, job.rounding.gain, job.rounding.nudge, tile, size, result);
+        reach, job.rounding.gain, tile, size, result);
     return node.finish(result);
 }
 

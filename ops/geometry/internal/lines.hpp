@@ -8,9 +8,8 @@ namespace cloom::composite {
 
 /// How the weighted sums of a resampling become samples.
 struct Rounding {
-    /// The sum is multiplied by `gain`. For integers `nudge` is added, and the result is rounded to even.
+    /// The sum is multiplied by `gain`. For integers, the result is rounded to even.
     double gain = 1;
-    double nudge = 0;
     /// If `sum_bits` is not 0, the weights are whole and the sums down are of integers. So many bits are
     /// dropped from each row's sum and from each term, and so many are rounded off the sum, half up.
     int row_bits = 0;

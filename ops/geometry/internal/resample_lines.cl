@@ -7,6 +7,8 @@
 // instruction. Only the low bits of `places` count. LLVM 15 makes no such instruction of OpenCL's `shuffle`.
 #if HALVES
 #define PICKED(line, places) picked_evenly(line + (places).s0)
+#elif REACHES_FAR
+#define PICKED picked_one_by_one
 #elif defined(__AVX512F__) && LANES == 16
 #define STRETCH 32
 #define PICKED(line, places) __builtin_ia32_vpermi2varps512(LOAD_LANES(0, line), places, LOAD_LANES(1, line))
@@ -83,8 +85,8 @@ INLINE void weigh_lines(FUSED(src), int coming_row, const Scalar* lines, global 
 
 // `tile.x` is a multiple of LANES, to which the tables of the columns are padded.
 KERNEL void resample_lines(FUSED(src), int2 from, IN(int, columns), IN(Scalar, across), IN(int, rows),
-                           IN(Scalar, down), int2 taps, int reach, float gain, float nudge, int2 tile,
-                           int2 size, FUSED(dst)) {
+                           IN(Scalar, down), int2 taps, int reach, float gain, int2 tile, int2 size,
+                           FUSED(dst)) {
     const int x0 = get_global_id(0) * tile.x, y0 = get_global_id(1) * tile.y;
     const int count = min(tile.x, size.x - x0), slot = CHANNELS * tile.x;
     if (TAPS_DOWN > 0) taps.y = TAPS_DOWN;
@@ -123,7 +125,7 @@ KERNEL void resample_lines(FUSED(src), int2 from, IN(int, columns), IN(Scalar, a
         for (int x = 0; x < count; ++x) {
             Sample pixel[CHANNELS];
             UNROLL
-            for (int c = 0; c < CHANNELS; ++c) pixel[c] = rounded(totals[c * tile.x + x], gain, nudge);
+            for (int c = 0; c < CHANNELS; ++c) pixel[c] = rounded(totals[c * tile.x + x], gain);
             STORE(dst, x0 + x, y, pixel);
         }
     }

@@ -20,13 +20,13 @@ INLINE Lanes add_term(Lanes sum, Lanes weight, Lanes sample) {
     return IS_FLOAT ? weight != 0 ? sum + weight * sample : sum : sum + weight * sample;
 }
 
-INLINE Sample rounded(Total total, Scalar gain, Scalar nudge) {
+INLINE Sample rounded(Total total, Scalar gain) {
 #if IS_WHOLE
     return round_within((total + (1 << (SUM_BITS - 1))) >> SUM_BITS, LOWEST, HIGHEST);
 #elif IS_FLOAT
     return total * gain;
 #else
-    return round_within(total * gain + nudge, (float)LOWEST, (float)HIGHEST);
+    return round_within(total * gain, (float)LOWEST, (float)HIGHEST);
 #endif
 }
 

@@ -47,8 +47,8 @@ std::optional<Image> resampled_in_tiles(const Resampling& job) {
     node.launch("resample_tiles",
                 detail::work_groups(columns, divide_up(job.size.height, height), group, taps), from,
                 extent_of(job.src), job.table(across.first, Type::i32), job.table(across.weights, total),
-                job.table(down.first, Type::i32), job.table(down.weights, total), job.rounding.gain,
-                job.rounding.nudge, height, job.size, detail::LocalBytes{bytes_for(height)}, result);
+                job.table(down.first, Type::i32), job.table(down.weights, total), job.rounding.gain, height,
+                job.size, detail::LocalBytes{bytes_for(height)}, result);
     return node.finish(result);
 }
 

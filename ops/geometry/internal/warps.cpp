@@ -32,6 +32,11 @@ bool rounds_places(const Image& src, int taps) {
     return taps == 8 || (taps <= 2 && !is_common);
 }
 
+/// One tap takes the nearest pixel to a map's place as it is.
+bool rounds_maps(const Image& src, int taps) {
+    return taps > 1 && rounds_places(src, taps);
+}
+
 std::vector<double> inverted(const std::vector<double>& m) {
     const auto cofactor = [&](int row, int column) {
         const auto at = [&](int down, int across) { return m[(row + down) % 3 * 3 + (column + across) % 3]; };
@@ -71,7 +76,7 @@ Image matrices_for(const Image& src, const ImageOrNumbers& m, int rows, bool inv
 }
 
 /// The shape of the result, if it suits warp_lines.cl.
-std::optional<Shape> shape_in_lines(const Image& src, const Image& map_x, const Image& map_y) {
+std::optional<Shape> shape_in_lines(const Image& src, const Image& map_x, const Image& map_y, int taps) {
     Shape shape = map_x.shape();
     const Type type = src.type();
     if (shape != map_y.shape() || shape.channels != 1 || shape.batch != src.shape().batch ||
@@ -79,8 +84,8 @@ std::optional<Shape> shape_in_lines(const Image& src, const Image& map_x, const 
         return {};
     shape.channels = src.shape().channels;
     // A gather computes the steps before it only where it reads, which is better if it reads few of the
-    // pixels.
-    if (4 * shape.samples() < src.shape().samples()) return {};
+    // pixels. With more taps it is scalar.
+    if (taps <= 2 && 4 * shape.samples() < src.shape().samples()) return {};
     shape.kept_axes = map_x.shape().kept_axes | (src.shape().kept_axes & Shape::batch_axis);
     const DeviceLimits limits = detail::limits_for(src);
     if (!limits.is_cpu || !suits_whole_kernel({type, src.shape()}, limits) ||
@@ -91,13 +96,15 @@ std::optional<Shape> shape_in_lines(const Image& src, const Image& map_x, const 
 
 Image sample_in_lines(const Image& src, const Image& map_x, const Image& map_y, const Sampling& how,
                       const Shape& shape) {
+    const int taps = taps_of(how.interpolation);
     // The source of such a tile stays in the first cache at any angle.
     const Size tile{128, 64}, size = extent_of(map_x);
-    detail::WholeKernel node(
-        src, {detail::core_source("warp_lines.cl")},
-        fmt::format("Sample={} CHANNELS={} IS_FLOAT={:d} TILE_WIDTH={} BORDER={} IS_CONSTANT={:d}",
-                    opdef::c_name(src.type()), shape.channels, is_float(src.type()), tile.width,
-                    border_function(how.border), how.border == Border::constant));
+    detail::WholeKernel node(src, {detail::core_source("warp_lines.cl")},
+                             fmt::format("Sample={} CHANNELS={} IS_FLOAT={:d} TILE_WIDTH={} BORDER={} "
+                                         "IS_CONSTANT={:d} TAPS={} IN_32NDS={:d}",
+                                         opdef::c_name(src.type()), shape.channels, is_float(src.type()),
+                                         tile.width, border_function(how.border),
+                                         how.border == Border::constant, taps, rounds_maps(src, taps)));
     node.loads_rows();
     const detail::Array columns = node.fused_input("map_x", map_x), rows = node.fused_input("map_y", map_y),
                         result = node.fused_result("dst", {src.type(), shape});
@@ -112,11 +119,9 @@ Image sample_in_lines(const Image& src, const Image& map_x, const Image& map_y, 
 
 Image sample(const Image& src, const Image& map_x, const Image& map_y, const Sampling& how) {
     const int taps = taps_of(how.interpolation);
-    if (taps == 2 && !rounds_places(src, taps)) {
-        if (const auto shape = shape_in_lines(src, map_x, map_y))
-            return sample_in_lines(src, map_x, map_y, how, *shape);
-    }
-    return primitive::sample_at(src, map_x, map_y, taps, taps > 1 && rounds_places(src, taps), how.border,
+    if (const auto shape = shape_in_lines(src, map_x, map_y, taps))
+        return sample_in_lines(src, map_x, map_y, how, *shape);
+    return primitive::sample_at(src, map_x, map_y, taps, rounds_maps(src, taps), how.border,
                                 how.border_value);
 }
 
