@@ -60,6 +60,19 @@ def test_tiles_give_the_bits_of_strips(text, channels, type, force):
     assert_tiles_agree("strip", runs_in_tiles, force, text, channels, type)
 
 
+@pytest.mark.parametrize(
+    "text", ["erode(13, shape=ellipse)", "dilate([15, 11], shape=cross, border=reflect)"]
+)
+def test_extremes_of_floats_under_an_element_have_the_functions_bits(text, force):
+    picture = np.random.default_rng(0).choice(np.float32([0, -0.0, np.nan]), (45, 70))
+    picture[:20, :20], picture[:20, 20:40], picture[25:, :20], picture[30, 50] = np.inf, -np.inf, np.nan, -3
+    results = []
+    for schedule in ("patch", "strip", "tile"):
+        force(schedule)
+        results.append(np.asarray(cloom.Pipeline(text)(picture)).tobytes())
+    assert results[1:] == results[:1] * 2
+
+
 RESAMPLINGS = [
     ("pyr_up", 1, "f32"),
     ("negate | pyr_down(border=wrap) | gray", 3, "u8"),

@@ -96,7 +96,10 @@ Combiner::Combiner(const graph::Call& call)
 
 Expr Combiner::identity() const {
     if (kind_ == opdef::Combination::sum) return ir::constant(type_, 0);
-    return kind_ == opdef::Combination::min ? greatest_of(type_) : least_of(type_);
+    // The built-ins start from the last finite float, as their borders do.
+    const bool is_least = kind_ == opdef::Combination::min;
+    if (is_float(type_)) return ir::constant(type_, is_least ? highest_of(type_) : lowest_of(type_));
+    return is_least ? greatest_of(type_) : least_of(type_);
 }
 
 Expr Combiner::of(const Expr& a, const Expr& b) const {
