@@ -100,6 +100,14 @@ Expr statistic_pointer(const Writer& out, int value, const DataType& element) {
     return pointing_at(element, data_of(out, value) + out.image * pitch_of(out, value));
 }
 
+// If a channel is unused, LLVM loads the others as vectors only if it sees that their index cannot wrap. It
+// loses sight of that in a product with a power of two.
+Expr pixel_in_line(const Expr& line, const Expr& x, int channels) {
+    if ((channels != 2 && channels != 4) || points_at_halves(line)) return line + x * channels;
+    const DataType sample = pointee(line->type);
+    return pointing_at(sample.number, pointing_at({sample.number, channels}, line) + x);
+}
+
 Expr load_sample(const Expr& pointer, const Expr& index) {
     return points_at_halves(pointer) ? ir::call(Type::f32, "vload_half", {0, pointer + index})
                                      : pointer[index];
@@ -131,7 +139,7 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
     // LLVM loads interleaved channels as vectors only if it sees that they lie at fixed offsets from one
     // address.
     if (access == Access::in_a_run) {
-        const Expr start = out.code.let(out.value_name(value) + "_pixel", line + x * channels);
+        const Expr start = out.code.let(out.value_name(value) + "_pixel", pixel_in_line(line, x, channels));
         return ir::each_of(channels, [&](int c) { return load_sample(start, c); });
     }
     return ir::each_of(channels, [&](int c) { return load_sample(line, x * channels + c); });

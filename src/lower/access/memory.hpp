@@ -25,6 +25,9 @@ Expr table_row(const Writer& out, int value, const Expr& row);
 /// The current image's statistic, which is one row, as an array of `element`.
 Expr statistic_pointer(const Writer& out, int value, const DataType& element);
 
+/// The address of a pixel's first sample, for a loop along the line.
+Expr pixel_in_line(const Expr& line, const Expr& x, int channels);
+
 /// These convert to and from a `half`, which kernels cannot compute on.
 Expr load_sample(const Expr& pointer, const Expr& index);
 void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Expr& sample);

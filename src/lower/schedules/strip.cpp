@@ -304,16 +304,18 @@ private:
         return loop.run_channels > 0 ? 1 : out_.channels_of(value) * loop.repeats;
     }
 
-    void transfer(const Step& step, const Site& site, const Expr& first_sample, int count) {
+    void transfer(const Step& step, const Site& site, const Expr& position, int count) {
         const int value = step.subject;
         const Exprs held = ir::each_of(count, [&](int c) { return site.sample(value, c); });
         if (step.kind == Step::Kind::store) {
             if (is_texture(step)) return write_texel(out_, value, site.x, site.y, held);
             for (int c = 0; c < count; ++c)
-                store_sample(out_, in_memory_.at(value), first_sample + c, held[c]);
+                store_sample(out_, in_memory_.at(value), position * count + c, held[c]);
             return;
         }
-        const auto load = [&](int c) { return load_sample(in_memory_.at(value), first_sample + c); };
+        const auto load = [&](int c) {
+            return load_sample(pixel_in_line(in_memory_.at(value), position, count), c);
+        };
         const Exprs loaded =
             is_texture(step) ? read_texel(out_, value, site.x, site.y) : ir::each_of(count, load);
         for (int c = 0; c < count; ++c) code_.store(held[c], loaded[c]);
@@ -333,7 +335,7 @@ private:
         };
         for (const Step& step : loop.steps) {
             if (step.kind != Step::Kind::compute) {
-                transfer(step, site, index(step.subject, 0), lanes(loop, step.subject));
+                transfer(step, site, i, lanes(loop, step.subject));
                 continue;
             }
             if (has_several_points(step))
