@@ -1,5 +1,12 @@
-INLINE T mean_of(uint sum, uint count) {
-    return (sum + count / 2) / count;
+// A CPU's vector holds twice as many sums of 16 bits, and LLVM does not find that they fit.
+#if T_BITS == 8
+typedef ushort Sum;
+#else
+typedef uint Sum;
+#endif
+
+INLINE T mean_of(Sum sum, Sum count) {
+    return (Sum)(sum + count / 2) / count;
 }
 
 // With a condition, LLVM would load each side's samples only where they count, and so one by one.
@@ -22,12 +29,12 @@ OP T3 demosaicing(Sampler src, BayerPattern pattern, Position p) {
     const int dx = is_interior || p.width > 2, dy = p.height > 2;
     const int x = is_interior ? p.x : max(min(p.x, p.width - 2), dx), y = max(min(p.y, p.height - 2), dy);
     if (!is_interior) src.inside = true;
-    const int own = at(src, x, y), beside = at(src, x - dx, y) + at(src, x + dx, y),
+    const Sum own = at(src, x, y), beside = at(src, x - dx, y) + at(src, x + dx, y),
               stacked = at(src, x, y - dy) + at(src, x, y + dy);
-    const int corners =
+    const Sum corners =
         at(src, x - dx, y - dy) + at(src, x + dx, y - dy) + at(src, x - dx, y + dy) + at(src, x + dx, y + dy);
-    const bool in_red_column = (x & 1) == pattern % 2, in_red_row = (y & 1) == pattern / 2;
-    const T is_green = -(in_red_column != in_red_row), kept = -(dx & dy);
+    const bool in_red_row = (y & 1) == pattern / 2;
+    const T is_green = -(((T)x ^ (T)(y + pattern + pattern / 2)) & 1), kept = -(dx & dy);
     // The colours of this row and of the other rows, beside green.
     const T near = picked(is_green, mean_of(beside, 2), own),
             far = picked(is_green, mean_of(stacked, 2), mean_of(corners, 4)),

@@ -45,9 +45,12 @@ KERNEL void integrate_bands(FUSED(src), int2 size, int rows, IN(Scalar, sums), O
             global Scalar* columns = CHUNK_OF(own, band);
             add_row(PASS_FUSED(src), left, count, y, columns);
             Scalar totals[CHUNK * CHANNELS] __attribute__((aligned(64)));
-            for (int i = 0; i < count * CHANNELS; i += LANES)
+            for (int i = 0; i < count * CHANNELS; i += LANES) {
+                // The stores come all at once, and would each wait for memory.
+                PREFETCH(dst, left + i / CHANNELS, y + 1);
                 *(Lanes*)(totals + i) =
                     running_sum(VECTOR_OF(vload, LANES)(0, columns + i), CHANNELS, &carry, zeros);
+            }
             for (int x = 0; x < count; ++x) {
                 Sample pixel[CHANNELS];
                 UNROLL

@@ -160,7 +160,7 @@ private:
                                     ? !array.format.is_counted
                                     : !array.is_input && shape.batch == routine.batch * shape.planes;
         const std::int64_t rows = layout.rows * (is_stacked ? shape.batch / routine.batch : 1);
-        const std::int64_t image_rows = shape.batch == 1 ? 0 : routine.batch == 1 ? layout.rows : rows;
+        const std::int64_t image_rows = shape.batch == 1 ? 0 : rows;
         recorded.add_ints(layout.pitch, rows, image_rows * static_cast<std::int64_t>(layout.pitch),
                           layout.counter);
         if (group_.checked)
