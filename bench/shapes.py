@@ -5,12 +5,13 @@ Inputs are on the device. A picture stays there, and a list ends on the host.
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import job_inputs
 import numpy
 from jobs_in_opencv import annotated, bright_part, cv, outlines_of
-from suite import CORES, print_table
+from suite import CORES, print_table, profiled
 from timing import Work, compare, microseconds
 
 import cloom
@@ -274,10 +275,14 @@ def drawing() -> Iterator[Row]:
     )
 
 
+def results_of(work: Work) -> tuple[cloom.Image, ...]:
+    given: Any = work()
+    return given if isinstance(given, tuple) else (given,)
+
+
 def finished(work: Work) -> Work:
     def run() -> None:
-        given: Any = work()
-        results = given if isinstance(given, tuple) else (given,)
+        results = results_of(work)
         cloom.evaluate(*results)
         for result in results:
             if result.size < 100000:
@@ -296,8 +301,10 @@ def main() -> None:
         for title, ours, theirs in group():
             if not wanted or title.split(",")[0] in wanted:
                 times = compare(finished(ours), theirs, 31 if microseconds(theirs) < 20000 else 5)
-                lines.append([title, f"{times.ours_us:.0f}", f"{times.theirs_us:.0f}", f"{times.ratio:.2f}"])
-    print_table(["us", "cloom", "Peer", "Ratio"], lines)
+                steps = sum(profiled(partial(results_of, ours), 5))
+                figures = (f"{each:.0f}" for each in (times.ours_us, steps, times.theirs_us))
+                lines.append([title, *figures, f"{times.ratio:.2f}"])
+    print_table(["us", "cloom", "Its steps", "Peer", "Ratio"], lines)
 
 
 if __name__ == "__main__":

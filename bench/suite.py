@@ -5,6 +5,7 @@ import json
 import os
 import statistics
 import sys
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -74,6 +75,12 @@ def reference(scene: Scene, row: Row) -> Pixels:
     return numpy.asarray(job.output)
 
 
+def profiled(results: Callable[[], Iterable[cloom.Image]], rounds: int = 31) -> list[float]:
+    """The median time of each kernel and host step behind the results."""
+    runs = [[step.microseconds for step in cloom.profile(*results())] for _ in range(rounds)]
+    return [statistics.median(times) for times in zip(*runs, strict=True)]
+
+
 def share_near(pixels: Pixels, expected: Pixels, within: float) -> float:
     apart = cv2.absdiff(pixels.reshape(expected.shape), expected)
     return 1 - int(numpy.count_nonzero(apart > within)) / apart.size
@@ -109,6 +116,7 @@ def measure(scene: Scene, row: Row, peers: list[Peer], transfers: bool) -> Figur
 
     times = in_turn(works)
     medians = {name: statistics.median(each) for name, each in times.items()}
+    medians["kernels"] = sum(profiled(lambda: [pipeline(first, **rest)]))
     times["peer"] = times[min(set(agreement) - {"Halide"}, key=medians.__getitem__)]
     ratios: dict[str, float] = {
         name: median_ratio(times["cloom"], times[name])
@@ -131,7 +139,7 @@ def cells(figures: dict[str, float], names: list[str], form: str) -> list[str]:
 
 def report(rows: list[Figures], peers: list[str]) -> None:
     names, ratios = (
-        ["cloom", "copy", *peers],
+        ["cloom", "kernels", "copy", *peers],
         [each for each in ("peer", "copy", "Halide") if each != "Halide" or each in peers],
     )
     print_table(
