@@ -1,4 +1,5 @@
 #include "geometry/internal/warps.hpp"
+#include "api/image.hpp"
 #include "arithmetic/internal/precision.hpp"
 #include "arithmetic/internal/tables.hpp"
 #include "base/shape.hpp"
@@ -72,7 +73,7 @@ Image matrices_for(const Image& src, const ImageOrNumbers& m, int rows, bool inv
     }
     const std::vector<float> narrow(all.begin(), all.end());
     const void* samples = type == Type::f64 ? static_cast<const void*>(all.data()) : narrow.data();
-    return Image(ConstView{samples, type, {9, 1, 1, count}}, src.device());
+    return exec::computed(Image(ConstView{samples, type, {9, 1, 1, count}}, src.device()));
 }
 
 /// The shape of the result, if it suits warp_lines.cl.
