@@ -396,8 +396,8 @@ bool Call::combines_exactly() const {
     switch (slot(first_image()).combines) {
         case opdef::Combination::sum: return window != Type::f16 && result != Type::f16;
         case opdef::Combination::min:
-        // Of floats, only the built-ins under an element are known to treat NaNs as `Combiner` does.
         case opdef::Combination::max:
+            // Of floats, only the built-ins under an element are known to treat NaNs as `Combiner` does.
             return !is_float(window) || (op->builtin && slot(first_image()).weights >= 0 &&
                                          operands[first_image()].format.type != Type::f16);
         default: return false;

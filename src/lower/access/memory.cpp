@@ -100,8 +100,8 @@ Expr statistic_pointer(const Writer& out, int value, const DataType& element) {
     return pointing_at(element, data_of(out, value) + out.image * pitch_of(out, value));
 }
 
-// If a channel is unused, LLVM loads the others as vectors only if it sees that their index cannot wrap. It
-// loses sight of that in a product with a power of two.
+// If one of two or four channels is unused, LLVM loads the others one by one from `line + x * channels`, but
+// in vectors from a pointer that steps by whole pixels.
 Expr pixel_in_line(const Expr& line, const Expr& x, int channels) {
     if ((channels != 2 && channels != 4) || points_at_halves(line)) return line + x * channels;
     const DataType sample = pointee(line->type);

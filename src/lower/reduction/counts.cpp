@@ -35,7 +35,7 @@ private:
         result_ = code_.let("result", statistic_pointer(out_, value_, Type::u32));
         kept_ = code_.let("kept",
                           select(bins_ <= capacity / channels_, bins_ * channels_, serial ? 0 : capacity));
-        // Claims wait for each other, so a GPU makes none if one page holds all the counts.
+        // If one page holds all the counts, a GPU need not claim it.
         if (!serial) first_page_ = code_.let("first_page", select(bins_ <= capacity / channels_, 0, -1));
         // Neighbours often fall into one bin, and on a CPU each count would wait for the last. So they take
         // turns among several copies of the counts.
