@@ -15,6 +15,8 @@ namespace {
 
 /// Three of these, and any column, add up to a negative int.
 constexpr Step outside{-(1 << 29), 0};
+/// A CPU has a loop of its own for rows as short as a picture's pixels.
+constexpr int longest_short_row = 4;
 
 /// The offsets of all the places along some axes, in order.
 std::vector<Step> offsets_along(const Tensor& tensor, const Picks& picks, std::span<const int> axes,
@@ -94,8 +96,10 @@ Image select_on_device(const Tensor& tensor, const Picks& picks, const Layout& l
         std::ranges::any_of(picks, [](const auto& each) { return std::ranges::min(each.second) < 0; });
     const bool is_in_runs = std::ranges::all_of(
         columns, [&](const Step& each) { return each == Step{&each - columns.data(), 0}; });
-    detail::WholeKernel node = kernels_on(source, "selection.cl",
-                                          fmt::format("HAS_FILL={:d} IS_IN_RUNS={:d}", has_fill, is_in_runs));
+    const int short_row = Target::is_cpu() && size.width <= longest_short_row ? size.width : 0;
+    detail::WholeKernel node = kernels_on(
+        source, "selection.cl",
+        fmt::format("HAS_FILL={:d} IS_IN_RUNS={:d} SHORT_ROW={}", has_fill, is_in_runs, short_row));
     const Runs runs(size);
     const detail::Array from = node.fused_input("src", source),
                         result = node.fused_result("dst", source.type(), size);

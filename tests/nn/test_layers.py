@@ -38,6 +38,8 @@ CONVOLUTIONS = {
     "plain": ("Conv<pads=[1, 2, 0, 1], strides=[1, 2]>", (50, 36, 3, 5), 50),
     "grouped and dilated": ("Conv<group=3, dilations=[2, 3], pads=[2, 2, 2, 2]>", (21, 12, 3, 3), 21),
     "two for each channel": ("Conv<group=36>", (72, 1, 3, 3), 72),
+    "a picture's channels": ("Conv<group=12, pads=[3, 3, 3, 3], strides=[2, 2]>", (24, 3, 7, 7), 24),
+    "transposed, of few channels": ("ConvTranspose<strides=[2, 2], group=18>", (36, 3, 9, 9), 54),
     "depthwise": ('Conv<group=36, strides=[2, 2], auto_pad="SAME_UPPER">', (36, 1, 5, 5), 36),
     "one pixel apart": ("Conv<strides=[2, 2]>", (8, 36, 1, 1), 8),
     "one pixel": ("Conv", (8, 36, 1, 1), 8),

@@ -14,10 +14,40 @@ INLINE SHARED Lanes* packed_at(SHARED Lanes* panels, bool is_left, int outer, in
                              : (outer / (uint)PANEL_WIDTH * DEPTH + k) * 2 + outer / (uint)LANES % 2);
 }
 
+#if FEW_CHANNELS
+// A picture's channels fill no vector, so whole taps are loaded, a line of the window at a time.
+INLINE void load_taps(FUSED(left), Product product, int2 first, int count, Scalar* entries) {
+    const Patches patches = product.patches;
+    const int4 place = place_in(patches.output, first.y);
+    int4 tap = place_in(patches.window, (uint)first.x / FEW_CHANNELS);
+    Scalar taps[RUN + 2 * FEW_CHANNELS];
+    const int skipped = (uint)first.x % FEW_CHANNELS;
+    for (int filled = 0; filled < skipped + count; tap = next_tap(patches.window, tap)) {
+        const int line = tapped_line(patches, place, tap);
+        for (; tap.x < patches.window.x && filled < skipped + count; ++tap.x, filled += FEW_CHANNELS) {
+            const uint x = TAP_PLACE(patches, place, tap, x);
+            Entry pixel[FEW_CHANNELS] = {0};
+            if (line >= 0 && x < patches.input.x) {
+                UNROLL
+                for (int c = 0; c < FEW_CHANNELS; ++c) LOAD(left, product.starts.x + c, line + x, pixel + c);
+            }
+            UNROLL
+            for (int c = 0; c < FEW_CHANNELS; ++c) taps[filled + c] = pixel[c];
+        }
+    }
+    for (int i = 0; i < count; ++i) entries[i] = taps[skipped + i];
+}
+#endif
+
 // Loads a run of a stored row. A convolution's is a run of channels from each of some taps.
 INLINE void load_entries(FUSED(left), FUSED(right), bool is_left, Product product, int2 first, int count,
                          Scalar* entries) {
-#if CONVOLVES
+#if FEW_CHANNELS
+    if (is_left) {
+        load_taps(PASS_FUSED(left), product, first, count, entries);
+        return;
+    }
+#elif CONVOLVES
     const Patches patches = product.patches;
     const int channels = patches.input.w;
     const int4 place = place_in(patches.output, first.y);

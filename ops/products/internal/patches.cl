@@ -29,10 +29,16 @@ INLINE int tap_place(int place, int tap, int stride, int dilation, int before) {
 #define TAP_PLACE(patches, place, tap, axis) \
     tap_place(place.axis, tap.axis, patches.stride.axis, patches.dilation.axis, patches.before.axis)
 
+// The row of the input at which the line of pixels with that tap starts, or -1 in the padding.
+INLINE int tapped_line(Patches patches, int4 place, int4 tap) {
+    const uint y = TAP_PLACE(patches, place, tap, y), z = TAP_PLACE(patches, place, tap, z);
+    const bool is_inside = y < patches.input.y & z < patches.input.z;
+    return is_inside ? ((place.w * patches.input.z + z) * patches.input.y + y) * patches.input.x : -1;
+}
+
 // The row of the input that a tap of an output pixel reads, or -1 in the padding.
 INLINE int tapped_row(Patches patches, int4 place, int4 tap) {
-    const uint x = TAP_PLACE(patches, place, tap, x), y = TAP_PLACE(patches, place, tap, y),
-               z = TAP_PLACE(patches, place, tap, z);
-    const bool is_inside = x < patches.input.x & y < patches.input.y & z < patches.input.z;
-    return is_inside ? ((place.w * patches.input.z + z) * patches.input.y + y) * patches.input.x + x : -1;
+    const uint x = TAP_PLACE(patches, place, tap, x);
+    const int line = tapped_line(patches, place, tap);
+    return line >= 0 & x < patches.input.x ? line + x : -1;
 }

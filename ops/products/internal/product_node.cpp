@@ -61,7 +61,12 @@ std::string macros_for_runs(const ProductTerms& terms, const ProductSize& size, 
     const detail::Patches patches = terms.convolution ? terms.convolution->patches : detail::Patches();
     const bool is_flat =
         patches.input[2] * patches.output[2] * patches.window[2] == 1 && patches.before[2] == 0;
-    if (run == 0) return fmt::format("IS_FLAT={:d}", is_flat);
+    if (run == 0) {
+        constexpr int few_channels = 4;
+        const std::int64_t channels =
+            terms.convolution ? size.depth / detail::Patches::count(patches.window) : 0;
+        return fmt::format("IS_FLAT={:d} FEW_CHANNELS={}", is_flat, channels <= few_channels ? channels : 0);
+    }
     return fmt::format(
         "IS_FLAT={:d} PADS_CHANNELS={:d} IS_SKEWED={:d} STORES_RUNS={:d} ADDEND_HAS_COLUMNS={:d}", is_flat,
         pads, pads && has_groups, !is_transposed && (!has_groups || size.columns % run == 0),

@@ -45,6 +45,7 @@ public:
         FT_Pos pen = 0;
         FT_UInt before = 0;
         int baseline = 0;
+        std::size_t runs = 0;
         for (const char32_t character : characters_of(text)) {
             if (character == '\n') {
                 baseline += pixels(metrics.height);
@@ -55,10 +56,9 @@ public:
             FT_Vector kerning{};
             FT_Get_Kerning(face_, before, glyph.index, FT_KERNING_DEFAULT, &kerning);
             pen += kerning.x;
-            if (lettering.runs.size() > 1U << 25U) refuse("a drawing may have 2^25 runs of pixels");
-            for (const Lettering::Run& run : glyph.runs)
-                lettering.runs.push_back(
-                    {baseline + run.y, pixels(pen) + run.first, pixels(pen) + run.last, run.cover});
+            runs += glyph.runs->size();
+            if (runs > 1U << 25U) refuse("a drawing may have 2^25 runs of pixels");
+            lettering.letters.push_back({glyph.runs, pixels(pen), baseline});
             pen += glyph.advance;
             before = glyph.index;
             lettering.width = std::max(lettering.width, pixels(pen));
@@ -70,7 +70,7 @@ private:
     struct Glyph {
         FT_UInt index;
         FT_Pos advance;
-        std::vector<Lettering::Run> runs;
+        std::shared_ptr<const std::vector<Lettering::Run>> runs;
     };
 
     /// FreeType counts in 64ths.
@@ -83,18 +83,18 @@ private:
             refuse("'{}' has no glyph for U+{:04X}; give another font", name_,
                    static_cast<std::uint32_t>(character));
         const FT_GlyphSlotRec& slot = *face_->glyph;
-        Glyph glyph{index, slot.advance.x, {}};
+        const auto runs = std::make_shared<std::vector<Lettering::Run>>();
         const auto width = static_cast<int>(slot.bitmap.width);
         for (int y = 0; std::cmp_less(y, slot.bitmap.rows); ++y) {
             const unsigned char* row = slot.bitmap.buffer + y * slot.bitmap.pitch;
             for (int first = 0, end = 0; first < width; first = end) {
                 while (end < width && row[end] == row[first]) ++end;
                 if (row[first] != 0)
-                    glyph.runs.push_back({y - slot.bitmap_top, slot.bitmap_left + first,
-                                          slot.bitmap_left + end - 1, row[first]});
+                    runs->push_back({y - slot.bitmap_top, slot.bitmap_left + first,
+                                     slot.bitmap_left + end - 1, row[first]});
             }
         }
-        return glyphs_.emplace(character, std::move(glyph)).first->second;
+        return glyphs_.emplace(character, Glyph{index, slot.advance.x, runs}).first->second;
     }
 
     std::string name_, bytes_;

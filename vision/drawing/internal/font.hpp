@@ -12,12 +12,22 @@ struct Lettering {
         int y, first, last, cover;
     };
 
-    std::vector<Run> runs;
+    /// A character's runs, which all of its uses share, and the origin of this use.
+    struct Letter {
+        std::shared_ptr<const std::vector<Run>> runs;
+        int x, y;
+    };
+
+    std::vector<Letter> letters;
     /// How far the pen has moved, and how far the font's lines reach above and below their baselines.
     int width = 0, ascent = 0, descent = 0;
 
     void draw(Spans& spans, std::int64_t x, std::int64_t y) const {
-        for (const Run& run : runs) spans.add(y + run.y, x + run.first, x + run.last, run.cover);
+        for (const Letter& letter : letters) {
+            const std::int64_t left = x + letter.x, baseline = y + letter.y;
+            for (const Run& run : *letter.runs)
+                spans.add(baseline + run.y, left + run.first, left + run.last, run.cover);
+        }
     }
 };
 

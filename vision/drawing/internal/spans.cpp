@@ -1,7 +1,9 @@
 #include "drawing/internal/spans.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
+#include <ranges>
 
 namespace cloom::vision {
 
@@ -28,18 +30,21 @@ void Spans::add(std::int64_t y, std::int64_t first, std::int64_t last, int cover
     last = std::min<std::int64_t>(last, size.width - 1);
     if (y < 0 || y >= size.height || first > last || cover == 0) return;
     if (spans_.size() == 1U << 25U) refuse("a drawing may have 2^25 runs of pixels");
-    spans_.push_back({static_cast<int>(first), static_cast<int>(last), colour.bytes, cover});
-    rows_.push_back(static_cast<int>(y));
+    spans_.push_back(
+        {static_cast<int>(y), {static_cast<int>(first), static_cast<int>(last), colour.bytes, cover}});
 }
 
 HostResults Spans::by_rows() const {
     std::vector<int> starts(size.height + 1);
-    for (const int y : rows_) ++starts[y];
+    for (const Span& span : spans_) ++starts[span.y];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    HostResults results(2);
     // An array cannot be empty.
-    std::vector<std::array<int, 4>> sorted(spans_.size() + 1);
-    for (std::size_t i = spans_.size(); i-- > 0;) sorted[--starts[rows_[i]]] = spans_[i];
-    return {bytes_of(sorted), bytes_of(starts)};
+    results[0].resize((spans_.size() + 1) * sizeof(Span::run));
+    for (const auto& [y, run] : spans_ | std::views::reverse)
+        std::memcpy(&results[0][--starts[y] * sizeof run], run.data(), sizeof run);
+    results[1] = bytes_of(starts);
+    return results;
 }
 
 Image painted(const Image& src, Colour colour, const std::vector<Image>& lists,

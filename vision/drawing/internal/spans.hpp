@@ -2,6 +2,7 @@
 
 #include "internal/points.hpp"
 
+#include <deque>
 #include <functional>
 
 // Shapes become runs of pixels on the host, and the device paints those. So the picture never leaves the
@@ -33,8 +34,13 @@ public:
     Colour colour;
 
 private:
-    std::vector<std::array<int, 4>> spans_;
-    std::vector<int> rows_;
+    struct Span {
+        int y;
+        /// As paint.cl reads it: the first and the last column, the colour and the cover.
+        std::array<int, 4> run;
+    };
+
+    std::deque<Span> spans_;
 };
 
 /// The picture with what `draw` adds. That gets the lists for each image of the batch. With no lists, it runs
