@@ -18,12 +18,17 @@ JOBS = [
     ("lay_out_420", "negate | to_yuv(yv12)", (22, 6), 3, "u8"),
     ("lay_out_420", "to_yuv", (1032, 4), 4, "u8"),
     ("lay_out_420", "to_yuv(nv21, bt709, full)", (1030, 2), 3, "u8"),
+    ("halve_runs", "gray | pyr_down | negate", (141, 37), 3, "u8"),
+    ("halve_runs", "pyr_down(border=wrap)", (64, 18), 1, "f32"),
 ]
 MORE = [
     ("fold_rows", "reduce(1, sum2)", (70000, 1), 4, "u16"),
     ("fold_rows", "reduce(1, max)", (300, 5), 1, "f64"),
     ("turn_shared", "transpose", (64, 97), 3, "u16"),
     ("lay_out_420", "to_yuv(nv12)", (2, 2), 1, "u8"),
+    ("halve_runs", "pyr_down(border=replicate)", (70, 9), 3, "u8"),
+    ("halve_runs", "pyr_down(border=reflect)", (3, 12), 2, "i16"),
+    ("halve_runs", "pyr_down", (33, 20), 1, "f16"),
 ]
 
 

@@ -75,11 +75,11 @@ def test_extremes_of_floats_under_an_element_have_the_functions_bits(text, force
 
 RESAMPLINGS = [
     ("pyr_up", 1, "f32"),
-    ("negate | pyr_down(border=wrap) | gray", 3, "u8"),
+    ("negate | pyr_down(border=wrap) | gray", 3, "u16"),
     ("resize(2 * in.width + 1, in.height + 70, cubic)", 4, "u16"),
     ("resize(101, 51, lanczos4)", 1, "u8"),
 ]
-MORE_RESAMPLINGS = [("pyr_up", 3, "i16"), ("pyr_down", 2, "f16"), ("resize(101, 120, cubic)", 3, "u8")]
+MORE_RESAMPLINGS = [("pyr_up", 3, "i16"), ("pyr_down", 2, "f32"), ("resize(101, 120, cubic)", 3, "u8")]
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,7 @@ struct Resampling {
 
 /// Each gives nothing for a job that does not suit it.
 std::optional<Image> halved_on_a_cpu(const Resampling& job);
+std::optional<Image> halved_in_runs(const Resampling& job);
 std::optional<Image> resampled_in_tiles(const Resampling& job);
 
 }  // namespace cloom::composite

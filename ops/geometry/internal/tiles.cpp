@@ -22,6 +22,7 @@ std::optional<Image> resampled_in_tiles(const Resampling& job) {
     constexpr int group = 128, lanes = 4, tiles_per_unit = 4, lowest = 8, tallest = 64;
     constexpr std::uint64_t most_bytes = 12288;
     if (!suits_tiles(job)) return {};
+    if (auto halved = halved_in_runs(job)) return halved;
     const Taps &across = job.across, &down = job.down;
     const int channels = job.format.shape.channels, width = channels > 2 ? 32 : 64,
               columns = divide_up(job.size.width, width);

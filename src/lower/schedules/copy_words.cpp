@@ -39,9 +39,11 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
     group.tile_width = width_for_pixels_of(widest);
 }
 
-/// On an H100, work-items of three rows took a quarter longer for RGB than those of one.
+/// On an H200, work-items of two rows are a sixth faster than those of one for gray bytes, and slower for
+/// RGB.
 plan::Launches launches(const plan::Grid& grid) {
-    return moves_words(grid.group, grid.graph) ? grid.in_tiles(1) : schedules::gather.launches(grid);
+    if (!moves_words(grid.group, grid.graph)) return schedules::gather.launches(grid);
+    return grid.in_tiles(grid.group.tile_width == width_for_pixels_of(1) ? 2 : 1);
 }
 
 class Lowering {
