@@ -12,12 +12,23 @@ namespace {
 constexpr double byte_weight_unit = 2048;
 // The sum of a larger block of 16-bit samples could overflow an int.
 constexpr std::int64_t largest_block = 1 << 15;
+// Along a block of one channel that is this wide, the primitive's loop fills a vector.
+constexpr int wide_block = 10;
 // A float holds each whole number up to this.
 constexpr double largest_exact_sum = 1 << 24;
 
 List in_units(List weights, double scale) {
     for (double& weight : weights.numbers) weight = std::nearbyint(weight * byte_weight_unit) * scale;
     return weights;
+}
+
+/// A thumbnail has too few pixels to keep a GPU busy, so each axis is better shrunk in a pass of its own.
+bool shrinks_in_two_passes(const Image& src, Size taps, Size size) {
+    constexpr std::int64_t fewest_taps = 256, items_per_unit = 128;
+    const DeviceLimits limits = detail::limits_for(src);
+    return !limits.is_cpu && std::min(taps.width, taps.height) > 1 &&
+           std::int64_t{taps.width} * taps.height >= fewest_taps &&
+           src.shape().batch * size.width * size.height < items_per_unit * limits.compute_units;
 }
 
 Taps block_taps(std::int64_t length, int block) {
@@ -37,7 +48,15 @@ Image by_blocks(const Image& src, Size block) {
     // small blocks or along wide ones.
     const bool is_exact = !is_float(src.type()) &&
                           block.width * block.height * (highest_of(src.type()) + 1) <= largest_exact_sum;
-    if (is_exact && (src.shape().channels > 1 || (small_block.width == 0 && block.width < 10))) {
+    const Size from = extent_of(src);
+    if (is_exact &&
+        shrinks_in_two_passes(src, block, {from.width / block.width, from.height / block.height})) {
+        const Image columns =
+            primitive::block_mean(cloom::convert(src, Type::f32), {1, block.height}, 0, 1, false);
+        return cloom::convert(primitive::block_mean(columns, {block.width, 1}, 0, mean.gain, false),
+                              src.type());
+    }
+    if (is_exact && (src.shape().channels > 1 || (small_block.width == 0 && block.width < wide_block))) {
         if (auto result = resample_in_lines(src, block_taps(src.shape().width, block.width),
                                             block_taps(src.shape().height, block.height),
                                             half_up ? Rounding{.sum_bits = 2} : mean))
@@ -48,6 +67,13 @@ Image by_blocks(const Image& src, Size block) {
 
 Image by_taps(const Image& src, const Taps& x, const Taps& y, Size size) {
     const Size taps{x.count, y.count};
+    if (shrinks_in_two_passes(src, taps, size)) {
+        // One pass also sums each row first, so the bits are the same.
+        const Image real = src.type() == Type::f64 ? src : cloom::convert(src, Type::f32);
+        const int height = extent_of(src).height;
+        const Image rows = by_taps(real, x, block_taps(height, 1), {size.width, height});
+        return cloom::convert(by_taps(rows, block_taps(size.width, 1), y, size), src.type());
+    }
     if (auto result = resample_in_lines(src, x, y)) return *result;
     if (std::max(x.count, y.count) <= 4)
         return primitive::resample(src, x.first, x.weights, y.first, y.weights, taps, size);

@@ -68,6 +68,20 @@ def test_rows_of_nans_and_negative_zeros_fold_as_on_a_cpu(rtype, force):
     assert results[0] == results[1]
 
 
+@pytest.mark.parity
+@pytest.mark.parametrize(
+    ("size", "channels", "type"), [((8, 8), 3, "u8"), ((9, 7), 1, "u8"), ((7, 9), 3, "f32")]
+)
+def test_a_thumbnail_in_two_passes_has_the_bits_of_one(size, channels, type, force):
+    picture = noise((320, 200), channels, type)
+    force("strip")
+    expected = np.asarray(cloom.resize(picture, size, interpolation="area"))
+    force("tile")
+    result = cloom.resize(picture, size, interpolation="area")
+    assert len(cloom.explain(result)) == 2
+    assert np.asarray(result).tobytes() == expected.tobytes()
+
+
 def run_in_small_work_groups():
     picture = noise((301, 70), 3)
     assert np.array_equal(cloom.transpose(picture), picture.transpose(1, 0, 2))
