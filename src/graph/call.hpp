@@ -14,6 +14,9 @@ struct Format {
     bool is_counted = false;
     /// For the joined lists of a batch, the number of its images; the last column then names each row's.
     std::int64_t joined_images = 0;
+
+    /// With no padding.
+    std::size_t row_bytes() const { return View{nullptr, type, shape}.row_bytes(); }
 };
 
 struct Routine;

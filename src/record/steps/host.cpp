@@ -8,10 +8,6 @@
 namespace cloom::exec {
 namespace {
 
-std::size_t row_bytes_of(const graph::Format& format) {
-    return View{nullptr, format.type, format.shape}.row_bytes();
-}
-
 /// An input on the host.
 class HostInput {
 public:
@@ -29,7 +25,7 @@ public:
                               lengths_.begin());
         }
         if (held_) {
-            pitch_ = row_bytes_of(format_);
+            pitch_ = format_.row_bytes();
             return;
         }
         const std::size_t count = static_cast<std::size_t>((batch - 1) * rows_ + lengths_.back()) * pitch_;
@@ -60,7 +56,7 @@ private:
 /// `images` has the samples of each image of the batch.
 void keep_result(runtime::Context& context, std::vector<std::vector<std::byte>> images, Result& result) {
     graph::Format format = result.format;
-    const std::size_t row_bytes = row_bytes_of(format);
+    const std::size_t row_bytes = format.row_bytes();
     if (result.list) {
         result.list->counter = -1;
         result.list->lengths.clear();

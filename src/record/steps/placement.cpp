@@ -9,10 +9,6 @@
 namespace cloom::exec {
 namespace {
 
-std::size_t row_bytes_of(const graph::Array& array) {
-    return View{nullptr, array.format.type, array.format.shape}.row_bytes();
-}
-
 std::size_t rows_in(const graph::Array& array, const Layout& layout) {
     return static_cast<std::size_t>(layout.rows * array.format.shape.batch);
 }
@@ -55,7 +51,7 @@ public:
 
 private:
     static bool has_unwanted_gaps(const graph::Array& array, const Layout& layout) {
-        return array.is_packed && rows_in(array, layout) > 1 && layout.pitch != row_bytes_of(array);
+        return array.is_packed && rows_in(array, layout) > 1 && layout.pitch != array.format.row_bytes();
     }
 
     /// `runtime::clear` takes whole words, and an empty list needs a buffer too.
@@ -64,14 +60,14 @@ private:
     }
 
     void allocate(const graph::Array& array, Placement& placement) const {
-        if (array.is_packed) placement.layout.pitch = row_bytes_of(array);
+        if (array.is_packed) placement.layout.pitch = array.format.row_bytes();
         placement.temporary = run_.context.pool().allocate(bytes_of(array, placement.layout));
         placement.buffer = &placement.temporary;
     }
 
     void copy(const graph::Array& array, const Placement& source, const Placement& target) const {
         runtime::copy_rows(run_.context, {*source.buffer, source.layout.pitch},
-                           {*target.buffer, target.layout.pitch}, row_bytes_of(array),
+                           {*target.buffer, target.layout.pitch}, array.format.row_bytes(),
                            rows_in(array, target.layout));
     }
 
@@ -125,7 +121,7 @@ void unpack_results(const std::vector<Placement>& placements, const plan::Group&
         if (array.is_input || array.slot < 0 || !placement.temporary) continue;
         const Storage& storage = run.work.results[run.work.graph.value_at(group.anchor, array.slot)]->storage;
         runtime::copy_rows(run.context, {placement.temporary, placement.layout.pitch},
-                           {storage.band(), storage.pitch()}, row_bytes_of(array),
+                           {storage.band(), storage.pitch()}, array.format.row_bytes(),
                            rows_in(array, placement.layout));
     }
 }

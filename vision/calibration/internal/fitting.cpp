@@ -1,5 +1,6 @@
 #include "calibration/internal/fitting.hpp"
 
+#include "base/shape.hpp"
 #include "internal/elimination.hpp"
 
 #include <algorithm>
@@ -146,7 +147,7 @@ public:
           motion_(motion),
           rule_(rule),
           limit_(rule.threshold * rule.threshold),
-          blocks_((pairs.size() + block_length - 1) / block_length) {
+          blocks_(divide_up(pairs.size(), block_length)) {
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             const std::array numbers{pairs[i].from.x, pairs[i].from.y, pairs[i].to.x, pairs[i].to.y};
             for (std::size_t k = 0; k < numbers.size(); ++k)
