@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 # The build folder holds a whole package, so that tests import it with no install.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/cloom)
 cloom_sources(sources *.cpp)
-nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(_core PRIVATE cloom::io cloom::vision cloom::nn fmt::fmt)
 # The expression keeps a generator of several configurations from adding a folder for each.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstring>
 #include <list>
 #include <string>
 #include <string_view>
@@ -47,7 +49,10 @@ private:
 /// Adds the bytes of numbers to a key.
 template <class... Numbers>
 void append_bytes(std::string& key, const Numbers&... numbers) {
-    (key.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
+    std::array<char, (sizeof(Numbers) + ...)> bytes;
+    char* next = bytes.data();
+    ((std::memcpy(next, &numbers, sizeof numbers), next += sizeof numbers), ...);
+    key.append(bytes.data(), bytes.size());
 }
 
 /// The same for a string or a vector of numbers.

@@ -49,11 +49,6 @@ bool Engine::is_pending(const Image& image) {
     return Handles::node(image).pending;
 }
 
-std::size_t Engine::weight_of(const Image& image) {
-    const std::scoped_lock lock(mutex_);
-    return Handles::node(image).pending ? Handles::node(image).weight : 0;
-}
-
 Storage::HeldRows Engine::held_rows(const Image& image) {
     const std::scoped_lock lock(mutex_);
     return Handles::result(image).storage.held();
@@ -148,6 +143,7 @@ void Engine::evaluate(std::span<const Image> images, const EvaluateOptions& opti
         recording->replay(context_, work_, reports);
         for (Node* node : work_.wanted) {
             node->pending = false;
+            node->weight.store(0, std::memory_order_relaxed);
             if (dropped.empty()) dropped.swap(node->inputs);
             std::ranges::move(node->inputs, std::back_inserter(dropped));
             node->inputs.clear();
@@ -171,14 +167,16 @@ std::vector<KernelReport> Engine::explain(std::span<const Image> images, const E
 
 std::size_t Engine::admit(const Image& image) {
     Node& node = Handles::node(image);
-    const std::scoped_lock lock(mutex_);
-    node.weight = 1;
-    for (const Image& input : node.inputs)
-        node.weight += Handles::node(input).pending ? Handles::node(input).weight : 0;
-    if (node.weight <= most_pending) return node.weight;
-    // The sum counts a shared node once for each reader.
-    work_.collect({&image, 1});
-    return node.weight = work_.nodes.size();
+    std::size_t weight = 1;
+    for (const Image& input : node.inputs) weight += weight_of(input);
+    if (weight > most_pending) {
+        // The sum counts a shared node once for each reader.
+        const std::scoped_lock lock(mutex_);
+        work_.collect({&image, 1});
+        weight = work_.nodes.size();
+    }
+    node.weight.store(weight, std::memory_order_relaxed);
+    return weight;
 }
 
 std::vector<Image> Engine::due_behind(std::span<const Image> images) {

@@ -25,8 +25,6 @@ public:
     void inspect(std::span<const Image> images, const std::function<void(const Work&)>& look);
 
     bool is_pending(const Image& image);
-    /// The node's `weight` while it is pending, and else 0.
-    std::size_t weight_of(const Image& image);
 
     /// `Storage::held` and `Storage::send`, for an image that is computed.
     Storage::HeldRows held_rows(const Image& image);

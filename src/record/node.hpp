@@ -5,6 +5,8 @@
 #include "graph/arguments.hpp"
 #include "memory/storage.hpp"
 
+#include <atomic>
+
 namespace cloom::exec {
 
 /// How long a counted list has turned out.
@@ -54,8 +56,9 @@ struct Node {
     /// The user's call that made it, and that operator's name. A composite makes several nodes in one call.
     std::uint64_t step = 0;
     std::string step_name;
-    /// At least the number of pending nodes behind it, itself included. A network counts as one.
-    std::size_t weight = 0;
+    /// At least the number of pending nodes behind it, itself included. A network counts as one. It is 0
+    /// once the work is done, and needs no lock.
+    std::atomic<std::size_t> weight = 0;
 
     /// Its first value in the graph that is being collected; -1 if it is not in it.
     int first_value = -1;
@@ -73,6 +76,10 @@ struct Handles {
     }
     static const opdef::Definition& definition(const Operator& op) { return *op.definition_; }
 };
+
+inline std::size_t weight_of(const Image& image) {
+    return Handles::node(image).weight.load(std::memory_order_relaxed);
+}
 
 /// A node that is yet to be computed. `step` tells one call by the user from another.
 std::shared_ptr<Node> pending_node(runtime::Context& context, std::shared_ptr<const graph::Call> call,

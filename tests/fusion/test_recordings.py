@@ -47,6 +47,26 @@ def test_calls_that_differ_in_one_word_keep_their_own_kernels():
         assert_same(cloom.compare(photo, 99, word), np.uint8(getattr(photo, f"__{word}__")(99)) * 255)
 
 
+def test_a_repeated_chain_gives_the_pixels_and_the_steps_of_its_first_call():
+    text = "convert(u8) | gray | resize(20, 11, cubic) | gaussian_blur(5) | rotate(clockwise) | convert(u8)"
+    pipeline = cloom.Pipeline(text)
+    for seed, size in enumerate([(37, 23)] * 4 + [(9, 40)] * 4 + [(37, 23)]):
+        source = cloom.negate(noise(size, 3, seed=seed))
+        repeated, first = pipeline(source), cloom.Pipeline(text)(source)
+        names = [[kernel.name for kernel in cloom.explain(each, fuse=False)] for each in (repeated, first)]
+        assert names[0] == names[1]
+        assert_same(repeated, np.asarray(first))
+
+
+def test_a_chain_that_is_fed_its_own_result_is_cut_before_it_grows_too_long():
+    pipeline, picture = cloom.Pipeline("negate | flip(1)"), noise((37, 23))
+    image = cloom.Image(picture)
+    for _ in range(1000):
+        image = pipeline(image)
+    assert len(cloom.explain(image, fuse=False)) <= 260
+    assert_same(image, picture)
+
+
 def launch_beside_two_builds():
     driver = controls()
     photo = noise((37, 23))

@@ -38,7 +38,7 @@ public:
             }
             const auto last = std::ranges::find_if(statement.steps,
                                                    [&](const pipeline::Step& step) { return &step == end; });
-            results_.outputs = run(statement.sources, {statement.steps.begin(), last});
+            results_.outputs = run(statement, {statement.steps.begin(), last});
             if (last != statement.steps.end()) break;
             check_targets(program_, statement, results_.outputs.size());
             for (std::size_t i = 0; i < statement.targets.size(); ++i) {
@@ -101,13 +101,18 @@ private:
         return image_called(name, written.offset, beside);
     }
 
-    std::vector<Image> run(const std::vector<pipeline::Name>& sources,
+    std::vector<Image> run(const pipeline::Statement& statement,
                            std::span<const pipeline::Step> steps) const {
         std::vector<Image> current;
-        for (const pipeline::Name& source : sources)
+        for (const pipeline::Name& source : statement.sources)
             current.push_back(image_called(source.text, source.offset));
-        run(steps, 1, current);
-        return current;
+        const auto through_steps = [&] {
+            run(steps, 1, current);
+            return std::move(current);
+        };
+        if (!statement.cache || steps.size() < statement.steps.size() || gathering_ != nullptr)
+            return through_steps();
+        return statement.cache->call(current.front(), steps.size(), std::cref(through_steps));
     }
 
     /// The steps run `times` in all.

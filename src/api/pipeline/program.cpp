@@ -284,6 +284,14 @@ private:
     std::map<std::string, Operator> own_;
 };
 
+/// Whether it calls an operator on the image from the left, with arguments that never change.
+bool is_constant(const Step& step) {
+    return step.op && !step.piped.empty() &&
+           std::ranges::all_of(step.term.arguments, [](const WrittenArgument& each) {
+               return each.formula.instructions.empty() && !each.is_word;
+           });
+}
+
 }  // namespace
 
 Program compile(std::string_view text, const PipelineOptions& options) {
@@ -293,6 +301,11 @@ Program compile(std::string_view text, const PipelineOptions& options) {
     Program program{normalize_text(text), {}, options.operators};
     Compiler compiler(program, options);
     for (Chain& chain : parse(program.text, compiler.has_loops())) compiler.add(std::move(chain));
+    for (Statement& statement : program.statements) {
+        if (statement.sources.size() == 1 && !statement.steps.empty() &&
+            std::ranges::all_of(statement.steps, is_constant))
+            statement.cache = std::make_shared<exec::ChainCache>();
+    }
     return program;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/operators/chain.hpp"
 #include "api/pipeline/syntax.hpp"
 
 #include <cloom/pipeline.hpp>
@@ -31,6 +32,8 @@ struct Statement {
     std::vector<Name> sources = {};
     std::vector<Step> steps = {};
     std::optional<Formula> numbers = {};
+    /// Set if the steps depend on nothing but their one source.
+    std::shared_ptr<exec::ChainCache> cache = {};
 };
 
 struct Program {
