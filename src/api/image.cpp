@@ -55,7 +55,7 @@ Image exec::image_of(Type type, const Shape& shape, runtime::Context& context, S
     node->context = &context;
     node->is_foreign = storage.holder() != graph::Holder::own;
     node->is_irregular = node->is_foreign || !storage.is_aligned();
-    node->results.push_back({{type, shape}, std::move(storage)});
+    node->results.emplace_back(graph::Format{type, shape}).storage = std::move(storage);
     return Handles::image(std::move(node), 0);
 }
 

@@ -35,14 +35,16 @@ std::shared_ptr<Node> pending_node(runtime::Context& context, std::shared_ptr<co
     node->step_name = step_name;
     node->results.reserve(call->op->results.size());
     for (const int slot : call->op->results) {
-        const graph::Format& format = call->operands[slot].format;
-        node->results.push_back({format, {}, format.is_counted ? std::make_unique<ListLengths>() : nullptr});
+        Result& result = node->results.emplace_back(call->operands[slot].format);
+        if (result.format.is_counted) result.list = std::make_unique<ListLengths>();
     }
     node->call = std::move(call);
     return node;
 }
 
-void hand_out(const std::shared_ptr<Node>& node, std::vector<Image>& images) {
+void hand_out(std::shared_ptr<Node> node, std::vector<Image>& images) {
+    if (node->results.size() == 1 && !node->call->routine)
+        return images.push_back(Handles::image(std::move(node), 0));
     for (std::size_t i = 0; i < node->results.size(); ++i) {
         std::shared_ptr<Node> handle = node;
         if (node->call->routine) {

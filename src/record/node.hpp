@@ -21,17 +21,19 @@ struct ListLengths {
 
 /// One image of a node.
 struct Result {
+    explicit Result(const graph::Format& its_format) : format(its_format) {}
+
     graph::Format format;
     /// Empty until it is computed.
-    Storage storage = {};
+    Storage storage;
     /// Set if the format is counted.
-    std::unique_ptr<ListLengths> list = {};
-    detail::GridChange grid_change = {};
+    std::unique_ptr<ListLengths> list;
+    detail::GridChange grid_change;
     /// They belong to the built-in operator that gave it.
-    std::span<const std::string> columns = {};
+    std::span<const std::string> columns;
 
     /// For a routine's result, what the images of it share.
-    std::weak_ptr<const void> handles = {};
+    std::weak_ptr<const void> handles;
     /// How many of those the nodes of the graph that is being collected hold.
     long readers = 0;
 };
@@ -87,6 +89,6 @@ std::shared_ptr<Node> pending_node(runtime::Context& context, std::shared_ptr<co
 
 /// Adds an image for each result of a new node. Each of a routine's results is freed with its own last image,
 /// so that keeping a small one, such as a mask, does not keep a large one, such as a model.
-void hand_out(const std::shared_ptr<Node>& node, std::vector<Image>& images);
+void hand_out(std::shared_ptr<Node> node, std::vector<Image>& images);
 
 }  // namespace cloom::exec

@@ -1,3 +1,5 @@
+#include "detail/grid.hpp"
+#include "detail/lists.hpp"
 #include "noise.hpp"
 
 #include <gtest/gtest.h>
@@ -8,6 +10,18 @@
 
 namespace cloom::test {
 namespace {
+
+TEST(Image, ARepeatedPipelineKeepsItsColumnsAndItsGrid) {
+    const std::vector<std::uint8_t> samples(1024, 7);
+    const Image image(ConstView{samples.data(), Type::u8, {32, 32}}),
+        wide(ConstView{samples.data(), Type::u8, {32, 16}});
+    const Pipeline measures("negate | moments"), stretch("resize(16, 32) | negate");
+    for (int call = 0; call < 4; ++call) {
+        EXPECT_EQ(detail::column_names(measures(image)).front(), "m00");
+        EXPECT_EQ(detail::grid_change_of(stretch(image)).stretch, 2);
+        EXPECT_EQ(detail::grid_change_of(stretch(resize(wide, 32, 32))).stretch, 4);
+    }
+}
 
 TEST(Image, TypedFunctionsMatchPipelineText) {
     const Image photo = noise_image({37, 23, 3});

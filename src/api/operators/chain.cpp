@@ -48,8 +48,12 @@ std::vector<Image> ChainCache::call(const Image& input, std::size_t calls, const
         return function();
     runtime::check_process();
     std::string key;
+    key.reserve(Expansion::usual_key_bytes);
     {
-        Expansion expansion("", {input});
+        std::vector<Image> passed;
+        passed.reserve(Expansion::usual_images);
+        passed.push_back(input);
+        Expansion expansion("", std::move(passed));
         append_value(key, input, expansion);
         std::unique_lock lock(mutex_);
         const std::shared_ptr<const Joined> known = known_.find(key);

@@ -48,6 +48,9 @@ struct Recipe {
 /// One call by the user. Its nodes go by its name, in reports.
 class Expansion {
 public:
+    /// Room for these spares most calls a second allocation.
+    static constexpr std::size_t usual_images = 16, usual_key_bytes = 256;
+
     /// A call that `is_long` counts as one step among those that are pending.
     Expansion(std::string_view name, std::vector<Image> passed, bool is_long = false)
         : name_(name),
@@ -88,22 +91,21 @@ public:
 
     std::span<const Image> take(const Recipe& from, const Recipe::Step& step) {
         constexpr unsigned bits_for_parts = 24;
-        const auto node =
+        auto node =
             pending_node(*step.context, step.call, find(step.inputs), (id_ << bits_for_parts) + step.part,
                          step.part == 0 ? name_ : from.parts[step.part - 1]);
         node->call_id = step.call_id;
-        hand_out(node, images_);
-        const std::size_t behind = is_long_ ? 0 : Engine::of(*step.context).admit(images_.back());
         if (is_long_) node->weight = weight_of_inputs() + 1;
+        hand_out(std::move(node), images_);
+        const std::size_t behind = is_long_ ? 0 : Engine::of(*step.context).admit(images_.back());
         if (behind > most_pending_in_a_call ||
             (is_long_ && images_.size() % most_pending_in_a_long_call == 0))
             evaluate({images_.back()}, {.wait = false});
         is_overdue_ = is_overdue_ || behind > Engine::most_pending;
-        return std::span(images_).last(node->results.size());
+        return std::span(images_).last(step.call->op->results.size());
     }
 
     std::vector<Image> replay(const Recipe& known) {
-        images_.reserve(images_.size() + known.steps.size());
         for (const Recipe::Step& step : known.steps) take(known, step);
         return find(known.results);
     }

@@ -23,13 +23,13 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
 
     runtime::check_process();
     std::vector<Image> passed;
-    passed.reserve(16);
+    passed.reserve(Expansion::usual_images);
     for (const Argument& argument : arguments) {
         if (const auto* image = std::get_if<Image>(&argument.value)) passed.push_back(*image);
     }
     Expansion expansion(op.name, std::move(passed));
     std::string key;
-    key.reserve(256);
+    key.reserve(Expansion::usual_key_bytes);
     append_bytes(key, op.id);
     for (const Argument& argument : arguments) {
         append_items(key, argument.name);
