@@ -31,6 +31,24 @@ INLINE float second_weight(Stretch axis, int position) {
     return place_of(axis, position) - (int)place_of(axis, position);
 }
 
+INLINE void load_pixel(FUSED(src), int x, int y, Sample* samples) {
+    Sample pixel[CHANNELS];
+    LOAD(src, x, y, pixel);
+    UNROLL
+    for (int c = 0; c < CHANNELS; ++c) samples[c] = pixel[c];
+}
+
+// `first` is even. Two pixels of a camera's frame share their colours, and only in a loop over such pairs
+// does LLVM load those in vectors.
+INLINE void load_stretch(FUSED(src), int first, int y, int length, Sample* line) {
+    for (int pair = first >> 1, i = 0; i < length / 2; ++pair, ++i) {
+        UNROLL
+        for (int k = 0; k < 2; ++k)
+            load_pixel(PASS_FUSED(src), 2 * pair + k, y, line + (2 * (ptrdiff_t)i + k) * CHANNELS);
+    }
+    if (length % 2 > 0) load_pixel(PASS_FUSED(src), first + length - 1, y, line + (length - 1) * CHANNELS);
+}
+
 INLINE void weigh_line(const Sample* line, const int* offsets, const float* weights, int count, Row row) {
     uint pairs[PAIR_WORDS][TILE_WIDTH];
     IN_LANES(1) _Pragma("unroll 4") for (int i = 0; i < count; ++i) {
@@ -81,7 +99,7 @@ KERNEL void box_lines(FUSED(src), int2 from, IN(float, places), IN(float, levels
     float own_levels[8];
     for (int i = 0; i < 8; ++i) own_levels[i] = AT(levels, i, 0);
 
-    const int left = first_tap(across, x0), right = first_tap(across, x0 + count - 1) + 2;
+    const int left = first_tap(across, x0) & ~1, right = first_tap(across, x0 + count - 1) + 2;
     int offsets[TILE_WIDTH];
     float weights[TILE_WIDTH];
     for (int i = 0; i < count; ++i) {
@@ -110,12 +128,7 @@ KERNEL void box_lines(FUSED(src), int2 from, IN(float, places), IN(float, levels
             const int slot = slots[tap] = is_a_bar(down, y) || (uint)source >= from.y ? 2 : source % 2;
             if (slot == 2 || held[slot] == source) continue;
             held[slot] = source;
-            for (int x = first; x < first + length; ++x) {
-                Sample pixel[CHANNELS];
-                LOAD(src, x, source, pixel);
-                UNROLL
-                for (int c = 0; c < CHANNELS; ++c) inside[(ptrdiff_t)(x - first) * CHANNELS + c] = pixel[c];
-            }
+            load_stretch(PASS_FUSED(src), first, source, length, inside);
             weigh_line(line, offsets, weights, count, rows[slot]);
         }
         const int samples = IS_PLANAR ? 1 : CHANNELS;

@@ -25,8 +25,8 @@ graph::Format format_of_tensor(const TensorFormat& tensor, int channels, std::in
 Image boxes_in_lines(const Image& src, const List& places, std::int64_t images, const TensorFormat& tensor) {
     const int channels = src.shape().channels;
     const Type type = tensor.type;
-    // The last tap has a neighbour, and a place may round up.
-    constexpr int longest_stretch = box_tile_width * longest_box_step + 2;
+    // The last tap has a neighbour, a place may round up, and the stretch starts at an even pixel.
+    constexpr int longest_stretch = box_tile_width * longest_box_step + 3;
     detail::WholeKernel node(
         src, {detail::core_source("box_lines.cl")},
         fmt::format(
