@@ -51,7 +51,7 @@ template <class... Numbers>
 void append_bytes(std::string& key, const Numbers&... numbers) {
     std::array<char, (sizeof(Numbers) + ...)> bytes;
     char* next = bytes.data();
-    ((std::memcpy(next, &numbers, sizeof numbers), next += sizeof numbers), ...);
+    ((std::memcpy(next, static_cast<const void*>(&numbers), sizeof numbers), next += sizeof numbers), ...);
     key.append(bytes.data(), bytes.size());
 }
 

@@ -67,7 +67,7 @@ std::vector<Image> ChainCache::call(const Image& input, std::size_t calls, const
             return results;
         }
     }
-    const auto joined = std::make_shared<Joined>();
+    auto joined = std::make_shared<Joined>();
     const std::unique_ptr<Joined, void (*)(Joined*)> noting(growing = joined.get(),
                                                             [](Joined*) { growing = nullptr; });
     std::vector<Image> results = function();
