@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import numpy
+from everything import PHOTO
 from rows import Pixels, Scene
 from timing import COMMAND, ROOT
 
@@ -49,12 +50,16 @@ def main() -> None:
         row.title: (row.text, dict(zip(row.inputs, scene.arrays(row), strict=True))) for row in scene.rows()
     }
     if "--all" in sys.argv:
-        # The manual's examples that need nothing but the photo.
+        # The manual's examples that need nothing but the photo, run a kernel, and have one result.
         examples = re.findall(
             r"^\w+: ([^<\n]*)$", (ROOT / "scripts/manual/examples.txt").read_text(), re.MULTILINE
         )
-        gallery = [text for text in examples if not re.search(r"next|look|swap|scores|infer", text)]
-        jobs |= {text: (text, {"rgb": scene.rgb}) for text in gallery + LARGE}
+        unfit = (
+            r"next|look|swap|scores|infer|yolo_output|^prior_boxes|^tensor_transform|min_max_loc$|top_k\(3\)$"
+        )
+        gallery = [text for text in examples if not re.search(unfit, text)]
+        photo = numpy.asarray(cloom.resize(cloom.load(PHOTO), 1280, 720, interpolation="area"))
+        jobs |= {text: (text, {"rgb": photo}) for text in gallery + LARGE}
     times = sorted(((build_seconds(*job), title) for title, job in jobs.items()), reverse=True)
     print(f"{len(times)} pipelines, on {cloom.Device().name}: median {times[len(times) // 2][0]:.1f} s")
     for seconds, title in times[:8]:
