@@ -8,8 +8,9 @@
 OP T threshold(T src, U thresh, T maxval, ThresholdMode mode) {
 #if !T_IS_FLOAT && T_BITS < U_BITS && U_BITS == 32 && !U_IS_FLOAT
     // A vector compares more samples at once in their own width.
-    const bool is_under_all = thresh <= 0 && (int)thresh<T_MIN, is_over = src> narrow(thresh),
-               passes = is_under_all || is_over;
+    const bool is_under_all = thresh <= 0 && (int)thresh < T_MIN;
+    const bool is_over = src > narrow(thresh);
+    const bool passes = is_under_all || is_over;
 #else
     const bool passes = src > thresh;
 #endif
