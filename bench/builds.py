@@ -1,69 +1,109 @@
-"""Times the builds of the benchmark's pipelines, with no cache. --all adds the gallery and heavy ones."""
+"""Times cold builds: how much longer a first call takes than the second, with every cache empty."""
 
+import argparse
 import json
+import multiprocessing
 import os
 import re
-import subprocess
-import sys
+import statistics
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy
-from everything import PHOTO
+import cv2
+from catalogue.row import LAYOUTS, Inputs
+from everything import PHOTO, as_list, rows_for
 from rows import Pixels, Scene
-from timing import COMMAND, ROOT
+from timing import ROOT
 
 import cloom
 
-LARGE = [
-    "gaussian_blur(0, 50)",
-    "gaussian_blur(9)",
-    "median_blur(7)",
-    "median_blur(31)",
-    "box_blur(101)",
-    "erode(101)",
-    "bilateral_filter(7, 50, 3)",
-    "cvt_color(rgb2luv) | cvt_color(luv2rgb)",
-    "warp_affine([1, 0.1, 0, 0, 1, 0], interpolation=lanczos4)",
-]
+LIMIT_SECONDS = 3
 
 
-def build_seconds(text: str, arrays: dict[str, Pixels]) -> float:
-    """From the first build to the last kernel's start, since PoCL finishes a build then."""
+class Job(NamedTuple):
+    title: str
+    text: str
+    first: Pixels
+    named: dict[str, Pixels]
+
+
+class Figures(NamedTuple):
+    seconds: float
+    programs: int
+    title: str
+
+
+def headline_jobs(photo: Pixels) -> Iterator[Job]:
+    scene = Scene(photo.shape[1], photo.shape[0])
+    for row in scene.rows():
+        first, *others = scene.arrays(row)
+        yield Job(row.title, row.text, first, dict(zip(list(row.inputs)[1:], others, strict=True)))
+
+
+def catalogue_jobs(photo: Pixels, chains: bool) -> Iterator[Job]:
+    inputs = {letter: Inputs(photo, layout) for letter, layout in LAYOUTS.items()}
+    for row in rows_for(photo.shape[1], photo.shape[0])[chains]:
+        for each in map(inputs.__getitem__, row.layouts):
+            yield Job(row.title(each), row.text, each.first, row.named(each))
+
+
+def example_jobs(photo: Pixels) -> Iterator[Job]:
+    """The manual's examples that need nothing but the photo."""
+    examples = re.findall(
+        r"^\w+: ([^<\n]*)$", (ROOT / "scripts/manual/examples.txt").read_text(), re.MULTILINE
+    )
+    for text in dict.fromkeys(examples):
+        if not re.search(r"next|look|swap|scores|infer|yolo_output|^tensor_transform", text):
+            yield Job(text, text, photo, {})
+
+
+def measure(job: Job) -> Figures:
+    """It must be the first use of OpenCL in its process."""
     with tempfile.TemporaryDirectory() as folder:
-        cold = {"CLOOM_DEBUG": "no_cache", "POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
-        words = ["run", text, "-o", "out.npy", "--trace", "trace.json"]
-        for i, (name, array) in enumerate(arrays.items()):
-            numpy.save(Path(folder, name), array)
-            words += ["--with", f"{name}={name}.npy"] if i else [f"{name}.npy"]
-        subprocess.run([COMMAND, *words], check=True, cwd=folder, env=os.environ | cold)
-        events = json.loads(Path(folder, "trace.json").read_text())["traceEvents"]
-    starts = {
-        kind: [each["ts"] for each in events if each.get("cat") == kind] for kind in ("build", "kernel")
-    }
-    return float(max(starts["kernel"]) - min(starts["build"])) / 1e6
+        os.environ |= {"CLOOM_CACHE_DIR": folder, "POCL_CACHE_DIR": folder, "CUDA_CACHE_DISABLE": "1"}
+        pipeline, first = cloom.Pipeline(job.text), cloom.Image(job.first)
+        named = {name: cloom.Image(array) for name, array in job.named.items()}
+
+        def call() -> float:
+            start = time.perf_counter()
+            cloom.evaluate(*as_list(pipeline(first, **named)))
+            return time.perf_counter() - start
+
+        return Figures(call() - call(), cloom.counters().programs_built, job.title)
 
 
 def main() -> None:
-    scene = Scene(1280, 720)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "set", nargs="?", default="headline", choices=("headline", "operators", "chains", "examples")
+    )
+    parser.add_argument("pattern", nargs="?", default="", help="a regular expression for the titles")
+    parser.add_argument("--processes", type=int, default=1, help="how many pipelines to build at once")
+    parser.add_argument("--json", type=Path, help="also write the figures there")
+    options = parser.parse_args()
+    photo = cv2.resize(
+        cv2.imread(str(PHOTO), cv2.IMREAD_COLOR_RGB), (1920, 1080), interpolation=cv2.INTER_AREA
+    )
     jobs = {
-        row.title: (row.text, dict(zip(row.inputs, scene.arrays(row), strict=True))) for row in scene.rows()
-    }
-    if "--all" in sys.argv:
-        # The manual's examples that need nothing but the photo, run a kernel, and have one result.
-        examples = re.findall(
-            r"^\w+: ([^<\n]*)$", (ROOT / "scripts/manual/examples.txt").read_text(), re.MULTILINE
-        )
-        unfit = (
-            r"next|look|swap|scores|infer|yolo_output|^prior_boxes|^tensor_transform|min_max_loc$|top_k\(3\)$"
-        )
-        gallery = [text for text in examples if not re.search(unfit, text)]
-        photo = numpy.asarray(cloom.resize(cloom.load(PHOTO), 1280, 720, interpolation="area"))
-        jobs |= {text: (text, {"rgb": photo}) for text in gallery + LARGE}
-    times = sorted(((build_seconds(*job), title) for title, job in jobs.items()), reverse=True)
-    print(f"{len(times)} pipelines, on {cloom.Device().name}: median {times[len(times) // 2][0]:.1f} s")
-    for seconds, title in times[:8]:
-        print(f"{seconds:6.1f} s  {title}")
+        "headline": headline_jobs(photo),
+        "operators": catalogue_jobs(photo, chains=False),
+        "chains": catalogue_jobs(photo, chains=True),
+        "examples": example_jobs(photo),
+    }[options.set]
+    chosen = [job for job in jobs if re.search(options.pattern, job.title)]
+    with multiprocessing.get_context("fork").Pool(options.processes, maxtasksperchild=1) as pool:
+        rows = sorted(pool.imap_unordered(measure, chosen), reverse=True)
+    slow = sum(row.seconds > LIMIT_SECONDS for row in rows)
+    median = statistics.median(row.seconds for row in rows)
+    print(f"{len(rows)} pipelines, on {cloom.Device().name}")
+    print(f"The median takes {median:.2f} s, and {slow} take over {LIMIT_SECONDS} s")
+    for row in rows[: slow + 8]:
+        print(f"{row.seconds:6.1f} s  {row.programs:2} programs  {row.title}")
+    if options.json:
+        options.json.write_text(json.dumps([row._asdict() for row in rows]))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from catalogue.chains import chain_rows
 from catalogue.neighbours import drawing_rows, geometry_rows, layout_rows, window_rows
 from catalogue.points import point_rows, statistics_rows
 from catalogue.recorder import Recorder
-from catalogue.row import LAYOUTS, NAMED_INPUTS, Inputs, Row, Theirs
+from catalogue.row import LAYOUTS, Inputs, Row, Theirs
 from catalogue.transforms import transform_rows
 from opencv_rows import Mat, UMat
 from rows import Pixels, Scene
@@ -115,9 +115,7 @@ def in_npp(text: str, first: Pixels, named: dict[str, Pixels], result: Pixels) -
 
 
 def measure(row: Row, is_chain: bool, inputs: Inputs, floor: Floor, pairs: int) -> Figures:
-    text = re.sub(r"\[.{20,}\]", lambda numbers: f"[{numbers[0].count(',') + 1} numbers]", row.text)
-    title = f"{text}, {inputs.layout}"
-    arrays = {name: getattr(inputs, name) for name in NAMED_INPUTS if re.search(rf"[( ]{name}[,)]", row.text)}
+    title, arrays = row.title(inputs), row.named(inputs)
     pipeline, first = cloom.Pipeline(row.text), cloom.Image(inputs.first)
     named = {name: cloom.Image(array) for name, array in arrays.items()}
     results = [numpy.asarray(each) for each in as_list(pipeline(first, **named))]

@@ -40,6 +40,16 @@ class Row:
     def operators(self) -> set[str]:
         return set(re.findall(r"(?:^|[|;=] )(\w+)", self.text))
 
+    def title(self, inputs: "Inputs") -> str:
+        text = re.sub(r"\[.{20,}\]", lambda numbers: f"[{numbers[0].count(',') + 1} numbers]", self.text)
+        return f"{text}, {inputs.layout}"
+
+    def named(self, inputs: "Inputs") -> dict[str, Pixels]:
+        """The further inputs that the text names."""
+        return {
+            name: getattr(inputs, name) for name in NAMED_INPUTS if re.search(rf"[( ]{name}[,)]", self.text)
+        }
+
 
 class Inputs:
     """A photo in one layout, and the further inputs that rows name."""

@@ -1,3 +1,4 @@
+#include "api/operators/tables.hpp"
 #include "arithmetic/internal/precision.hpp"
 #include "base/fail.hpp"
 #include "base/shape.hpp"
@@ -19,8 +20,11 @@ std::array<Image, 3> sums_by_transform(const Image& src, const Image& templ, con
     const Image centre = primitive::mean_level(own_sums, templ.shape().channels, ksize.width * ksize.height,
                                                templ.type() == Type::u8);
     // A NaN would spread along a whole strip. It reaches just its own windows through their sums.
+    // The image takes the template's step too, with zeros, so that one program transforms both.
+    const Image zeros =
+        exec::table_on(src.device(), List{std::vector<double>(src.shape().channels)}, Type::f32);
     const Image centred =
-        correlate_by_transform(primitive::finite_part(src), primitive::less_level(templ, centre));
+        correlate_by_transform(primitive::less_level(src, zeros), primitive::less_level(templ, centre));
     const bool is_whole = src.type() == Type::u8 && ksize.width * ksize.height <= 1 << 16;
     const Image wide = cloom::convert(src, is_whole ? Type::u16 : fine_type(src));
     const Filtering from_corner{.border = Border::replicate, .border_value = 0, .anchor = 0};

@@ -12,28 +12,27 @@ namespace {
 
 constexpr int largest_fixed_radius = 5, largest_bilateral_radius = 127;
 
-/// Gives nothing for a device, a type or a border that bilateral_lines.cl does not take.
-std::optional<Image> bilateral_in_lines(const Image& src, const List& by_distance, const List& by_offset,
-                                        double sharpness, Border border) {
+/// It takes no halves.
+Image bilateral_in_lines(const Image& src, const List& by_distance, const List& by_offset, double sharpness,
+                         Border border, double outside) {
     constexpr int tile_width = 256;
-    const DeviceLimits limits = detail::limits_for(src);
-    if (!limits.is_cpu || src.type() == Type::f16 || border == Border::constant || border == Border::wrap ||
-        !suits_whole_kernel({src.type(), src.shape()}, limits))
-        return {};
+    const bool is_constant = border == Border::constant;
     const Size size = extent_of(src);
     const int radius = static_cast<int>(by_offset.numbers.size()) - 1;
     detail::WholeKernel node(
         src, {core::kernel_source("load_lines.cl"), core::kernel_source("bilateral_lines.cl")},
-        fmt::format("Sample={} Entry=float CHANNELS={} IS_FLOAT={:d} TILE_WIDTH={} LINE={} source_of={}",
+        fmt::format("Sample={} Entry=float CHANNELS={} IS_FLOAT={:d} TILE_WIDTH={} LINE={} source_of={} "
+                    "IS_CONSTANT={:d}",
                     opdef::c_name(src.type()), src.shape().channels, is_float(src.type()), tile_width,
-                    tile_width + 2 * (largest_bilateral_radius + 1), border_function(border)));
+                    tile_width + 2 * (largest_bilateral_radius + 1),
+                    border_function(is_constant ? Border::replicate : border), is_constant));
     node.loads_rows();
-    node.is_a_window(radius);
+    if (border != Border::wrap) node.is_a_window(radius);
     const detail::Array from = node.fused_input("src", src),
                         result = node.fused_result("dst", {src.type(), src.shape()});
     node.launch("bilateral_lines", detail::work_groups(divide_up(size.width, tile_width), size.height, 1),
                 from, size, exec::table_on(src.device(), by_distance, Type::f32),
-                exec::table_on(src.device(), by_offset, Type::f32), radius, sharpness, result);
+                exec::table_on(src.device(), by_offset, Type::f32), radius, sharpness, outside, result);
     return node.finish(result);
 }
 
@@ -63,9 +62,15 @@ OP Image bilateral_filter(const Image& src, int d, double sigma_color, double si
     const List by_distance = bell(3 * 255, sigma_color), by_offset = bell(reach, sigma_space);
     const double sharpness = 0.5 / (sigma_color * sigma_color);
     const bool is_fixed = reach <= largest_fixed_radius;
-    if (auto result =
-            is_fixed ? std::nullopt : bilateral_in_lines(src, by_distance, by_offset, sharpness, border))
-        return *result;
+    const Type type = src.type() == Type::f16 ? Type::f32 : src.type();
+    // On a CPU, lines are twice as fast for colours as a window that is compiled in, and build far sooner.
+    if (const DeviceLimits limits = detail::limits_for(src);
+        limits.is_cpu && (!is_fixed || src.shape().channels > 1) &&
+        suits_whole_kernel({type, src.shape()}, limits)) {
+        const Image smooth = bilateral_in_lines(cloom::convert(src, type), by_distance, by_offset, sharpness,
+                                                border, narrow_to(src.type(), border_value));
+        return cloom::convert(smooth, src.type());
+    }
     return primitive::weigh_alike(by_distance, by_offset, src, reach, is_fixed ? reach : 0, sharpness, border,
                                   border_value);
 }

@@ -22,6 +22,8 @@ struct DeviceLimits {
     /// NVIDIA's major compute capability; 0 for any other device.
     int nvidia_generation = 0;
     bool keeps_programs_small = false;
+    /// The body of a kernel that runs in work-groups of one goes into a function, as outlined.cl explains.
+    bool outlines_kernels = false;
     Tuning tuning = {};
 };
 

@@ -97,6 +97,19 @@ std::size_t find_word(std::string_view text, std::string_view word, std::size_t 
     return std::string_view::npos;
 }
 
+std::vector<std::string_view> words_in(std::string_view text) {
+    std::vector<std::string_view> words;
+    for (std::size_t i = 0, end = 0; i < text.size(); i = end) {
+        end = i + 1;
+        if (text.substr(i, 2) == "//") end = text.find('\n', i);
+        if (text.substr(i, 2) == "/*") end = std::min(text.find("*/", i + 2), text.size()) + 2;
+        if (!is_word_part(text[i])) continue;
+        while (end < text.size() && is_word_part(text[end])) ++end;
+        words.push_back(text.substr(i, end - i));
+    }
+    return words;
+}
+
 std::optional<double> parse_number(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;

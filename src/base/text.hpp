@@ -23,6 +23,9 @@ std::vector<std::string> lines_of(std::string_view text);
 /// Where `word` first stands as a whole word, from `start` on; `npos` if nowhere.
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t start = 0);
 
+/// The words of some C source, without those of its comments.
+std::vector<std::string_view> words_in(std::string_view text);
+
 /// The number that the whole of `text` spells, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 

@@ -9,20 +9,6 @@
 namespace cloom::codegen {
 namespace {
 
-/// The words of some source, without those of its comments.
-std::vector<std::string_view> words_in(std::string_view text) {
-    std::vector<std::string_view> words;
-    for (std::size_t i = 0, end = 0; i < text.size(); i = end) {
-        end = i + 1;
-        if (text.substr(i, 2) == "//") end = text.find('\n', i);
-        if (text.substr(i, 2) == "/*") end = std::min(text.find("*/", i + 2), text.size()) + 2;
-        if (!is_word_part(text[i])) continue;
-        while (end < text.size() && is_word_part(text[end])) ++end;
-        words.push_back(text.substr(i, end - i));
-    }
-    return words;
-}
-
 /// The macro, function, constant or type that a line of a library names; empty if it names none.
 std::string_view name_defined(std::string_view line) {
     if (line.starts_with("#define ")) return words_in(line).at(1);
@@ -31,7 +17,7 @@ std::string_view name_defined(std::string_view line) {
     if (std::ranges::none_of(std::array{"INLINE ", "OUT_OF_LINE ", "KERNEL ", "constant "},
                              [&](const char* start) { return line.starts_with(start); }))
         return {};
-    return words_in(line.substr(0, line.find_first_of("(=;"))).back();
+    return words_in(line.substr(0, line.find_first_of("([=;"))).back();
 }
 
 std::vector<bool> find_used(const std::vector<Unit>& units) {

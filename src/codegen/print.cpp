@@ -39,6 +39,13 @@ std::string increment(const ir::Expr& place, const ir::Expr& step) {
     return fmt::format("{} += {}", spelling(place), spelling(step));
 }
 
+/// Only a kernel itself may do so.
+bool declares_local_memory(const ir::Statement& statement) {
+    const auto* declare = std::get_if<ir::Declare>(&statement.node);
+    return declare != nullptr && declare->variable->type.space == ir::Space::local &&
+           !declare->variable->extents.empty();
+}
+
 /// Prints one definition.
 class Printer {
 public:
@@ -174,16 +181,32 @@ private:
         braced(head + " {", body);
     }
 
-    void kernel(const ir::Function& function) {
-        if (function.kind == ir::Function::Kind::serial_kernel)
-            line("__attribute__((reqd_work_group_size(1, 1, 1)))");
-        line(fmt::format("WIDEST_VECTORS kernel void {}(", function.name));
-        for (const ir::Expr& parameter : function.parameters) {
+    void signature(std::string_view start, const ir::Exprs& parameters, std::string_view last = "") {
+        line(fmt::format("{}(", start));
+        for (const ir::Expr& parameter : parameters) {
             line(fmt::format("    {}{}",
                              declarator(parameter, parameter->type.pointers > 0 ? "restrict" : ""),
-                             &parameter == &function.parameters.back() ? ")" : ","));
+                             &parameter == &parameters.back() ? fmt::format("{})", last) : ","));
         }
-        braced("{", function.body);
+    }
+
+    void kernel(const ir::Function& function) {
+        using Kind = ir::Function::Kind;
+        const bool is_outlined = function.kind == Kind::outlined_kernel &&
+                                 std::ranges::none_of(function.body, declares_local_memory);
+        if (is_outlined) {
+            signature(fmt::format("OUTLINED void {}_body", function.name), function.parameters,
+                      ",\n    const int* restrict work_item");
+            braced("{", function.body);
+            line("");
+        }
+        if (function.kind != Kind::kernel) line("__attribute__((reqd_work_group_size(1, 1, 1)))");
+        signature("WIDEST_VECTORS kernel void " + function.name, function.parameters);
+        if (!is_outlined) return braced("{", function.body);
+        std::string arguments;
+        for (const ir::Expr& parameter : function.parameters) arguments += parameter->name + ", ";
+        line(fmt::format("{{\n    const int own[] = THIS_WORK_ITEM;\n    {}_body({}own);\n}}", function.name,
+                         arguments));
     }
 
     std::size_t depth_ = 0;

@@ -63,6 +63,7 @@ void append_program(std::string& key, const Routine& routine) {
     for (const Array& array : routine.arrays) append_bytes(key, array.slot, array.is_input, array.fuses);
     for (const KernelLaunch& launch : routine.launches) {
         append_items(key, launch.entry);
+        append_bytes(key, launch.grid.group == 1);
         for (const LaunchArgument& argument : launch.arguments)
             append_bytes(key, argument.kind,
                          argument.kind == LaunchArgument::Kind::array ? argument.subject : 0);

@@ -73,7 +73,8 @@ struct Function {
     enum class Kind {
         helper,
         kernel,
-        serial_kernel,  ///< each of its work-groups is one work-item
+        serial_kernel,    ///< each of its work-groups is one work-item
+        outlined_kernel,  ///< a serial one whose body is a function of its own, with a parameter `work_item`
     };
     DataType result;
     std::string name;
@@ -107,7 +108,7 @@ struct Macro {
 
 /// Fixed OpenCL C, in which a blank line ends each definition.
 struct Library {
-    std::string_view text;
+    std::string text;
 };
 
 /// The text of an operator's file, which cloom does not parse.

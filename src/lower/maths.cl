@@ -7,6 +7,12 @@
 #define HAS_SCALAR_MATHS 0
 #endif
 
+#ifdef __AVX512F__
+#define HAS_AVX512 1
+#else
+#define HAS_AVX512 0
+#endif
+
 // Written as numbers, these would be floats.
 #define LOG2_OF_E as_double(0x3ff71547652b82feUL)
 

@@ -132,17 +132,20 @@ Expr Writer::parameter(int stage, int slot) const {
 }
 
 void Writer::use_library(std::string_view file) {
-    code.define(ir::Library{core::kernel_source(file)});
+    code.define(ir::Library{std::string(core::kernel_source(file))});
 }
 
-void Writer::entry_point(const std::string& entry, Exprs parameters, const ir::Builder::Body& body) {
+void Writer::entry_point(const std::string& entry, Exprs parameters, ir::Function::Kind kind,
+                         const ir::Builder::Body& body) {
     kernel_.entries.push_back(entry);
-    const auto kind = group.serial ? ir::Function::Kind::serial_kernel : ir::Function::Kind::kernel;
     code.function({{}, entry, std::move(parameters), kind}, body);
 }
 
 void Writer::kernel(const std::string& entry, const ir::Builder::Body& body) {
-    entry_point(entry, arguments_, [&] {
+    using Entry = ir::Function::Kind;
+    const Entry serial = limits.outlines_kernels ? Entry::outlined_kernel : Entry::serial_kernel;
+    if (group.serial && limits.outlines_kernels && kernel_.entries.empty()) use_library("outlined.cl");
+    entry_point(entry, arguments_, group.serial ? serial : Entry::kernel, [&] {
         code.let(item->name, work_item_query("get_global_id", 0));
         code.let(image->name, work_item_query("get_global_id", 1));
         for (const auto* values : {&group.inputs, &group.outputs}) {

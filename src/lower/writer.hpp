@@ -40,7 +40,8 @@ public:
     /// Makes the definitions in a `.cl` file of src/lower available to all that follows.
     void use_library(std::string_view file);
 
-    void entry_point(const std::string& entry, Exprs parameters, const ir::Builder::Body& body);
+    void entry_point(const std::string& entry, Exprs parameters, ir::Function::Kind kind,
+                     const ir::Builder::Body& body);
     /// Defines an entry point that takes `arguments()`, in which `item` and `image` say which work-item runs.
     void kernel(const std::string& entry, const ir::Builder::Body& body);
     /// Defines `x0`, `y0` and `y1` for the work-item's tile. Tiles go row by row, unless `corner` says.

@@ -56,8 +56,8 @@ std::shared_ptr<const Program> ProgramCache::get(const Order& order) {
     };
     runtime::BuiltProgram built;
     try {
-        built = runtime::build_program(context_,
-                                       {code.source, "-cl-single-precision-constant", order.name, log_of});
+        built = runtime::build_program(
+            context_, {code.source, "-cl-single-precision-constant", order.name, log_of, true});
     } catch (const runtime::BuildError& error) {
         refuse_build(code, error.what());
     }

@@ -26,6 +26,8 @@ JOBS = [
     ("warp_lines", "warp_affine([2, 0, -9, 0, 2, 31], interpolation=nearest, border=reflect)", 1, "u8"),
     ("warp_lines", f"warp_affine({TURN}, [300, 70], lanczos4, border=reflect)", 1, "f32"),
     ("bilateral_lines", "bilateral_filter(13, 40, 4) | negate", 3, "u8"),
+    ("bilateral_lines", "bilateral_filter(3, 40, 4, border=constant, border_value=99.6)", 3, "u8"),
+    ("bilateral_lines", "bilateral_filter(5, 0.3, 4, border=wrap)", 3, "f16"),
     ("bilateral_lines", "bilateral_filter(12, 0.2, 9, border=replicate)", 1, "f32"),
     ("box_lines", "negate | to_tensor([700, 40], pad=114, mean=[0.4, 0.5, 0.6], std=0.2)", 3, "u8"),
     ("box_lines", "to_tensor(227, letterbox=false, layout=nhwc, type=f16)", 4, "u16"),

@@ -13,7 +13,6 @@ INLINE uint word_of(IN(uint, bits), int2 runs, int column, int row, int which) {
 // Whether a place around a tile belongs to another: `side` counts its columns of tiles from the left.
 #define IS_AROUND(r, side) ((side) != 1 || (r) < 0 || (r) == ROWS)
 // Only the flood itself is unrolled, since unrolling the rest would take PoCL seconds to build.
-#define ROLLED _Pragma("unroll 1")
 #define FOR_PLACES_AROUND(r, side)          \
     ROLLED                                  \
     for (int r = -1; r <= ROWS; ++r) UNROLL \

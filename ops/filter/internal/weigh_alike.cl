@@ -1,7 +1,8 @@
-// exp(-distance^2 * sharpness), which for bytes the host has put in a table. For the long table of colours, a
-// CPU works it out faster than it gathers it.
+// exp(-distance^2 * sharpness), which for bytes the host has put in a table. A CPU works it out faster than
+// it gathers it, but for gray only with AVX-512.
 INLINE float likeness(float distance, Table by_distance, float sharpness, int channels) {
-    if (!T_IS_FLOAT && (channels == 1 || !HAS_SCALAR_MATHS)) return at(by_distance, (int)distance);
+    if (!T_IS_FLOAT && (!HAS_SCALAR_MATHS || (channels == 1 && !HAS_AVX512)))
+        return at(by_distance, (int)distance);
     const float power = distance * distance * (-M_LOG2E_F * sharpness);
     // Denormal weights would slow a CPU down.
     return lanewise_exp2(power > -100 ? power : -100) * (power > -100);

@@ -45,6 +45,17 @@ INLINE void store_run(FUSED(dst), Tile tile, int first, int count, int y, const 
 #if ALONG_ROWS
 // The vectors of each row that move at a time.
 #define RUN 8
+// The loads and the stores share one copy of this, since its shuffles are slow to compile.
+OUT_OF_LINE WIDEST_VECTORS void transpose_runs(Lanes (*runs)[RUN], int samples) {
+    for (int k = 0; k * LANES < samples; ++k) {
+        Lanes square[LANES];
+        UNROLL_FULLY
+        for (int line = 0; line < LANES; ++line) square[line] = runs[line][k];
+        transpose_square(square);
+        UNROLL_FULLY
+        for (int line = 0; line < LANES; ++line) runs[line][k] = square[line];
+    }
+}
 INLINE void load_tile(FUSED(src), Tile tile) {
     Lanes runs[LANES][RUN];
     for (int i = 0; i < LANES * RUN; ++i) runs[i / RUN][i % RUN] = 0;
@@ -55,33 +66,20 @@ INLINE void load_tile(FUSED(src), Tile tile) {
             PREFETCH_RUN(src, IN_LAYOUT, IN_CHANNELS, first + count, RUN * LANES / IN_CHANNELS, y);
             load_run(PASS_FUSED(src), tile, first, count, y, (Scalar*)runs[line]);
         }
-        for (int done = 0; done < IN_CHANNELS * count; done += LANES) {
-            Lanes square[LANES];
-            UNROLL_FULLY
-            for (int line = 0; line < LANES; ++line) square[line] = runs[line][done / LANES];
-            transpose_square(square);
-            UNROLL_FULLY
-            for (int i = 0; i < LANES; ++i) {
-                if (done + i < IN_CHANNELS * count)
-                    put_sample(tile, 0, IN_CHANNELS * first + done + i, square[i]);
-            }
-        }
+        transpose_runs(runs, IN_CHANNELS * count);
+        ROLLED
+        for (int i = 0; i < IN_CHANNELS * count; ++i)
+            put_sample(tile, 0, IN_CHANNELS * first + i, runs[i % LANES][i / LANES]);
     }
 }
 INLINE void store_tile(FUSED(dst), Tile tile) {
     Lanes runs[LANES][RUN];
     for (int first = 0; first < tile.out_count; first += RUN * LANES / OUT_CHANNELS) {
         const int count = min(RUN * LANES / OUT_CHANNELS, tile.out_count - first);
-        for (int done = 0; done < OUT_CHANNELS * count; done += LANES) {
-            Lanes square[LANES];
-            UNROLL_FULLY
-            for (int i = 0; i < LANES; ++i)
-                square[i] =
-                    take_sample(tile, 0, OUT_CHANNELS * first + min(done + i, OUT_CHANNELS * count - 1));
-            transpose_square(square);
-            UNROLL_FULLY
-            for (int line = 0; line < LANES; ++line) runs[line][done / LANES] = square[line];
-        }
+        ROLLED
+        for (int i = 0; i < OUT_CHANNELS * count; ++i)
+            runs[i % LANES][i / LANES] = take_sample(tile, 0, OUT_CHANNELS * first + i);
+        transpose_runs(runs, OUT_CHANNELS * count);
         for (int line = 0; line < tile.lines; ++line) {
             const int y = tile.first_line + line;
             PREFETCH_RUN(dst, OUT_LAYOUT, OUT_CHANNELS, first + count, RUN * LANES / OUT_CHANNELS, y);

@@ -81,6 +81,8 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
     const LineTiling tiling = limits.is_cpu
                                   ? tiling_on_a_cpu(lines, line_bytes, type)
                                   : tiling_on_a_gpu(lines, plan.padded(), line_bytes, pass.along, limits);
+    // A kernel's transform is built as the correlation that takes it, which saves a program.
+    const bool may_correlate = response != nullptr || pass.is_scrambled;
     const SpectrumLayout stored = pass.is_inverse ? SpectrumLayout::plain : pass.layout;
     const auto source = core::kernel_source;
     detail::WholeKernel node(
@@ -89,15 +91,15 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
          source(tiling.lanes > 1 ? "move_vectors.cl" : "move_pixels.cl"), source("transform.cl")},
         fmt::format("Scalar={} LANES={} IS_SERIAL={:d} ALONG_ROWS={:d} IN_FORM={} OUT_FORM={} IN_LAYOUT={} "
                     "OUT_LAYOUT={} "
-                    "USES_CHIRP={:d} RADICES={} SWIZZLES={:d} CORRELATES={:d}",
+                    "USES_CHIRP={:d} RADICES={} SWIZZLES={:d} MAY_CORRELATE={:d}",
                     type == Type::f64 ? "double" : "float", tiling.lanes, limits.is_cpu, is_along_rows,
                     static_cast<int>(pass.from), static_cast<int>(pass.to),
                     static_cast<int>(pass.is_inverse ? pass.layout : SpectrumLayout::plain),
                     static_cast<int>(stored), plan.uses_chirp(), plan.radices(),
-                    !limits.is_cpu && plan.padded() % 64 == 0, response != nullptr));
+                    !limits.is_cpu && plan.padded() % 64 == 0, may_correlate));
     node.loads_once();
     if (is_along_rows) node.allow_bands({});
-    if (response != nullptr) node.allow_bands({step, pass.length});
+    if (may_correlate) node.allow_bands({step, pass.length});
     Shape shape = src.shape();
     shape.width = stored != SpectrumLayout::plain ? pass.real_width : is_along_rows ? pass.kept : lines;
     shape.height = is_along_rows ? lines : pass.kept;
@@ -115,7 +117,7 @@ Image launch_transform(const Image& src, const FftPass& pass, const Image* respo
     node.launch("transform", workspace.grid, from, result, workspace.memory,
                 Image(plan.integers(), src.device()), factors, response != nullptr ? *response : factors,
                 Size(lines, pass.length), Size(is_along_rows ? size.width : size.height, pass.kept),
-                tiling.shift, blocks, step, pass.real_width);
+                tiling.shift, blocks, step, pass.real_width, response != nullptr ? 1 : 0);
     return node.finish(result);
 }
 

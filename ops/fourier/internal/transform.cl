@@ -63,7 +63,8 @@ INLINE void after_stages(Tile tile, Plan plan, global const Factor* factors) {
 // image.
 KERNEL void transform(FUSED(src), FUSED(dst), WORKSPACE(workspace), IN(int, integers), IN(Factor, factors),
                       IN(Factor, response), int2 shape, int2 counts, int shift, int blocks, int step,
-                      int real_width) {
+                      int real_width, int has_response) {
+    const bool correlates = MAY_CORRELATE && has_response;
     // Mesa 22.3 crashes on a copy of the whole structure from a pointer that is cast.
     const Plan plan = {integers[0], integers[1], integers[2], integers[3],
                        integers[4], integers[5], integers[6]};
@@ -81,10 +82,10 @@ KERNEL void transform(FUSED(src), FUSED(dst), WORKSPACE(workspace), IN(int, inte
     FOR_OWN_TILES(index, tiles_across * blocks) {
         tile.first_line = index % tiles_across * per_tile;
         tile.lines = min(per_tile, shape.x - tile.first_line);
-        tile.start = CORRELATES ? index / tiles_across * step : 0;
+        tile.start = MAY_CORRELATE ? index / tiles_across * step : 0;
         tile.in_count = min(counts.x - tile.start,
                             IN_FORM == FORM_COMPLEX && TO_REAL ? tile.length / 2 + 1 : tile.length);
-        tile.out_count = CORRELATES ? min(counts.y - tile.start, step) : counts.y;
+        tile.out_count = MAY_CORRELATE ? min(counts.y - tile.start, step) : counts.y;
         const int first_row = ALONG_ROWS ? tile.first_line : tile.start;
         if (!IS_DUE(dst, first_row, first_row + (ALONG_ROWS ? tile.lines : tile.out_count))) continue;
         // A form that does not fill the first slots in order has the whole line cleared.
@@ -101,16 +102,16 @@ KERNEL void transform(FUSED(src), FUSED(dst), WORKSPACE(workspace), IN(int, inte
         if (USES_CHIRP) multiply_points(tile, plan.points, factors + plan.chirp, false, false);
         run_stages(tile.points, plan.padded, tile.shift, stages, plan.stage_count, factors, false);
         if (USES_CHIRP) multiply_points(tile, plan.padded, factors + plan.chirp_spectrum, false, true);
-#if CORRELATES
+#if MAY_CORRELATE
         // The response's rows are in the order of the points.
-        FOR_SHARE(i, plan.padded << tile.shift) {
+        FOR_SHARE(i, correlates ? plan.padded << tile.shift : 0) {
             const Complex factor =
                 entries_for(PASS(response), tile, i & (1 << tile.shift) - 1, i >> tile.shift);
             tile.points[swizzled(i)] = times(conjugate(tile.points[swizzled(i)]), factor.re, factor.im);
         }
         SYNC;
 #endif
-        if (USES_CHIRP || CORRELATES)
+        if (USES_CHIRP || correlates)
             run_stages(tile.points, plan.padded, tile.shift, stages, plan.stage_count, factors, true);
         if (USES_CHIRP) multiply_points(tile, plan.points, factors + plan.chirp, false, true);
         after_stages(tile, plan, factors);

@@ -12,6 +12,7 @@
 #define KERNEL INLINE
 #define OUT_OF_LINE static __attribute__((noinline))
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define SQUARE(v) ((v) * (v))
 
 typedef struct {

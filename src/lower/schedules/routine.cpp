@@ -103,11 +103,31 @@ public:
         if (out_.group.banded) code_.define(ir::Macro{"BANDED", Expr(1)});
         code_.define(ir::Library{routine_.defines});
         out_.use_library("routine.cl");
-        for (const std::string_view source : routine_.sources) code_.define(ir::Library{source});
+        std::vector<std::string> sources(routine_.sources.begin(), routine_.sources.end());
+        if (out_.limits.outlines_kernels) outline_serial_entries(sources);
+        for (std::string& source : sources) code_.define(ir::Library{std::move(source)});
         for (const graph::KernelLaunch* launch : routine_.entries()) define_entry(*launch);
     }
 
 private:
+    /// Gives the parameter `work_item` of outlined.cl to each function that runs only in work-groups of one.
+    void outline_serial_entries(std::vector<std::string>& sources) {
+        for (const graph::KernelLaunch* first : routine_.entries()) {
+            if (std::ranges::any_of(routine_.launches, [&](const graph::KernelLaunch& launch) {
+                    return launch.entry == first->entry && launch.grid.group != 1;
+                }))
+                continue;
+            const std::string head = fmt::format("KERNEL void {}(", first->entry);
+            for (std::string& source : sources) {
+                for (std::size_t at = 0; (at = source.find(head, at)) != std::string::npos;) {
+                    source.insert(at += head.size(), "const int* work_item, ");
+                    outlined_.insert(first->entry);
+                }
+            }
+        }
+        if (!outlined_.empty()) out_.use_library("outlined.cl");
+    }
+
     /// With one image, addresses stay the kernel's arguments, which take none of a GPU's registers.
     Expr own_image() const { return routine_.batch > 1 ? work_item_query("get_global_id", 2) : Expr(0); }
 
@@ -268,7 +288,9 @@ private:
     }
 
     void define_entry(const graph::KernelLaunch& launch) {
+        const bool is_outlined = outlined_.contains(launch.entry);
         Exprs parameters, passed;
+        if (is_outlined) passed.push_back(variable(ir::pointer_to(Type::i32), "work_item"));
         for (std::size_t i = 0; i < launch.arguments.size(); ++i)
             pass(launch.arguments[i], static_cast<int>(i), parameters, passed);
         parameters.push_back(counts_);
@@ -277,7 +299,8 @@ private:
         } else if (out_.group.checked) {
             parameters.push_back(out_.fault);
         }
-        out_.entry_point("run_" + launch.entry, std::move(parameters), [&] {
+        const auto kind = is_outlined ? ir::Function::Kind::outlined_kernel : ir::Function::Kind::kernel;
+        out_.entry_point("run_" + launch.entry, std::move(parameters), kind, [&] {
             code_.let(out_.image->name, own_image());
             if (routine_.fuses_any()) sampling_.pack();
             code_.evaluate(ir::call({}, launch.entry, passed));
@@ -289,6 +312,7 @@ private:
     int anchor_;
     const graph::Routine& routine_;
     Sampling sampling_;
+    std::set<std::string> outlined_;
     Expr x_ = ir::int_variable("x"), y_ = ir::int_variable("y");
     Expr counts_ = variable(ir::global_pointer(Type::i32), "counts");
 };

@@ -196,13 +196,16 @@ private:
         const RecordedLaunch::Sizes group{across, most / across, 1};
         const RecordedLaunch::Sizes last{asked > 0 ? columns * across : round_up(columns, across),
                                          round_up(rows, group[1]), static_cast<std::size_t>(images.end)};
+        const RecordedLaunch::Sizes first{0, 0, static_cast<std::size_t>(images.first)};
+        // A CPU has no watchdog, and PoCL would compile the kernel again for a piece that starts elsewhere.
+        if (context.limits().is_cpu) return recorded.cover(3, first, last, group, last);
         const double piece_rows =
             taps_per_unit * context.limits().compute_units /
             (std::max(resolve(grid.taps, placements_), 1.0) * static_cast<double>(last[0]));
         const auto within = [](double number, std::size_t limit) {
             return static_cast<std::size_t>(std::clamp(number, 1.0, static_cast<double>(limit)));
         };
-        recorded.cover(3, {0, 0, static_cast<std::size_t>(images.first)}, last, group,
+        recorded.cover(3, first, last, group,
                        {last[0], round_up(within(piece_rows, last[1]), group[1]),
                         within(piece_rows / static_cast<double>(last[1]), last[2])});
     }

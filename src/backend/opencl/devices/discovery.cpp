@@ -90,7 +90,8 @@ DeviceLimits read_limits(cl_device_id device, const DeviceInfo& info) {
         .nvidia_generation = info.has_extension("cl_nv_device_attribute_query")
                                  ? ask<int>(device, compute_capability_major)
                                  : 0,
-        .keeps_programs_small = quirks_of(info).fails_on_large_programs};
+        .keeps_programs_small = quirks_of(info).fails_on_large_programs,
+        .outlines_kernels = quirks_of(info).builds_slowly};
 }
 
 std::optional<Skipped> obstacle(cl_device_id device, const DeviceInfo& info) {

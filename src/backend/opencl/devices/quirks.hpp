@@ -19,6 +19,9 @@ struct Quirks {
     bool fails_on_large_programs = false;
     /// PoCL wakes its workers for each kernel, and Linux often puts two of them on one core.
     bool shares_cores = false;
+    /// PoCL spends 0.13 s of each build on Clang's header of built-in functions. If it is asked for a binary,
+    /// it also compiles each kernel a second time, for work-groups of any size, and never runs that code.
+    bool builds_slowly = false;
 };
 
 Quirks quirks_of(const DeviceInfo& info);

@@ -1,6 +1,7 @@
 #include "backend/opencl/programs/program.hpp"
 
 #include "backend/opencl/counts.hpp"
+#include "backend/opencl/programs/builtins.hpp"
 #include "backend/opencl/programs/disk_cache.hpp"
 #include "base/environment.hpp"
 #include "base/fail.hpp"
@@ -10,6 +11,10 @@
 
 namespace cloom::runtime {
 namespace {
+
+bool mentions(std::string_view source, std::string_view word) {
+    return find_word(source, word) != std::string_view::npos;
+}
 
 cl_int compile(const Context& context, cl_program program, const std::string& options) {
     return cl().BuildProgram(program, 1, &context.hardware().device, options.c_str(), nullptr, nullptr);
@@ -25,17 +30,32 @@ Owned<cl_program> from_binary(Context& context, std::string_view binary, const s
     return program;
 }
 
+Owned<cl_program> take_source(Context& context, const std::string& source) {
+    const char* text = source.c_str();
+    return create("take a program", cl().CreateProgramWithSource, context.handle(), 1, &text, nullptr);
+}
+
 Owned<cl_program> from_source(Context& context, std::string_view source, const std::string& options) {
-    const std::string whole(source);
-    const char* text = whole.c_str();
-    auto program =
-        create("take a program", cl().CreateProgramWithSource, context.handle(), 1, &text, nullptr);
+    auto program = take_source(context, std::string(source));
     const cl_int status = compile(context, program.get(), options);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         throw BuildError(query_text(cl().GetProgramBuildInfo, program.get(), context.hardware().device,
                                     CL_PROGRAM_BUILD_LOG));
     }
     check(status, "build a program");
+    return program;
+}
+
+bool may_skip_header(const Context& context, const BuildRequest& request) {
+    // An included file may call anything, and halves would silently take the functions of floats.
+    return context.hardware().quirks.builds_slowly && request.is_generated && !debug_switch("whole_header") &&
+           !mentions(request.source, "include") && !mentions(request.source, "cl_khr_fp16");
+}
+
+/// Null if the source does not build with cloom's declarations in place of the driver's header.
+Owned<cl_program> without_header(Context& context, std::string_view source, const std::string& options) {
+    auto program = take_source(context, with_declarations(source));
+    if (compile(context, program.get(), options + without_clangs_header) != CL_SUCCESS) program.reset();
     return program;
 }
 
@@ -67,21 +87,29 @@ BuiltProgram build_program(Context& context, const BuildRequest& request) {
     const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.version,
                                         info.driver_version, options, request.source.size(), request.source);
     // The key would not show a change to an included file.
-    const bool is_cached =
-        disk_cache_is_on() && find_word(request.source, "include") == std::string_view::npos;
+    const bool is_cached = disk_cache_is_on() && !mentions(request.source, "include");
+    // An entry is the description, a zero and the binary. A program that needs no header is found so soon in
+    // the driver's own cache that its entry holds no binary.
     if (const auto entry = is_cached ? load_cached(key) : std::nullopt) {
         const std::size_t end = entry->find('\0');
-        if (auto program = from_binary(context, std::string_view(*entry).substr(end + 1), options)) {
+        const std::string_view binary = std::string_view(*entry).substr(end + 1);
+        if (auto program = binary.empty() ? without_header(context, request.source, options)
+                                          : from_binary(context, binary, options)) {
             ++counts.programs_loaded;
             trace_host("build", "load " + request.name, start);
             return {std::move(program), entry->substr(0, end)};
         }
     }
-    BuiltProgram built{from_source(context, request.source, options), ""};
+    BuiltProgram built;
+    if (may_skip_header(context, request)) built.handle = without_header(context, request.source, options);
+    const bool needs_binary = !built.handle;
+    if (!built.handle) built.handle = from_source(context, request.source, options);
     ++counts.programs_built;
     if (request.describe) built.description = request.describe(built.handle.get());
-    if (const std::string binary = is_cached ? binary_of(built.handle.get()) : ""; !binary.empty())
-        store_cached(key, built.description + '\0' + binary);
+    if (is_cached) {
+        const std::string binary = needs_binary ? binary_of(built.handle.get()) : "";
+        if (!needs_binary || !binary.empty()) store_cached(key, built.description + '\0' + binary);
+    }
     trace_host("build", "build " + request.name, start);
     return built;
 }

@@ -22,6 +22,8 @@ struct BuildRequest {
     std::string name;
     /// Gives text to keep beside the binary, for what a driver tells only of a program built from source.
     std::function<std::string(cl_program)> describe = {};
+    /// cloom wrote the source, so its options define no macro and its functions are all overloads.
+    bool is_generated = false;
 };
 
 struct BuiltProgram {
