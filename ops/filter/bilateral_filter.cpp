@@ -10,7 +10,7 @@
 namespace cloom::composite {
 namespace {
 
-constexpr int largest_fixed_radius = 5, largest_bilateral_radius = 127;
+constexpr int largest_fixed_radius = 5, largest_fixed_radius_on_a_cpu = 4, largest_bilateral_radius = 127;
 
 /// It takes no halves.
 Image bilateral_in_lines(const Image& src, const List& by_distance, const List& by_offset, double sharpness,
@@ -65,7 +65,7 @@ OP Image bilateral_filter(const Image& src, int d, double sigma_color, double si
     const Type type = src.type() == Type::f16 ? Type::f32 : src.type();
     // On a CPU, lines are twice as fast for colours as a window that is compiled in, and build far sooner.
     if (const DeviceLimits limits = detail::limits_for(src);
-        limits.is_cpu && (!is_fixed || src.shape().channels > 1) &&
+        limits.is_cpu && (reach > largest_fixed_radius_on_a_cpu || src.shape().channels > 1) &&
         suits_whole_kernel({type, src.shape()}, limits)) {
         const Image smooth = bilateral_in_lines(cloom::convert(src, type), by_distance, by_offset, sharpness,
                                                 border, narrow_to(src.type(), border_value));

@@ -33,12 +33,12 @@ OP Image wiener_deconvolve(const Image& src, const ImageOrNumbers& psf, double n
     const Image blur = real_spectrum(
         primitive::centre_on_origin(weights, cloom::sum(weights), size, static_cast<int>(src.shape().batch)),
         size);
+    const Images channels = channels_to_transform(whole);
     std::optional<Image> result;
     for (int c = 0; c < std::min(src.shape().channels, 3); ++c) {
-        const Image channel = cloom::extract_channel(whole, c);
         const Image sharp =
-            from_real_spectrum(primitive::wiener_gain(real_spectrum(channel, size), blur, nsr), size, given,
-                               {.is_scaled = true});
+            from_real_spectrum(primitive::wiener_gain(real_spectrum(channels[c], size), blur, nsr), size,
+                               given, {.is_scaled = true});
         const Image narrowed = cloom::convert(sharp, src.type());
         result = result ? cloom::merge(*result, narrowed) : narrowed;
     }

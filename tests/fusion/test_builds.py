@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from programs import MAIN_JOB, report
+from programs import MAIN_JOB, command, report
+from reference import assert_same
 from samples import noise
 
 import cloom
@@ -91,3 +92,58 @@ def test_a_repeated_call_takes_its_new_images_and_sends_no_table_again():
     second = cloom.resize(b, 5, 2)
     assert cloom.counters().buffers_in_use == before
     assert (np.asarray(first).max(), np.asarray(second).min()) == (10, 30)
+
+
+ON_POCL = pytest.mark.skipif(
+    cloom.Device().platform != "Portable Computing Language" or cloom.Device().type != "cpu",
+    reason="only PoCL's builds skip the header",
+)
+
+
+def result_and_binary(body, folder, switches=""):
+    """What an operator with this body gives, and whether its entry in the cache holds a binary."""
+    folder.mkdir()
+    (folder / "own.cl").write_text(f"OP float4 own(float4 v) {{ {body} }}")
+    np.save(folder / "in.npy", noise((37, 23), 4, "f32"))
+    words = "run", "own", "--op", folder / "own.cl", folder / "in.npy", "-o", folder / "out.npy"
+    command(*words, CLOOM_DEBUG=switches, CLOOM_CACHE_DIR=folder / "cache")
+    (entry,) = (folder / "cache").iterdir()
+    return np.load(folder / "out.npy"), not entry.read_bytes().endswith(b"\0")
+
+
+@ON_POCL
+@pytest.mark.parametrize(
+    ("body", "needs_header"),
+    [
+        (
+            """float4 whole; int4 power; const int4 n = convert_int4_sat_rtn(v * 300);
+            const float4 part = fract(v * 7, &whole) + frexp(v, &power) + ldexp(v, 2) + mix(v, whole, 0.25f);
+            const uint4 bits = abs_diff(n, power) + convert_uint4(popcount(n) + clamp(n, 3, 99));
+            const float own[4] = {length(v), fast_length(v.xy), dot(v, part), any(isless(v, part))};
+            return select(part, convert_float4(bits), isgreater(v, whole)) + vload4(0, own);""",
+            False,
+        ),
+        ("return shuffle2(v, v * 2, (uint4)(7, 0, 5, 2));", True),
+    ],
+    ids=["declared", "left to the header"],
+)
+def test_built_in_functions_give_what_they_do_with_the_drivers_header(body, needs_header, tmp_path):
+    ours, has_binary = result_and_binary(body, tmp_path / "ours")
+    theirs, had_binary = result_and_binary(body, tmp_path / "theirs", "whole_header")
+    assert (has_binary, had_binary) == (needs_header, True)
+    assert_same(ours, theirs)
+
+
+@ON_POCL
+def test_an_operator_may_use_the_names_that_outline_a_kernel():
+    source = "OP T own(T v) { const T work_item = v, OUTLINED = 2; return work_item / OUTLINED; }"
+    result = cloom.Operator.from_source(source)(np.uint8([[8, 20]]))
+    assert "strip_body" in cloom.explain(result)[0].source
+    assert np.asarray(result).tolist() == [[4, 10]]
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_match_builds_three_transforms(channels):
+    image = noise((64, 48), channels)
+    kernels = cloom.explain(cloom.match_template(image, image[:8, :8], "ccorr"))
+    assert len({kernel.source for kernel in kernels if "run_transform" in kernel.source}) == 3

@@ -35,7 +35,7 @@ Image correlate_by_transform(const Image& src, const Image& kernel) {
     };
     const FftPass back{Along::rows, LineForm::complex, LineForm::real, width, size.width - ksize.width + 1,
                        true};
-    const Images channels = cloom::split(src), weights = cloom::split(kernel);
+    const Images channels = channels_to_transform(src), weights = channels_to_transform(kernel);
     const Image response = response_to(weights[0]);
     Image total = products(channels[0], response);
     for (std::size_t c = 1; c < weights.size(); ++c)

@@ -131,6 +131,14 @@ Size transform_size(const char* name, const Image& image) {
     return {static_cast<int>(shape.width), static_cast<int>(shape.height)};
 }
 
+Images channels_to_transform(const Image& src) {
+    const int count = src.shape().channels;
+    if (count == 1 || count > 4) return cloom::split(src);
+    Images channels;
+    for (int c = 0; c < count; ++c) channels.push_back(primitive::pick_channel(src, c));
+    return channels;
+}
+
 Image transform_lines(const Image& src, const FftPass& pass) {
     return launch_transform(src, pass, nullptr, pass.kept);
 }

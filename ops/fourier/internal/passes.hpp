@@ -37,6 +37,9 @@ struct FftPass {
     bool is_scrambled = false;
 };
 
+/// What `split` gives, in a form that needs one program for the transforms of all the channels.
+Images channels_to_transform(const Image& src);
+
 Image transform_lines(const Image& src, const FftPass& pass);
 
 /// Correlates each column of a complex image with the same column of a kernel of `kernel_rows`, at the places

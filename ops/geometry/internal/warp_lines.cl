@@ -8,6 +8,17 @@
 #define ROWS_AHEAD 4
 #define PREFETCH_STEP 8
 
+// Unrolled, the copies of eight runs of floats would take seconds to build.
+#if TAPS == 8 && IS_FLOAT
+#define FOR_COPIES IN_LANES(1) ROLLED
+#define FOR_RUNS(row) ROLLED for (int row = 0; row < TAPS; ++row)
+#else
+#define FOR_COPIES IN_LANES(1) _Pragma("unroll 4")
+#define FOR_RUNS(row) \
+    UNROLL            \
+    for (int row = 0; row < TAPS; ++row)
+#endif
+
 #if IS_FLOAT
 typedef uint Bits;
 #define BITS_OF as_uint
@@ -140,12 +151,13 @@ KERNEL void warp_lines(IN(Sample, src), int2 from, FUSED(map_x), FUSED(map_y), f
         }
         for (int i = 0; i < count; i += PREFETCH_STEP) prefetch_line(bytes + soon[i]);
         if (inner.x > 0 && inner.y > 0) {
-            IN_LANES(1) _Pragma("unroll 4") for (int i = 0; i < count; ++i) {
+            FOR_COPIES for (int i = 0; i < count; ++i) {
                 const int offset = offsets[i];
-                UNROLL
-                for (int k = 0; k < TAPS * RUN_WORDS; ++k)
-                    runs[k / RUN_WORDS][k % RUN_WORDS][i] =
-                        ((global const Word*)(bytes + k / RUN_WORDS * pitch + offset))[k % RUN_WORDS];
+                FOR_RUNS(row) {
+                    UNROLL
+                    for (int k = 0; k < RUN_WORDS; ++k)
+                        runs[row][k][i] = ((global const Word*)(bytes + row * pitch + offset))[k];
+                }
             }
         }
         if (any_outer) {
@@ -153,10 +165,12 @@ KERNEL void warp_lines(IN(Sample, src), int2 from, FUSED(map_x), FUSED(map_y), f
             for (int i = 0; i < count; ++i) {
                 const int is_far = IS_CONSTANT & ((uint)(lefts[i] + TAPS - 1) >= from.x + TAPS - 1 |
                                                   (uint)(tops[i] + TAPS - 1) >= from.y + TAPS - 1);
-                UNROLL
-                for (int k = 0; k < TAPS * RUN_WORDS; ++k) {
-                    uint* word = &runs[k / RUN_WORDS][k % RUN_WORDS][i];
-                    *word = is_far ? BITS_OF((Sample)outside) * (UINT_MAX / (Bits)-1) : *word;
+                FOR_RUNS(row) {
+                    UNROLL
+                    for (int k = 0; k < RUN_WORDS; ++k) {
+                        uint* word = &runs[row][k][i];
+                        *word = is_far ? BITS_OF((Sample)outside) * (UINT_MAX / (Bits)-1) : *word;
+                    }
                 }
                 any_near |= is_near[i] = !is_far & ((uint)lefts[i] >= inner.x | (uint)tops[i] >= inner.y);
             }

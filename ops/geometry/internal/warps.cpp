@@ -99,7 +99,11 @@ Image sample_in_lines(const Image& src, const Image& map_x, const Image& map_y, 
                       const Shape& shape) {
     const int taps = taps_of(how.interpolation);
     // The source of such a tile stays in the first cache at any angle.
-    const Size tile{128, 64}, size = extent_of(map_x);
+    // So do the taps of one of its rows.
+    constexpr int most_tap_bytes = 256;
+    const bool has_many_taps =
+        taps * taps * shape.channels * static_cast<int>(size_of(src.type())) > most_tap_bytes;
+    const Size tile{has_many_taps ? 48 : 128, 64}, size = extent_of(map_x);
     detail::WholeKernel node(src, {detail::core_source("warp_lines.cl")},
                              fmt::format("Sample={} CHANNELS={} IS_FLOAT={:d} TILE_WIDTH={} BORDER={} "
                                          "IS_CONSTANT={:d} TAPS={} IN_32NDS={:d}",

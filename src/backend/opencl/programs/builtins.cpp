@@ -37,9 +37,10 @@ constexpr std::array pure_families{
     Family{"atan2 atan2pi copysign fdim fmod hypot maxmag minmag nextafter pow powr remainder", reals,
            "{T} {F}({T}, {T})"},
     Family{"native_cos native_exp native_exp10 native_exp2 native_log native_log10 native_log2 native_recip "
-           "native_rsqrt native_sin native_sqrt native_tan",
+           "native_rsqrt native_sin native_sqrt native_tan half_cos half_exp half_exp10 half_exp2 "
+           "half_log half_log10 half_log2 half_recip half_rsqrt half_sin half_sqrt half_tan fast_normalize",
            "float", "{T} {F}({T})"},
-    Family{"native_divide native_powr", "float", "{T} {F}({T}, {T})"},
+    Family{"native_divide native_powr half_divide half_powr", "float", "{T} {F}({T}, {T})"},
     Family{"fma mad", reals, "{T} {F}({T}, {T}, {T})"},
     Family{"fmax fmin", reals, "{T} {F}({T}, {T});{T} {F}({T}, {S})"},
     Family{"ilogb", reals, "int{N} {F}({T})"},
@@ -49,9 +50,14 @@ constexpr std::array pure_families{
     Family{"step", reals, "{T} {F}({T}, {T});{T} {F}({S}, {T})"},
     Family{"smoothstep", reals, "{T} {F}({T}, {T}, {T});{T} {F}({S}, {S}, {T})"},
     Family{"isfinite isinf isnan isnormal signbit", reals, "{B} {F}({T})"},
+    Family{
+        "isequal isgreater isgreaterequal isless islessequal islessgreater isnotequal isordered isunordered",
+        reals, "{B} {F}({T}, {T})"},
+    Family{"nan", reals, "{T} {F}({U})"},
+    Family{"fast_distance", "float", "{S} {F}({T}, {T})", "1 2 3 4"},
     Family{"distance", reals, "{S} {F}({T}, {T})", "1 2 3 4"},
     Family{"dot", reals, "{S} {F}({T}, {T})"},
-    Family{"length", reals, "{S} {F}({T})"},
+    Family{"length fast_length", reals, "{S} {F}({T})"},
     Family{"normalize", reals, "{T} {F}({T})"},
     Family{"cross", reals, "{T} {F}({T}, {T})", "3 4"},
     Family{"max min", numbers, "{T} {F}({T}, {T});{T} {F}({T}, {S})"},
@@ -62,7 +68,7 @@ constexpr std::array pure_families{
            "2 4 8 16"},
     Family{"abs", integers, "{U} {F}({T})"},
     Family{"abs_diff", integers, "{U} {F}({T}, {T})"},
-    Family{"clz popcount", integers, "{T} {F}({T})"},
+    Family{"clz ctz popcount", integers, "{T} {F}({T})"},
     Family{"add_sat hadd mul_hi rhadd rotate sub_sat", integers, "{T} {F}({T}, {T})"},
     Family{"mad_hi mad_sat", integers, "{T} {F}({T}, {T}, {T})"},
     Family{"mul24", "int uint", "{T} {F}({T}, {T})"},
@@ -89,7 +95,8 @@ constexpr std::array other_families{
     Family{"vstore_half", reals,
            "void {F}{N}({T}, size_t, {A} half*);void {F}{N}_rte({T}, size_t, {A} half*)"},
     Family{"fract modf sincos", reals, "{T} {F}({T}, {A} {T}*)"},
-    Family{"frexp", reals, "{T} {F}({T}, {A} int{N}*)"},
+    Family{"frexp lgamma_r", reals, "{T} {F}({T}, {A} int{N}*)"},
+    Family{"remquo", reals, "{T} {F}({T}, {T}, {A} int{N}*)"},
     Family{"prefetch", numbers, "void {F}(const global {T}*, size_t)"},
     Family{"atomic_dec atomic_inc", "int uint", "{T} {F}(volatile global {T}*);{T} {F}(volatile local {T}*)",
            "1"},
@@ -129,8 +136,8 @@ public:
         for (const std::string& type : split(numbers, ' ')) {
             const std::string stem = "convert_" + type;
             for (const std::string_view width : {"", "2", "3", "4", "8", "16"}) {
-                for (const std::string_view ending :
-                     {"", "_sat", "_rte", "_sat_rte", "_rtn", "_rtp", "_rtz"}) {
+                for (const std::string_view ending : {"", "_sat", "_rte", "_rtn", "_rtp", "_rtz", "_sat_rte",
+                                                      "_sat_rtn", "_sat_rtp", "_sat_rtz"}) {
                     const std::string name = fmt::format("{}{}{}", stem, width, ending);
                     const bool may_be_pasted =
                         (pastes_type || words_.contains(stem)) && (ending.empty() || words_.contains(ending));

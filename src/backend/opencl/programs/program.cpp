@@ -7,6 +7,8 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
+#include <array>
 #include <mutex>
 
 namespace cloom::runtime {
@@ -48,8 +50,10 @@ Owned<cl_program> from_source(Context& context, std::string_view source, const s
 
 bool may_skip_header(const Context& context, const BuildRequest& request) {
     // An included file may call anything, and halves would silently take the functions of floats.
+    constexpr std::array need_header{"include", "cl_khr_fp16", "image2d_t"};
     return context.hardware().quirks.builds_slowly && request.is_generated && !debug_switch("whole_header") &&
-           !mentions(request.source, "include") && !mentions(request.source, "cl_khr_fp16");
+           std::ranges::none_of(need_header,
+                                [&](const char* word) { return mentions(request.source, word); });
 }
 
 /// Null if the source does not build with cloom's declarations in place of the driver's header.
