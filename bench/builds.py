@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import cv2
-from catalogue.row import LAYOUTS, Inputs
+from catalogue.row import LAYOUTS, Inputs, Row
 from everything import PHOTO, as_list, rows_for
 from rows import Pixels, Scene
 from timing import ROOT
@@ -43,10 +43,36 @@ def headline_jobs(photo: Pixels) -> Iterator[Job]:
         yield Job(row.title, row.text, first, dict(zip(list(row.inputs)[1:], others, strict=True)))
 
 
-def catalogue_jobs(photo: Pixels, chains: bool) -> Iterator[Job]:
+def heavy_rows() -> list[Row]:
+    """Arguments and layouts that need more code than those of the catalogue's rows."""
+
+    def weights(side: int) -> list[list[float]]:
+        return [[(7 * x + 3 * y) % 100 / 100 for x in range(side)] for y in range(side)]
+
+    layouts = {
+        "match_template(patch, ccoeff_normed)": "cC",
+        f"wiener_deconvolve({weights(3)})": "c",
+        f"filter_2d({weights(31)}, method=dft)": "c",
+        "crop(0, 0, 1919, 1079) | dft": "G",
+        "warp_affine([1, 0.1, 0, 0, 1, 0], interpolation=lanczos4)": "aC",
+        "morphology_ex(open, 21, shape=ellipse)": "gc",
+        "canny(50, 150, 7)": "c",
+        "corner_harris(7, 7, 0.04)": "g",
+        "cvt_color(luv2rgb)": "cC",
+    }
+    layouts |= {f"gaussian_blur({side})": "gca" for side in (45, 63, 301)}
+    layouts |= {f"median_blur({side})": "cC" for side in (7, 31)}
+    layouts |= {f"filter_2d({weights(side)})": "cC" for side in (7, 11)}
+    layouts |= {f"bilateral_filter({side}, 30, 3)": "gc" for side in (7, 11)}
+    layouts |= {f"dilate({side}, shape=ellipse)": "gc" for side in (11, 31, 51)}
+    layouts |= {f"{name}({side})": "a" for name in ("box_blur", "erode") for side in (65, 101)}
+    return [Row(text, letters, None) for text, letters in layouts.items()]
+
+
+def jobs_of(rows: list[Row], photo: Pixels) -> Iterator[Job]:
     inputs = {letter: Inputs(photo, layout) for letter, layout in LAYOUTS.items()}
-    for row in rows_for(photo.shape[1], photo.shape[0])[chains]:
-        for each in map(inputs.__getitem__, row.layouts):
+    for row in rows:
+        for each in (inputs[letter] for letter in row.layouts):
             yield Job(row.title(each), row.text, each.first, row.named(each))
 
 
@@ -78,7 +104,7 @@ def measure(job: Job) -> Figures:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "set", nargs="?", default="headline", choices=("headline", "operators", "chains", "examples")
+        "set", nargs="?", default="headline", choices=("headline", "operators", "heavy", "chains", "examples")
     )
     parser.add_argument("pattern", nargs="?", default="", help="a regular expression for the titles")
     parser.add_argument("--processes", type=int, default=1, help="how many pipelines to build at once")
@@ -87,10 +113,12 @@ def main() -> None:
     photo = cv2.resize(
         cv2.imread(str(PHOTO), cv2.IMREAD_COLOR_RGB), (1920, 1080), interpolation=cv2.INTER_AREA
     )
+    singles, chains = rows_for(1920, 1080)
     jobs = {
         "headline": headline_jobs(photo),
-        "operators": catalogue_jobs(photo, chains=False),
-        "chains": catalogue_jobs(photo, chains=True),
+        "operators": jobs_of(singles, photo),
+        "heavy": jobs_of(heavy_rows(), photo),
+        "chains": jobs_of(chains, photo),
         "examples": example_jobs(photo),
     }[options.set]
     chosen = [job for job in jobs if re.search(options.pattern, job.title)]

@@ -220,6 +220,17 @@ INLINE int add_product(int sum, int a, int b) {
     return sum + a * b;
 }
 
+// The same for one of hundreds of unrolled terms. NVIDIA's compiler takes seconds over such a sum if it can
+// see the terms, and makes it no faster.
+INLINE int add_opaque_product(int sum, int a, int b) {
+#ifdef __NV_CL_C_VERSION
+    asm("mad.lo.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+    return sum;
+#else
+    return sum + a * b;
+#endif
+}
+
 #ifdef cl_khr_fp64
 INLINE double add_product(double sum, double a, double b) {
     ADD_PRODUCT;

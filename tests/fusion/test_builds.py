@@ -108,7 +108,7 @@ def result_and_binary(body, folder, switches=""):
     words = "run", "own", "--op", folder / "own.cl", folder / "in.npy", "-o", folder / "out.npy"
     command(*words, CLOOM_DEBUG=switches, CLOOM_CACHE_DIR=folder / "cache")
     (entry,) = (folder / "cache").iterdir()
-    return np.load(folder / "out.npy"), not entry.read_bytes().endswith(b"\0")
+    return np.load(folder / "out.npy"), b"poclbin" in entry.read_bytes()
 
 
 @ON_POCL

@@ -51,7 +51,7 @@ INLINE Complex times(Complex z, Lanes re, Lanes im) {
 }
 
 #define HAS_RADIX(number) (RADICES >> number & 1)
-#define LARGEST_RADIX (HAS_RADIX(15) ? 15 : HAS_RADIX(13) ? 13 : 8)
+#define LARGEST_RADIX (HAS_RADIX(15) ? 15 : HAS_RADIX(13) ? 13 : HAS_RADIX(9) ? 9 : 8)
 
 // Where the ith of a tile's points lies. With a length that many twos divide, work-items that run in step
 // would meet in one bank of local memory, so each run of 16 points is shuffled in its own way.
@@ -165,8 +165,10 @@ INLINE void run_any_stage(SHARED Complex* points, int count, int shift, Stage st
     RUN_IF(2);
     RUN_IF(3);
     RUN_IF(5);
-#if HAS_RADIX(15)
+#if HAS_RADIX(9)
     RUN_IF(9);
+#endif
+#if HAS_RADIX(15)
     RUN_IF(15);
 #endif
 #if HAS_RADIX(13)

@@ -120,7 +120,7 @@ unsigned FftPlan::radices() const {
                        rare = 1U << 7U | 1U << 11U | 1U << 13U, merged = 1U << 9U | 1U << 15U;
     unsigned own = 0;
     for (const Stage& stage : stages_) own |= 1U << static_cast<unsigned>(stage.radix);
-    return usual | ((own & rare) != 0 ? rare : 0) | ((own & merged) != 0 ? merged : 0);
+    return usual | ((own & rare) != 0 ? rare : 0) | (own & merged);
 }
 
 void FftPlan::add_cosines(bool is_inverse) {

@@ -26,7 +26,7 @@ public:
     /// The length has a prime factor over 13, so it takes Bluestein's method.
     bool uses_chirp() const { return header_.padded != header_.points; }
     /// Bit r is set if the kernel needs stages of radix r. The large ones take long to build and many
-    /// registers, so they are there only together, and only if the plan has one.
+    /// registers, so they are there only if the plan has them; 7, 11 and 13 come together.
     unsigned radices() const;
 
     /// Adds what turns the spectrum of a shuffled line into its cosine transform, or turns that back.

@@ -125,6 +125,15 @@ private:
             plane, shared_type(call_.operands[table_].type))[y * (plane.pitch / plane.pixel_bytes) + x];
     }
 
+    Expr with_tap(const Expr& total, const Expr& weight, const Expr& sample) const {
+        // Weights that are compiled in must stay in the compiler's sight.
+        const bool is_opaque = block_.layout.workspaces.contains(stage_) && table_ >= 0 &&
+                               total_type_ == Type::i32 && !combiner_.skips_zeros();
+        return is_opaque ? ir::call(Type::i32, "add_opaque_product",
+                                    {total, cast(Type::i32, weight), cast(Type::i32, sample)})
+                         : combiner_.with_tap(total, weight, sample);
+    }
+
     void take(const Taps& taps) {
         code_.unrolled("j", taps.rows + size_.y - 1, [&](const Expr& j) {
             const Expr samples = load_row(taps.x, taps.y + j, taps.columns);
@@ -136,8 +145,7 @@ private:
                     if (table_ >= 0 && combiner_.skips_zeros()) code_.continue_if(equal(weight, 0));
                     code_.unrolled("i", row_length_, [&](const Expr& i) {
                         const Expr total = totals_[r * row_length_ + i];
-                        code_.store(total,
-                                    combiner_.with_tap(total, weight, samples[k * window_.channels + i]));
+                        code_.store(total, with_tap(total, weight, samples[k * window_.channels + i]));
                     });
                 });
             });
