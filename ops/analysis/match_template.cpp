@@ -50,12 +50,14 @@ OP Image match_template(const Image& src, const Image& templ, MatchMethod method
     if (shape.batch != 1 && shape.batch != src.shape().batch)
         refuse_argument("templ", "templ must be a batch of {}, but is a batch of {}", src.shape().batch,
                         shape.batch);
-    const Image own_sums = cloom::sum(templ);
+    const auto total = [&](bool squares) {
+        return cloom::sum(primitive::self_or_square(cloom::convert(templ, fine_type(src)), squares));
+    };
+    const Image own_sums = total(false);
     const auto [products, sums, squares] = shape.width * shape.height > largest_direct_area
                                                ? sums_by_transform(src, templ, own_sums)
                                                : primitive::window_sums(src, templ, shape.channels);
-    const Image real = cloom::convert(templ, fine_type(src));
-    return primitive::match_score(products, sums, squares, own_sums, cloom::sum(cloom::multiply(real, real)),
+    return primitive::match_score(products, sums, squares, own_sums, total(true),
                                   static_cast<double>(shape.width * shape.height), static_cast<int>(method),
                                   shape.channels);
 }
