@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import cv2
+import numpy
 from catalogue.row import LAYOUTS, Inputs, Row
 from everything import PHOTO, as_list, rows_for
 from rows import Pixels, Scene
@@ -110,9 +111,9 @@ def main() -> None:
     parser.add_argument("--processes", type=int, default=1, help="how many pipelines to build at once")
     parser.add_argument("--json", type=Path, help="also write the figures there")
     options = parser.parse_args()
-    photo = cv2.resize(
-        cv2.imread(str(PHOTO), cv2.IMREAD_COLOR_RGB), (1920, 1080), interpolation=cv2.INTER_AREA
-    )
+    # OpenCV reads it, since a process that has used OpenCL cannot fork.
+    decoded = numpy.asarray(cv2.imread(str(PHOTO), cv2.IMREAD_COLOR_RGB))
+    photo = cv2.resize(decoded, (1920, 1080), interpolation=cv2.INTER_AREA)
     singles, chains = rows_for(1920, 1080)
     jobs = {
         "headline": headline_jobs(photo),

@@ -26,7 +26,7 @@ Image bilateral_in_lines(const Image& src, const List& by_distance, const List& 
                     opdef::c_name(src.type()), src.shape().channels, is_float(src.type()), tile_width,
                     tile_width + 2 * (largest_bilateral_radius + 1),
                     border_function(is_constant ? Border::replicate : border), is_constant));
-    node.loads_rows();
+    node.reloads_rows();
     if (border != Border::wrap) node.is_a_window(radius);
     const detail::Array from = node.fused_input("src", src),
                         result = node.fused_result("dst", {src.type(), src.shape()});

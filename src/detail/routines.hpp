@@ -86,6 +86,8 @@ public:
     void loads_once() { routine_.loads_once = true; }
     /// The same, and that they do so in plain loops along the rows, which a CPU runs in vectors.
     void loads_rows() { routine_.loads_once = routine_.loads_rows = true; }
+    /// Says that they load each row several times in such loops, so the steps before them run apart.
+    void reloads_rows() { routine_.loads_rows = true; }
     /// Says that they only compute a window on the fused inputs, so that a picture may be split into chunks.
     void is_a_window(int radius) { routine_.window_radius = radius; }
     /// Gives the kernels `LOAD_RUN` and `STORE_RUN`, for 4 or 8 pixels. It does not go with `loads_once`.

@@ -116,7 +116,7 @@ struct Routine {
     std::optional<RowBlocks> row_blocks;
     /// Its kernels load each pixel about once, so a step that moves pixels costs no more inside them.
     bool loads_once = false;
-    /// They do so along the rows.
+    /// They load along the rows, and each row several times unless `loads_once` is set.
     bool loads_rows = false;
     /// If it is not 0, the routine is a window of this radius on its fused inputs, wherever a pixel lies.
     int window_radius = 0;

@@ -76,6 +76,13 @@ def test_the_general_method_gives_the_same_bits(word, text, channels, type, forc
     assert_same(own, np.asarray(general))
 
 
+@pytest.mark.skipif(cloom.Device().name.startswith("llvmpipe"), reason="llvmpipe never gets a CPU's kernels")
+@pytest.mark.skipif(cloom.Device().type != "cpu", reason="the device is no CPU")
+def test_the_steps_before_a_bilateral_filter_run_once():
+    result = cloom.Pipeline("cvt_color(rgb2lab) | bilateral_filter(5, 30, 3) | negate")(noise((40, 30), 3))
+    assert ["bilateral_lines" in kernel.source for kernel in cloom.explain(result)] == [False, True]
+
+
 @pytest.mark.parity
 @pytest.mark.skipif(cloom.Device().type != "cpu", reason="the device is no CPU")
 @pytest.mark.parametrize(

@@ -72,6 +72,8 @@ std::string_view obstacle_before(const plan::Fusion& fusion) {
         fusion.is_point || (routine.loads_once && fusion.is_sampled && !fusion.group.banded &&
                             fusion.graph.call(fusion.stage).moves_pixels());
     if (!as_a_point.is_point) return "only point operators fuse into a whole kernel";
+    if (fusion.is_sampled && !routine.loads_once && routine.loads_rows)
+        return "the next kernel loads each row several times, and would repeat it";
     if (fusion.is_sampled && !routine.loads_once && follows_a_store(fusion.graph, fusion.stage))
         return "it runs once in the kernel before it, and the next would repeat it";
     const std::string_view reason = memory_obstacle(fusion, fusion.group.anchor, fusion.stage);
