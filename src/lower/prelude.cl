@@ -15,11 +15,8 @@
 #pragma clang diagnostic error "-Wimplicit-function-declaration"
 #endif
 
-// The usual convention of x86 packs a small vector into an integer, and the loop around the call then stays
-// scalar. Without `static`, PoCL would also optimise a copy of each function that nothing calls.
-#if defined(__x86_64__) && defined(POCL_DEVICE_ADDRESS_BITS)
-#define INLINE static __attribute__((overloadable, always_inline, ms_abi))
-#elif defined(__x86_64__)
+#ifdef __x86_64__
+// The usual convention packs a small vector into an integer, and the loop around the call then stays scalar.
 #define INLINE __attribute__((overloadable, always_inline, ms_abi))
 #else
 #define INLINE __attribute__((overloadable, always_inline))

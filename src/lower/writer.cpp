@@ -22,6 +22,14 @@ int taps_of(const graph::Call& call) {
     return taps;
 }
 
+/// Out of line, some strips run 15% slower, which is worth it only for a window that is slow to build.
+bool gains_from_outlining(const plan::Group& group, const graph::Graph& graph) {
+    constexpr int most_quick_taps = 25;
+    return group.schedule->has_anchor || std::ranges::any_of(group.stages, [&](int stage) {
+               return taps_of(graph.call(stage)) > most_quick_taps;
+           });
+}
+
 }  // namespace
 
 Writer::Writer(const plan::Group& planned, const graph::Graph& whole, const DeviceLimits& device)
@@ -143,8 +151,9 @@ void Writer::entry_point(const std::string& entry, Exprs parameters, ir::Functio
 
 void Writer::kernel(const std::string& entry, const ir::Builder::Body& body) {
     using Entry = ir::Function::Kind;
-    const Entry serial = limits.outlines_kernels ? Entry::outlined_kernel : Entry::serial_kernel;
-    if (group.serial && limits.outlines_kernels && kernel_.entries.empty()) use_library("outlined.cl");
+    const bool is_outlined = group.serial && limits.outlines_kernels && gains_from_outlining(group, graph);
+    const Entry serial = is_outlined ? Entry::outlined_kernel : Entry::serial_kernel;
+    if (is_outlined && kernel_.entries.empty()) use_library("outlined.cl");
     entry_point(entry, arguments_, group.serial ? serial : Entry::kernel, [&] {
         code.let(item->name, work_item_query("get_global_id", 0));
         code.let(image->name, work_item_query("get_global_id", 1));

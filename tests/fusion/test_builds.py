@@ -136,10 +136,14 @@ def test_built_in_functions_give_what_they_do_with_the_drivers_header(body, need
 
 @ON_POCL
 def test_an_operator_may_use_the_names_that_outline_a_kernel():
-    source = "OP T own(T v) { const T work_item = v, OUTLINED = 2; return work_item / OUTLINED; }"
-    result = cloom.Operator.from_source(source)(np.uint8([[8, 20]]))
+    source = """/// @window src radius=3
+        OP T own(Window src) {
+            const T work_item = at(src, 3, 0), OUTLINED = 2;
+            return work_item / OUTLINED;
+        }"""
+    result = cloom.Operator.from_source(source)(np.full((9, 9), 20, np.uint8))
     assert "strip_body" in cloom.explain(result)[0].source
-    assert np.asarray(result).tolist() == [[4, 10]]
+    assert (np.asarray(result) == 10).all()
 
 
 @pytest.mark.parametrize("channels", [1, 3])
