@@ -99,6 +99,19 @@ def test_images_move_between_devices_on_request():
     in_a_process(use_two_devices, **mock("mali;radeon"))
 
 
+def make_windows_on_each_default():
+    expected = np.sqrt(np.outer(np.hanning(5), np.hanning(9)))
+    for device in cloom.devices() * 2:
+        cloom.set_default_device(device)
+        window = cloom.create_hanning_window((9, 5))
+        assert window.device == device
+        np.testing.assert_allclose(window, expected, atol=1e-6)
+
+
+def test_a_repeated_call_with_no_image_follows_the_default_device():
+    in_a_process(make_windows_on_each_default, **mock("mali;radeon"))
+
+
 def transfers(folder):
     def count():
         names = [f"clEnqueue{way}Buffer{rows}" for way in ("Read", "Write") for rows in ("", "Rect")]

@@ -27,10 +27,12 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     for (const Argument& argument : arguments) {
         if (const auto* image = std::get_if<Image>(&argument.value)) passed.push_back(*image);
     }
+    const bool has_image = !passed.empty();
     Expansion expansion(op.name, std::move(passed));
     std::string key;
     key.reserve(Expansion::usual_key_bytes);
     append_bytes(key, op.id);
+    if (!has_image) append_bytes(key, reinterpret_cast<std::uintptr_t>(&runtime::Context::of(Device())));
     for (const Argument& argument : arguments) {
         append_items(key, argument.name);
         append_value(key, argument.value, expansion);
@@ -45,10 +47,11 @@ std::vector<Image> remember(const opdef::Definition& op, const std::vector<Argum
     std::vector<Image> results = expand();
     expansion.recipe.results = expansion.note(results);
     const std::optional<detail::GridChange> grid_change = expansion.recipe.grid_change;
-    // With no image, the call goes to the default device, which the key does not show.
-    const bool has_image = std::ranges::any_of(
-        arguments, [](const Argument& argument) { return std::holds_alternative<Image>(argument.value); });
-    if (has_image && expansion.is_repeatable && key.size() + expansion.recipe.table_bytes <= most_bytes) {
+    // What the host has worked out from numbers alone is the caller's to change, so it cannot be shared.
+    const bool is_own = has_image || std::ranges::all_of(expansion.recipe.results, [](const auto& source) {
+                            return std::holds_alternative<std::size_t>(source);
+                        });
+    if (is_own && expansion.is_repeatable && key.size() + expansion.recipe.table_bytes <= most_bytes) {
         lock.lock();
         recipes->get(key, [&] { return std::make_shared<const Recipe>(std::move(expansion.recipe)); });
     }
