@@ -315,9 +315,9 @@ private:
         if (slot.weights < 0 && std::min(columns, rows) == 1 && length >= shortest_slide &&
             is_whole(window.type) && is_whole(result))
             return rows == 1 ? Slide::across : Slide::down;
-        return is_large && call_.combines_exactly() && (slot.weights < 0 || call_.takes_image(slot.weights))
-                   ? Slide::taps
-                   : Slide::none;
+        if (!is_large || !call_.combines_exactly() || (slot.weights >= 0 && !call_.takes_image(slot.weights)))
+            return Slide::none;
+        return columns == 1 ? Slide::taps_down : Slide::taps;
     }
 
     void lay_out_tensor(Shape& shape) {

@@ -57,10 +57,11 @@ struct Operand {
 /// is.
 enum class Slide {
     none,
-    across,  ///< a sum or an extreme of integers along a row, where neighbours share most of their work
-    down,    ///< the same along a column
-    median,  ///< of bytes, from a histogram that moves with the window
-    taps,    ///< any other sum or extreme, one tap at a time for many pixels; it pays on a CPU
+    across,     ///< a sum or an extreme of integers along a row, where neighbours share most of their work
+    down,       ///< the same along a column
+    median,     ///< of bytes, from a histogram that moves with the window
+    taps,       ///< any other sum or extreme, one tap at a time for many pixels; it pays on a CPU
+    taps_down,  ///< the same for a single column
 };
 inline constexpr int shortest_slide = 11;
 inline constexpr int long_slide = 32;

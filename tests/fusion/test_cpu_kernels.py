@@ -34,6 +34,9 @@ JOBS = [
     ("turn_tiles", "negate | rotate(counterclockwise)", 3, "u8"),
     ("integrate_bands", "integral", 2, "u8"),
     ("bisect_medians", "median_blur(7, border=constant, border_value=9)", 3, "i16"),
+    ("medians_of_columns", "median_blur(9, border=constant, border_value=9) | convert(f32)", 2, "u8"),
+    ("tap_rows", "box_blur([1, 51], border=constant, border_value=0.3)", 3, "f32"),
+    ("tap_rows", "gaussian_blur([1, 61], border=wrap)", 1, "u8"),
     ("look_up_line", "convert(f32) | sqrt | exp | log | multiply(9) | convert(u8) | box_blur(3)", 3, "u8"),
 ]
 MORE = [

@@ -252,8 +252,18 @@ def test_a_large_median_of_bytes_and_the_step_after_it(channels, border, ksize):
     for size in [(1, 1), (37, 23), (300, 5), (5, 150)]:
         image = noise(size, channels)
         result = cloom.bitwise_not(cloom.median_blur(image, ksize, **outside(border)))
-        assert ["find_median" in kernel.source for kernel in cloom.explain(result)] == [True]
+        (kernel,) = cloom.explain(result)
+        assert "find_median" in kernel.source or "medians_of_columns" in kernel.source
         assert_same(result, ~padded(lambda a: cv2.medianBlur(a, ksize), image, ksize // 2, border))
+
+
+@cover(channels=[1, 3], ksize=[9, 21, 65])
+def test_a_large_median_follows_slopes_and_jumps(channels, ksize):
+    # The median of noise stays near the middle. This one passes every level, and returns both soon and late.
+    x, y = np.meshgrid(np.arange(1100), np.arange(70))
+    slopes = (x * (1 + y // 9) + 128 * (x // (5 + y) % 2)) % 256
+    image = np.uint8(slopes[..., None] + noise((1100, 70), channels).reshape(70, 1100, -1) // 16).squeeze()
+    assert_same(cloom.median_blur(image, ksize), cv2.medianBlur(image, ksize))
 
 
 def test_median_blur_of_size_31():

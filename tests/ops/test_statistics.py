@@ -69,7 +69,7 @@ def test_histogram(type, channels):
         spans = (
             [(7, -0.5, 1.25), (5000, 0, 1)]
             if image.dtype.kind == "f"
-            else [(256, 0, 256), (10, 3, 100), (5000, -64, 2**31)]
+            else [(256, 0, 256), (10, 3, 100), (5000, -64, 2**31), (13, -5, 99), (65536, 0, 65536)]
         )
         for bins, low, high in spans:
             if type in ("u8", "u16", "f32"):

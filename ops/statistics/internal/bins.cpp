@@ -31,6 +31,14 @@ bool are_even(const std::vector<double>& edges, double density) {
     return true;
 }
 
+/// The shift that gives the bins of small integers, if there is one.
+std::optional<int> shift_for(Type type, int bins, double start, double end) {
+    if (is_float(type) || size_of(type) > 2 || start != std::floor(start) || start < -0x1p24 || end > 0x1p24)
+        return {};
+    const int shift = std::ilogb((end - start) / bins);
+    return shift >= 0 && end - start == std::ldexp(bins, shift) ? std::optional(shift) : std::nullopt;
+}
+
 }  // namespace
 
 Image bins_of(const Image& src, int bins, std::optional<double> low, std::optional<double> high) {
@@ -41,6 +49,8 @@ Image bins_of(const Image& src, int bins, std::optional<double> low, std::option
     if (!std::isfinite(density) || density <= 0)
         refuse_argument("high", "the bins must span a finite range, but go from {} to {}", start, end);
     if (type == Type::u8 && bins == 256 && start == 0 && end == 256) return cloom::convert(src, Type::i32);
+    if (const std::optional<int> shift = shift_for(type, bins, start, end))
+        return primitive::bin_by_shift(src, static_cast<int>(start), static_cast<int>(end), *shift);
     // Bins are defined in doubles, which phones lack. So the host finds the first sample of each.
     const Type wide = wide_of(type);
     const double least = std::max(lowest_of(wide), narrow_to(wide, start - std::abs(start) - 1));

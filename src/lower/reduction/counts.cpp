@@ -8,7 +8,9 @@ namespace {
 
 /// Counts in local memory, which each work-group must clear and add to the result. A CPU has few work-groups,
 /// and slow atomic additions.
-constexpr std::uint64_t most_local_counts = 4096, most_serial_counts = 16384;
+constexpr std::uint64_t most_local_counts = 4096, most_serial_counts = 65536;
+/// Four copies of more counts than this would crowd a CPU's caches.
+constexpr int most_copied_counts = 4096;
 
 /// Counts go to local memory if they fit, and from there to the result, which starts as zeros.
 class Count {
@@ -39,7 +41,9 @@ private:
         if (!serial) first_page_ = code_.let("first_page", select(bins_ <= capacity / channels_, 0, -1));
         // Neighbours often fall into one bin, and on a CPU each count would wait for the last. So they take
         // turns among several copies of the counts.
-        const Expr copies = serial ? code_.let("copies", select(kept_ <= capacity / 4, 4, 1)) : 1;
+        const Expr copies =
+            serial ? code_.let("copies", select(kept_ <= std::min(capacity / 4, most_copied_counts), 4, 1))
+                   : 1;
         const Expr own = work_item_query("get_local_id"), sharers = work_item_query("get_local_size");
         code_.loop("i", {own, kept_ * copies, sharers}, [&](const Expr& i) { code_.store(counts_[i], 0); });
         if (!serial) code_.when(equal(own, 0), [&] { code_.store(counts_[capacity], first_page_ + 1); });

@@ -20,6 +20,9 @@ constexpr int short_block = 8, long_block = 16, longest_block = 32;
 /// Down the columns, a GPU's work-item takes one word of bytes. Its tile grows taller while each compute
 /// unit keeps so many work-items, until the window's first rows are a small part of it.
 constexpr int column_tile_width = 4, columns_per_unit = 1280, tallest_column = 128;
+/// The histograms of so many columns stay in a CPU's second cache.
+constexpr int median_tile_width = 512;
+
 bool can_bisect(const graph::Call& call) {
     if (!call.op->has(opdef::Role::window) || call.slot(call.first_image()).combines != Combination::median)
         return false;
@@ -32,7 +35,8 @@ bool can_bisect(const graph::Call& call) {
 bool accepts(const graph::Call& call, const DeviceLimits& limits, const plan::Options& options) {
     if (options.check || call.planar) return false;
     if (options.serial && limits.is_cpu && can_bisect(call)) return true;
-    return call.slide == Slide::taps ? options.serial && limits.is_cpu : call.slide != Slide::none;
+    const bool has_taps = call.slide == Slide::taps || call.slide == Slide::taps_down;
+    return has_taps ? options.serial && limits.is_cpu : call.slide != Slide::none;
 }
 
 std::string_view obstacle_after(const plan::Fusion& fusion) {
@@ -79,10 +83,11 @@ void choose_tile(plan::Group& group, const graph::Graph& graph, const DeviceLimi
     const bool is_sum = call.slot(call.first_image()).combines == Combination::sum;
     // Its long work-items keep whole lines, which no GPU has room for.
     group.serial = group.serial && limits.is_cpu;
-    if (call.slide == Slide::median && !(group.serial && can_bisect(call))) {
-        // Its work-item takes one column of samples.
-        group.flat = true;
-        group.block = group.tile_width = 1;
+    if (call.slide == Slide::median) {
+        // A GPU's work-item takes one column of samples.
+        group.flat = !group.serial;
+        group.block = 1;
+        group.tile_width = group.serial ? median_tile_width : 1;
         return;
     }
     group.flat = call.slide == Slide::down;
@@ -106,8 +111,9 @@ plan::Launches launches(const plan::Grid& grid) {
     const plan::Group& group = grid.group;
     if (group.flat && group.block > 1) return grid.in_tiles(group.block);
     const graph::Call& last = grid.graph.call(last_slide(group, grid.graph));
-    const int reach =
-        group.flat || last.slide == Slide::down ? last.operands[last.first_image()].radius.y : 0;
+    const int reach = group.flat || last.slide == Slide::down || last.slide == Slide::median
+                          ? last.operands[last.first_image()].radius.y
+                          : 0;
     if (group.serial) return grid.in_tiles(grid.serial_rows(reach));
     if (!group.flat) return grid.in_tiles(1);
     const std::int64_t while_busy =
@@ -115,8 +121,7 @@ plan::Launches launches(const plan::Grid& grid) {
     plan::Launches launches =
         grid.in_tiles(std::min<std::int64_t>(std::max<std::int64_t>(while_busy, 2 + reach), tallest_column));
     if (grid.call.slide == Slide::median)
-        launches.list[0].group_size =
-            std::min<std::size_t>(grid.group_size, histograms_in(group, grid.limits));
+        launches.list[0].group_size = std::min<std::size_t>(grid.group_size, histograms_in(grid.limits));
     return launches;
 }
 

@@ -49,10 +49,11 @@ public:
         out_.use_library("registers.cl");
         out_.use_library("lanes.cl");
         out_.use_library("slide.cl");
+        if (window_.combines == Combination::median) out_.use_library("slide_medians.cl");
         out_.kernel("slide", [&] {
             if (last_ != group_.anchor) return slide_box();
-            if (!group_.flat) return slide_across();
-            call_.slide == Slide::median ? slide_histogram() : slide_down();
+            if (call_.slide == Slide::median) return group_.serial ? slide_columns() : slide_histogram();
+            group_.flat ? slide_down() : slide_across();
         });
     }
 
@@ -85,7 +86,8 @@ private:
         code_.define(ir::Macro{"LEAST_KEY", least_of(key)});
         code_.define(ir::Macro{"SAMPLE_IS_FLOAT", Expr(is_float(sample) ? 1 : 0)});
         code_.define(ir::Enumerator{"LARGEST_BISECTED", largest_bisected});
-        code_.define(ir::Enumerator{"HISTOGRAMS", histograms_in(group_, out_.limits)});
+        code_.define(ir::Enumerator{"HISTOGRAMS", histograms_in(out_.limits)});
+        code_.define(ir::Enumerator{"LARGEST_MEDIAN", graph::largest_median});
     }
 
     Expr pixels_in_tile() const { return min(out_.tile, out_.width - out_.x0); }
@@ -95,8 +97,10 @@ private:
         code_.unrolled("i", out_.tile * channels_, body);
     }
 
-    /// Runs the point stages on row `y`, whose sample `i` is `total(i)`, and stores what the group must.
-    void finish_row(const Expr& y, const std::function<Expr(const Expr&)>& total) {
+    /// Runs the point stages on row `y`, whose sample `i` is `total(i)`, and stores what the group must. With
+    /// a `channel`, that is done for its samples alone, and `i` counts those.
+    void finish_row(const Expr& y, const std::function<Expr(const Expr&)>& total,
+                    const std::optional<Expr>& channel = {}) {
         std::map<int, Expr> rows, held;
         for (const int value : group_.outputs) {
             const std::string name = out_.value_name(value) + "_row";
@@ -107,7 +111,7 @@ private:
         const Site site{.sample = [&](int value, int) { return held.at(value); },
                         .single_sample = true,
                         .is_inside = group_.serial};
-        for_each_sample([&](const Expr& i) {
+        const auto finish_sample = [&](const Expr& i) {
             held[result_] = code_.let(out_.type_of(result_), out_.value_name(result_), total(i));
             for (const int stage : group_.stages) {
                 if (stage == group_.anchor || stage == last_) continue;
@@ -116,8 +120,10 @@ private:
                 });
                 call_stage(out_, stage, site);
             }
-            for (const int value : group_.outputs) store_sample(out_, rows.at(value), i, held.at(value));
-        });
+            for (const int value : group_.outputs)
+                store_sample(out_, rows.at(value), channel ? i * channels_ + *channel : i, held.at(value));
+        };
+        channel ? code_.loop("i", {0, pixels_in_tile()}, finish_sample) : for_each_sample(finish_sample);
         if (group_.serial) return;
         for (const int value : group_.outputs) Run(out_, value).store(y, rows.at(value));
     }
@@ -132,6 +138,8 @@ private:
             const Expr totals = declare_line(total_type_, "totals", group_.tile_width * channels_);
             if (call_.slide == Slide::taps) {
                 combine_taps(y, totals);
+            } else if (call_.slide == Slide::taps_down) {
+                combine_column(y, totals);
             } else if (call_.slide == Slide::across) {
                 code_.evaluate(ir::call({}, group_.serial ? "slide_line" : "slide_block",
                                         {row_pointer(out_, source_, y), out_.x0, out_.width, columns,
@@ -200,7 +208,7 @@ private:
     /// A window moves down its column. Its histogram gains a row before each median, and then loses one.
     void slide_histogram() {
         const Expr words = code_.array(in_space(ir::Space::local, Type::u32), "words",
-                                       histogram_words * histograms_in(group_, out_.limits));
+                                       histogram_words * histograms_in(out_.limits));
         out_.place_tile();
         const int channels = out_.graph.values[source_].format.shape.channels;
         const Expr histogram = address_of(code_.var(ir::named("Histogram"), "histogram"));
@@ -223,6 +231,37 @@ private:
         });
     }
 
+    /// The same on a CPU, where each column of the tile has a histogram. The channels take turns with them.
+    void slide_columns() {
+        out_.place_tile();
+        const int longest = group_.tile_width + graph::largest_median;
+        const Expr columns = address_of(code_.var(ir::named("Columns"), "columns")),
+                   held = declare_line(total_type_, "held", longest * channels_),
+                   medians = declare_line(total_type_, "medians", group_.tile_width);
+        const Expr pixels = code_.let("pixels", pixels_in_tile()),
+                   count = code_.let("count", pixels + window_width() - 1);
+        code_.loop("channel", {0, channels_, 1, ir::not_unrolled}, [&](const Expr& channel) {
+            const auto count_row = [&](const Expr& y, bool leaves) {
+                code_.scope([&] {
+                    code_.evaluate(ir::call({}, "load_line",
+                                            {line_at(y), out_.x0 - columns_before(), count, out_.width,
+                                             border_.outside(), held}));
+                    code_.evaluate(ir::call({}, "count_in_columns",
+                                            {columns, held + channel, count, ir::truth(leaves)}));
+                });
+            };
+            code_.evaluate(ir::call({}, "clear_columns", {columns, count}));
+            code_.loop("y", {out_.y0 - window_height() + 1, out_.y1}, [&](const Expr& y) {
+                count_row(y - rows_before() + window_height() - 1, false);
+                code_.continue_if(y < out_.y0);
+                const Expr size = ir::vector_of(Type::i32, {window_width(), window_height()});
+                code_.evaluate(ir::call({}, "medians_of_columns", {columns, pixels, size, medians}));
+                finish_row(y, [&](const Expr& i) { return medians[i]; }, channel);
+                count_row(y - rows_before(), true);
+            });
+        });
+    }
+
     /// It skips the tap if its weight is 0.
     Expr take_weight(const Expr& tap) {
         if (window_.weights < 0) return 1;
@@ -238,42 +277,95 @@ private:
         return weight;
     }
 
-    /// Each pixel still takes its taps row by row, so a float sum has the function's bits. Taps wait until a
-    /// loop can take several of them.
+    /// Where a tap's samples lie. It is given the tap's name and its place among those that wait.
+    using TapSource = std::function<std::function<Expr(const Expr& i)>(const std::string&, const Expr&)>;
+
+    /// Taps wait until a loop over the line can take several of them.
+    struct WaitingTaps {
+        Expr totals;
+        ir::Range samples;
+        TapSource source;
+        Expr weights, count;
+    };
+
+    WaitingTaps start_taps(const Expr& totals, const Expr& samples, TapSource source) {
+        code_.loop("i", {0, samples}, [&](const Expr& i) { code_.store(totals[i], combiner_.identity()); });
+        const Type weight = window_.weights < 0 ? Type::i32 : call_.operands[window_.weights].type;
+        return {totals,
+                {0, samples},
+                std::move(source),
+                code_.array(weight, "weights", taps_at_once),
+                code_.var(Type::i32, "waiting", 0)};
+    }
+
+    void take_taps(const WaitingTaps& waiting, const Expr& first, int count) {
+        std::vector<std::function<Expr(const Expr&)>> taps;
+        taps.reserve(count);
+        for (int k = 0; k < count; ++k) taps.push_back(waiting.source(fmt::format("tap{}", k), first + k));
+        const Exprs factors = ir::each_of(
+            count, [&](int k) { return code_.let(fmt::format("factor{}", k), waiting.weights[first + k]); });
+        code_.loop("i", waiting.samples, [&](const Expr& i) {
+            const Expr total = code_.var(total_type_, "total", waiting.totals[i]);
+            for (int k = 0; k < count; ++k)
+                code_.store(total,
+                            combiner_.with_tap(total, window_.weights < 0 ? 1 : factors[k], taps[k](i)));
+            code_.store(waiting.totals[i], total);
+        });
+    }
+
+    /// The caller has noted where its samples lie.
+    void add_tap(const WaitingTaps& waiting, const Expr& tap) {
+        code_.store(waiting.weights[waiting.count], take_weight(tap));
+        code_.store(waiting.count, (waiting.count + 1) % taps_at_once);
+        code_.when(equal(waiting.count, 0), [&] { take_taps(waiting, 0, taps_at_once); });
+    }
+
+    void take_last_taps(const WaitingTaps& waiting) {
+        code_.loop("k", {0, waiting.count, 1, ir::not_unrolled},
+                   [&](const Expr& k) { take_taps(waiting, k, 1); });
+        code_.store(waiting.count, 0);
+    }
+
+    /// Each pixel still takes its taps row by row, so a float sum has the function's bits.
     void combine_taps(const Expr& y, const Expr& totals) {
         const Expr pixels = code_.let("pixels", pixels_in_tile());
-        const Expr held = declare_line(total_type_, "held", longest_line());
-        const ir::Range samples{0, (pixels * channels_ + (padded_samples - 1)) & -padded_samples};
-        code_.loop("i", samples, [&](const Expr& i) { code_.store(totals[i], combiner_.identity()); });
-        const Expr starts = code_.array(Type::i32, "starts", taps_at_once);
-        const Expr weights = code_.array(
-            window_.weights < 0 ? Type::i32 : call_.operands[window_.weights].type, "weights", taps_at_once);
-        const auto take = [&](const Expr& first, int count) {
-            const Exprs taps = ir::each_of(
-                count, [&](int k) { return code_.let(fmt::format("tap{}", k), held + starts[first + k]); });
-            const Exprs factors = ir::each_of(
-                count, [&](int k) { return code_.let(fmt::format("factor{}", k), weights[first + k]); });
-            code_.loop("i", samples, [&](const Expr& i) {
-                const Expr total = code_.var(total_type_, "total", totals[i]);
-                for (int k = 0; k < count; ++k)
-                    code_.store(total,
-                                combiner_.with_tap(total, window_.weights < 0 ? 1 : factors[k], taps[k][i]));
-                code_.store(totals[i], total);
-            });
-        };
+        const Expr held = declare_line(total_type_, "held", longest_line()),
+                   starts = code_.array(Type::i32, "starts", taps_at_once);
+        const WaitingTaps waiting =
+            start_taps(totals, (pixels * channels_ + (padded_samples - 1)) & -padded_samples,
+                       [&](const std::string& name, const Expr& k) {
+                           return [tap = code_.let(name, held + starts[k])](const Expr& i) { return tap[i]; };
+                       });
         for_window_rows(y, [&](const Expr& r, const Expr& line) {
             code_.evaluate(ir::call({}, "load_line",
                                     {line, out_.x0 - columns_before(), pixels + window_width() - 1,
                                      out_.width, border_.outside(), held}));
-            const Expr waiting = code_.var(Type::i32, "waiting", 0);
             code_.loop("k", {0, window_width()}, [&](const Expr& k) {
-                code_.store(weights[waiting], take_weight(r * window_width() + k));
-                code_.store(starts[waiting], k * channels_);
-                code_.store(waiting, (waiting + 1) % taps_at_once);
-                code_.when(equal(waiting, 0), [&] { take(0, taps_at_once); });
+                code_.store(starts[waiting.count], k * channels_);
+                add_tap(waiting, r * window_width() + k);
             });
-            code_.loop("k", {0, waiting, 1, ir::not_unrolled}, [&](const Expr& k) { take(k, 1); });
+            take_last_taps(waiting);
         });
+    }
+
+    /// A single column needs no border beside it, so its taps are the image's own rows.
+    void combine_column(const Expr& y, const Expr& totals) {
+        const Expr rows = code_.array(Type::i32, "tap_rows", taps_at_once);
+        const WaitingTaps waiting =
+            start_taps(totals, pixels_in_tile() * channels_, [&](const std::string& name, const Expr& k) {
+                const Expr is_outside =
+                    code_.let(name + "_is_outside", ir::truth(border_.is_constant()) && rows[k] < 0);
+                const Expr tap = code_.let(
+                    name, row_pointer(out_, source_, select(is_outside, y, rows[k])) + out_.x0 * channels_);
+                return [this, is_outside, tap](const Expr& i) {
+                    return cast(total_type_, select(is_outside, border_.outside(), tap[i]));
+                };
+            });
+        code_.loop("r", {0, window_height()}, [&](const Expr& r) {
+            code_.store(rows[waiting.count], border_.source_of(y - rows_before() + r, out_.height));
+            add_tap(waiting, r);
+        });
+        take_last_taps(waiting);
     }
 
     /// Combines a row, which may lie outside the image, into `run_`, or takes it out of a sum that it
@@ -375,9 +467,9 @@ private:
 
 }  // namespace
 
-int histograms_in(const plan::Group& group, const DeviceLimits& limits) {
+int histograms_in(const DeviceLimits& limits) {
     const std::uint64_t room = limits.local_memory_bytes / 2 / (histogram_words * sizeof(std::uint32_t));
-    return group.serial ? 1 : static_cast<int>(std::min<std::uint64_t>(room, most_histograms));
+    return static_cast<int>(std::min<std::uint64_t>(room, most_histograms));
 }
 
 int last_slide(const plan::Group& group, const graph::Graph& graph) {
