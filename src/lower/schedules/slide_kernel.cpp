@@ -1,12 +1,11 @@
 #include "lower/schedules/slide_kernel.hpp"
 
 #include "base/samples.hpp"
-#include "lower/access/borders.hpp"
 #include "lower/access/memory.hpp"
 #include "lower/operators/calls.hpp"
 #include "lower/operators/conversions.hpp"
 #include "lower/operators/operators.hpp"
-#include "lower/operators/properties.hpp"
+#include "lower/schedules/slide_taps.hpp"
 
 #include <algorithm>
 
@@ -18,27 +17,10 @@ using opdef::Combination;
 
 /// The loads of so many rows are under way at once on a GPU.
 constexpr int rows_in_flight = 8;
-/// `EACH_SAMPLE` in slide.cl runs on to a multiple of this.
-constexpr int padded_samples = 128;
-/// A CPU's loop over a line takes so many taps, and so loads and stores the totals less often.
-constexpr int taps_at_once = 4;
 
-class Lowering {
+class Lowering : SlidingWindow {
 public:
-    explicit Lowering(Writer& out)
-        : out_(out),
-          code_(out.code),
-          group_(out.group),
-          call_(out.graph.call(group_.anchor)),
-          window_(call_.slot(call_.first_image())),
-          border_(out, group_.anchor),
-          source_(out.graph.value_at(group_.anchor, call_.first_image())),
-          last_(last_slide(group_, out.graph)),
-          result_(out.graph.value_at(last_, out.graph.call(last_).op->results.front())),
-          channels_(out.channels_of(source_)),
-          combiner_(out.graph.call(last_)),
-          total_type_(group_.serial || size_of(combiner_.type()) == 4 ? combiner_.type() : Type::i32),
-          extent_(declare_extent(out)) {}
+    explicit Lowering(Writer& out) : SlidingWindow(out) {}
 
     void run() {
         define_operators(out_, {.with_anchor = false});
@@ -58,12 +40,6 @@ public:
     }
 
 private:
-    Expr columns_before() const { return extent_.lane(0); }
-    Expr rows_before() const { return extent_.lane(1); }
-    Expr window_width() const { return extent_.lane(2); }
-    Expr window_height() const { return extent_.lane(3); }
-    Expr window_columns() const { return ir::vector_of(Type::i32, {columns_before(), window_width()}); }
-
     /// What slide.cl is written in.
     void define_terms() {
         const Expr a = ir::variable(total_type_, "a"), b = ir::variable(total_type_, "b");
@@ -89,8 +65,6 @@ private:
         code_.define(ir::Enumerator{"HISTOGRAMS", histograms_in(out_.limits)});
         code_.define(ir::Enumerator{"LARGEST_MEDIAN", graph::largest_median});
     }
-
-    Expr pixels_in_tile() const { return min(out_.tile, out_.width - out_.x0); }
 
     void for_each_sample(const ir::Builder::LoopBody& body) {
         if (group_.serial) return code_.loop("i", {0, pixels_in_tile() * channels_}, body);
@@ -136,10 +110,8 @@ private:
         const Expr columns = window_columns();
         code_.loop("y", {out_.y0, out_.y1}, [&](const Expr& y) {
             const Expr totals = declare_line(total_type_, "totals", group_.tile_width * channels_);
-            if (call_.slide == Slide::taps) {
-                combine_taps(y, totals);
-            } else if (call_.slide == Slide::taps_down) {
-                combine_column(y, totals);
+            if (call_.slide == Slide::taps || call_.slide == Slide::taps_down) {
+                combine_taps(*this, y, totals);
             } else if (call_.slide == Slide::across) {
                 code_.evaluate(ir::call({}, group_.serial ? "slide_line" : "slide_block",
                                         {row_pointer(out_, source_, y), out_.x0, out_.width, columns,
@@ -182,27 +154,6 @@ private:
             finish_row(y,
                        [&](const Expr& i) { return (running + window_width() * channels_)[i] - running[i]; });
         });
-    }
-
-    int longest_line() const {
-        return (group_.tile_width + graph::longest_slide) * channels_ + padded_samples;
-    }
-
-    Expr declare_line(Type type, std::string name, int samples) {
-        return code_.declare(
-            {.variable = ir::variable(type, std::move(name), {samples}), .alignment = cache_line});
-    }
-
-    /// Gives `body` each row of the window at `y`.
-    void for_window_rows(const Expr& y, const std::function<void(const Expr& r, const Expr& line)>& body) {
-        code_.loop("r", {0, window_height()},
-                   [&](const Expr& r) { body(r, line_at(y - rows_before() + r)); });
-    }
-
-    /// A row outside a constant border is null.
-    Expr line_at(const Expr& y) {
-        const Expr row = code_.let("row", border_.source_of(y, out_.height));
-        return code_.let("line", select(row < 0, 0, row_pointer(out_, source_, row)));
     }
 
     /// A window moves down its column. Its histogram gains a row before each median, and then loses one.
@@ -260,112 +211,6 @@ private:
                 count_row(y - rows_before(), true);
             });
         });
-    }
-
-    /// It skips the tap if its weight is 0.
-    Expr take_weight(const Expr& tap) {
-        if (window_.weights < 0) return 1;
-        const int table = out_.graph.value_at(group_.anchor, window_.weights);
-        const Expr columns =
-            code_.let("columns", out_.argument(Binding::Kind::width, table) * out_.channels_of(table));
-        const Expr index =
-            code_.let("tap", min(tap, columns * out_.argument(Binding::Kind::height, table) - 1));
-        const Expr row = cast(read_only(global_pointer(stored_type(out_.type_of(table)))),
-                              table_row(out_, table, index / columns));
-        const Expr weight = code_.let("weight", load_sample(row, index % columns));
-        code_.continue_if(equal(weight, 0));
-        return weight;
-    }
-
-    /// Where a tap's samples lie. It is given the tap's name and its place among those that wait.
-    using TapSource = std::function<std::function<Expr(const Expr& i)>(const std::string&, const Expr&)>;
-
-    /// Taps wait until a loop over the line can take several of them.
-    struct WaitingTaps {
-        Expr totals;
-        ir::Range samples;
-        TapSource source;
-        Expr weights, count;
-    };
-
-    WaitingTaps start_taps(const Expr& totals, const Expr& samples, TapSource source) {
-        code_.loop("i", {0, samples}, [&](const Expr& i) { code_.store(totals[i], combiner_.identity()); });
-        const Type weight = window_.weights < 0 ? Type::i32 : call_.operands[window_.weights].type;
-        return {totals,
-                {0, samples},
-                std::move(source),
-                code_.array(weight, "weights", taps_at_once),
-                code_.var(Type::i32, "waiting", 0)};
-    }
-
-    void take_taps(const WaitingTaps& waiting, const Expr& first, int count) {
-        std::vector<std::function<Expr(const Expr&)>> taps;
-        taps.reserve(count);
-        for (int k = 0; k < count; ++k) taps.push_back(waiting.source(fmt::format("tap{}", k), first + k));
-        const Exprs factors = ir::each_of(
-            count, [&](int k) { return code_.let(fmt::format("factor{}", k), waiting.weights[first + k]); });
-        code_.loop("i", waiting.samples, [&](const Expr& i) {
-            const Expr total = code_.var(total_type_, "total", waiting.totals[i]);
-            for (int k = 0; k < count; ++k)
-                code_.store(total,
-                            combiner_.with_tap(total, window_.weights < 0 ? 1 : factors[k], taps[k](i)));
-            code_.store(waiting.totals[i], total);
-        });
-    }
-
-    /// The caller has noted where its samples lie.
-    void add_tap(const WaitingTaps& waiting, const Expr& tap) {
-        code_.store(waiting.weights[waiting.count], take_weight(tap));
-        code_.store(waiting.count, (waiting.count + 1) % taps_at_once);
-        code_.when(equal(waiting.count, 0), [&] { take_taps(waiting, 0, taps_at_once); });
-    }
-
-    void take_last_taps(const WaitingTaps& waiting) {
-        code_.loop("k", {0, waiting.count, 1, ir::not_unrolled},
-                   [&](const Expr& k) { take_taps(waiting, k, 1); });
-        code_.store(waiting.count, 0);
-    }
-
-    /// Each pixel still takes its taps row by row, so a float sum has the function's bits.
-    void combine_taps(const Expr& y, const Expr& totals) {
-        const Expr pixels = code_.let("pixels", pixels_in_tile());
-        const Expr held = declare_line(total_type_, "held", longest_line()),
-                   starts = code_.array(Type::i32, "starts", taps_at_once);
-        const WaitingTaps waiting =
-            start_taps(totals, (pixels * channels_ + (padded_samples - 1)) & -padded_samples,
-                       [&](const std::string& name, const Expr& k) {
-                           return [tap = code_.let(name, held + starts[k])](const Expr& i) { return tap[i]; };
-                       });
-        for_window_rows(y, [&](const Expr& r, const Expr& line) {
-            code_.evaluate(ir::call({}, "load_line",
-                                    {line, out_.x0 - columns_before(), pixels + window_width() - 1,
-                                     out_.width, border_.outside(), held}));
-            code_.loop("k", {0, window_width()}, [&](const Expr& k) {
-                code_.store(starts[waiting.count], k * channels_);
-                add_tap(waiting, r * window_width() + k);
-            });
-            take_last_taps(waiting);
-        });
-    }
-
-    /// A single column needs no border beside it, so its taps are the image's own rows.
-    void combine_column(const Expr& y, const Expr& totals) {
-        const Expr rows = code_.array(Type::i32, "tap_rows", taps_at_once);
-        const WaitingTaps waiting =
-            start_taps(totals, pixels_in_tile() * channels_, [&](const std::string& name, const Expr& k) {
-                const Expr is_outside =
-                    code_.let(name + "_is_outside", ir::truth(border_.is_constant()) && rows[k] < 0);
-                const Expr tap = code_.let(
-                    name, row_pointer(out_, source_, select(is_outside, y, rows[k])) + out_.x0 * channels_);
-                return [this, is_outside, tap](const Expr& i) {
-                    return cast(total_type_, select(is_outside, border_.outside(), tap[i]));
-                };
-            });
-        code_.loop("r", {0, window_height()}, [&](const Expr& r) {
-            code_.store(rows[waiting.count], border_.source_of(y - rows_before() + r, out_.height));
-            add_tap(waiting, r);
-        });
-        take_last_taps(waiting);
     }
 
     /// Combines a row, which may lie outside the image, into `run_`, or takes it out of a sum that it
@@ -445,20 +290,6 @@ private:
         });
     }
 
-    Writer& out_;
-    ir::Builder& code_;
-    const plan::Group& group_;
-    const graph::Call& call_;
-    const opdef::Slot& window_;
-    BorderRule border_;
-    int source_;
-    int last_;
-    int result_;
-    int channels_;
-    Combiner combiner_;
-    /// A GPU's registers have 32 bits.
-    Type total_type_;
-    Expr extent_;
     /// The extent of a box's second window.
     Expr box_rows_ = ir::variable({Type::i32, 4}, "box_rows");
     /// Down the columns: the first row of the tile's first window, and each column's running result.
