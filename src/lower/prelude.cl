@@ -156,6 +156,12 @@ INLINE int round_within(int v, int low, int high) {
     return v < low ? low : v > high ? high : v;
 }
 
+// The same in doubles, within limits of 32 bits. It gives the low 32 bits of the integer.
+INLINE int round_double_within(double v, double low, double high) {
+    v = v > low ? v : v == v ? low : 0;
+    return as_long((v < high ? v : high) + (double)0x1.8p52f);
+}
+
 // Compilers pick a vector's lane in one instruction, but shift and mask in two.
 INLINE uchar byte_of(uint word, int index) {
     const uchar4 bytes = as_uchar4(word);
@@ -177,10 +183,19 @@ INLINE void prefetch_line(const global uchar* address) {
 #endif
 }
 
+// PoCL's conversion would keep a loop from working on several samples at once. Adding 0.5 rounds a denormal
+// half into the low bits.
 INLINE ushort half_bits(float v) {
+#if defined(__x86_64__) || defined(__aarch64__)
+    const int size = as_int(v) & INT_MAX, denormal = as_int(as_float(size) + 0.5f) - as_int(0.5f);
+    const int normal = (size - (112 << 23) + 0xfff + (size >> 13 & 1)) >> 13;
+    const int finite = size < 113 << 23 ? denormal : normal < 0x7c00 ? normal : 0x7c00;
+    return (size > 0x7f800000 ? 0x7fff : finite) | (as_uint(v) >> 16 & 0x8000);
+#else
     ushort bits;
     vstore_half_rte(v, 0, (half*)&bits);
     return bits;
+#endif
 }
 
 INLINE float half_value(ushort bits) {

@@ -118,3 +118,51 @@ def test_medians_on_both_sides_of_the_largest_that_is_bisected_share_no_plan():
     for side in (31, 33):
         windows = np.lib.stride_tricks.sliding_window_view(np.pad(image, side // 2, "edge"), (side, side))
         assert_same(cloom.median_blur(image, side), np.median(windows, (2, 3)).astype(np.uint16))
+
+
+@pytest.mark.parity
+@pytest.mark.skipif(cloom.Device().name.startswith("llvmpipe"), reason="llvmpipe never gets a CPU's kernels")
+@pytest.mark.skipif(cloom.Device().type != "cpu", reason="the device is no CPU")
+@pytest.mark.parametrize(
+    ("window", "channels", "type"),
+    [
+        ("box_blur(21)", 3, "u8"),
+        ("erode([1, 33])", 2, "u8"),
+        ("median_blur(11)", 3, "u8"),
+        ("box_blur([1, 51])", 1, "f32"),
+    ],
+)
+def test_steps_with_other_images_share_a_long_window_s_kernel(window, channels, type):
+    shape = (2, 40, 2100, channels)
+    batch = noise((2100, 80), channels, type).reshape(shape)
+    other = noise((2100, 80), channels, "f16", seed=1).reshape(shape)
+    job = cloom.Pipeline(
+        f"soft = {window}; gain = other | convert(f32); in | divide(soft, 99) | convert(f32) | multiply(gain)",
+        inputs=["other"],
+    )
+    fused, apart = job(batch, other=other), job(batch, other=other)
+    last = cloom.explain(fused)[-1]
+    assert last.name.startswith(window.split("(")[0])
+    assert "void slide(" in last.source
+    cloom.evaluate(apart, fuse=False)
+    assert_same(fused, np.asarray(apart))
+
+
+@pytest.mark.parity
+def test_floats_round_to_the_nearest_half_and_ties_to_even():
+    halves = np.arange(0x7C00, dtype=np.uint16).view(np.float16).astype(np.float32)
+    ties = (halves + np.append(halves[1:], np.float32(2**16))) / 2
+    sizes = np.hstack([halves, ties, np.nextafter(ties, 0), np.nextafter(ties, np.inf), 1e30, np.inf, np.nan])
+    samples = np.float32([sizes, -sizes])
+    with np.errstate(over="ignore"):
+        np.testing.assert_array_equal(cloom.convert(samples, "f16"), samples.astype(np.float16))
+
+
+@pytest.mark.parity
+@pytest.mark.skipif("cl_khr_fp64" not in cloom.Device().extensions, reason="the device has no doubles")
+@pytest.mark.parametrize("type", [np.uint8, np.int8, np.int16, np.uint32, np.int32])
+def test_doubles_round_to_even_and_saturate(type):
+    low, high = np.iinfo(type).min, np.iinfo(type).max
+    near = np.add.outer([low, 0, high], np.arange(-3, 3, 0.25)).ravel()
+    samples = np.hstack([near, np.nextafter(near, 0), 1e300, -1e300, np.inf, -np.inf, np.nan])
+    assert_same(cloom.convert(samples, type), np.rint(np.nan_to_num(samples)).clip(low, high).astype(type))

@@ -113,8 +113,15 @@ Expr load_sample(const Expr& pointer, const Expr& index) {
                                      : pointer[index];
 }
 
+void pin_loads(Writer& out, const Expr& i, const Expr& one) {
+    out.code.evaluate(ir::call({}, "pin_loads", {not_equal(i, one * -(1 << 20))}));
+}
+
 void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Expr& sample) {
     if (!points_at_halves(pointer)) return out.code.store(pointer[index], sample);
+    if (out.limits.is_cpu)
+        return out.code.store(pointing_at(Type::u16, pointer)[index],
+                              ir::call(Type::u16, "half_bits", {sample}));
     out.code.evaluate(ir::call({}, "vstore_half_rte", {sample, 0, pointer + index}));
 }
 

@@ -32,6 +32,10 @@ Expr pixel_in_line(const Expr& line, const Expr& x, int channels);
 Expr load_sample(const Expr& pointer, const Expr& index);
 void store_sample(Writer& out, const Expr& pointer, const Expr& index, const Expr& sample);
 
+/// Keeps the loads so far, in the turn `i` of a CPU's loop, out of the branches that follow. `one` is the
+/// kernel's argument of that name.
+void pin_loads(Writer& out, const Expr& i, const Expr& one);
+
 /// Where the next pixel to load lies: beside this one, anywhere, or anywhere and in the next lane of a
 /// vector.
 /// A run is a part of a row that starts at a place that is known only as the kernel runs.

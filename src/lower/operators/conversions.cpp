@@ -12,7 +12,7 @@ Type narrowed_type(const graph::Call& call) {
     return call.operands[call.op->results.front()].type;
 }
 
-Expr narrowing(const Expr& v, Type to) {
+Expr narrowing(const Expr& v, Type to, const DeviceLimits& limits) {
     const Type from = v->type.number;
     if (to == Type::boolean) return not_equal(v, 0);
     if (to == Type::f16) return rounded_to_half(cast(Type::f32, v));
@@ -22,6 +22,11 @@ Expr narrowing(const Expr& v, Type to) {
     if (size_of(to) <= 2 && (from == Type::f32 || from == Type::i32)) {
         return ir::call(Type::i32, "round_within",
                         {v, ir::constant(from, lowest_of(to)), ir::constant(from, highest_of(to))});
+    }
+    // PoCL's own rounding would keep a loop from working on several samples at once.
+    if (limits.is_cpu && limits.has_f64 && is_float(from) && size_of(to) <= 4) {
+        return ir::call(Type::i32, "round_double_within",
+                        {v, ir::constant(Type::i64, lowest_of(to)), ir::constant(Type::i64, highest_of(to))});
     }
     Expr converted =
         ir::call(to, fmt::format("convert_{}_sat{}", opdef::c_name(to), is_float(from) ? "_rte" : ""), {v});
@@ -62,7 +67,7 @@ void define_narrow(Writer& out, Type to, bool with_vectors) {
     for (const Type from : c_types(out.limits)) {
         // A smaller scalar is promoted to int.
         if (size_of(from) >= 4)
-            define_form(out, name, from, to, [&](const Expr& v) { return narrowing(v, to); });
+            define_form(out, name, from, to, [&](const Expr& v) { return narrowing(v, to, out.limits); });
     }
     for (const Type from : c_types(out.limits)) {
         if (with_vectors) define_vector_forms(out, name, from, to);

@@ -42,17 +42,23 @@ bool accepts(const graph::Call& call, const DeviceLimits& limits, const plan::Op
 std::string_view obstacle_after(const plan::Fusion& fusion) {
     if (!fusion.has_only_points) return "its window is too large to share a kernel with another window";
     const graph::Graph& graph = fusion.graph;
+    const graph::Call& own = graph.call(fusion.stage);
+    const int channels = own.operands[own.op->results.front()].channels;
+    const bool loads_others = fusion.group.serial && fusion.limits.is_cpu;
     bool fits = true;
     for (const int other : fusion.group.stages) {
-        fits = fits && graph.call(other).works_on_samples() && !graph.has_texture(other);
+        const graph::Call& call = graph.call(other);
+        fits = fits && call.works_on_samples() && !graph.has_texture(other);
         graph.for_inputs(other, [&](int slot, int value) {
             const int producer = graph.values[value].stage;
-            fits =
-                fits && (graph.call(other).slot(slot).role == opdef::Role::table ||
-                         producer == fusion.stage || std::ranges::count(fusion.group.stages, producer) != 0);
+            fits = fits && (call.slot(slot).role == opdef::Role::table || producer == fusion.stage ||
+                            std::ranges::count(fusion.group.stages, producer) != 0 ||
+                            (loads_others && call.operands[slot].channels == channels));
         });
     }
-    return fits ? "" : "only steps on its own samples fuse after a long window";
+    return fits           ? ""
+           : loads_others ? "only steps that treat each sample alike fuse after a long window"
+                          : "only steps on its own samples fuse after a long window";
 }
 
 /// Whether the stage sums a line of integers exactly, in a way that no order of the lines can change.

@@ -28,6 +28,7 @@ public:
         if (last_ != group_.anchor)
             out_.declare(box_rows_->type, box_rows_->name,
                          {Binding::Kind::extent, last_, out_.graph.call(last_).first_image()});
+        if (!other_inputs().empty()) one_ = out_.declare(Type::i32, "one", {Binding::Kind::one});
         out_.use_library("registers.cl");
         out_.use_library("lanes.cl");
         out_.use_library("slide.cl");
@@ -71,6 +72,19 @@ private:
         code_.unrolled("i", out_.tile * channels_, body);
     }
 
+    /// The images that the point stages read from memory. Only a CPU's have any.
+    std::vector<int> other_inputs() const {
+        std::vector<int> values;
+        for (const int stage : group_.stages) {
+            out_.graph.for_inputs(stage, [&](int slot, int value) {
+                if (out_.graph.call(stage).slot(slot).role == opdef::Role::point &&
+                    std::ranges::count(group_.inputs, value) != 0 && std::ranges::count(values, value) == 0)
+                    values.push_back(value);
+            });
+        }
+        return values;
+    }
+
     /// Runs the point stages on row `y`, whose sample `i` is `total(i)`, and stores what the group must. With
     /// a `channel`, that is done for its samples alone, and `i` counts those.
     void finish_row(const Expr& y, const std::function<Expr(const Expr&)>& total,
@@ -82,11 +96,20 @@ private:
                               ? code_.let(name, row_pointer(out_, value, y) + out_.x0 * channels_)
                               : code_.array(out_.type_of(value), name, group_.tile_width * channels_);
         }
+        const std::vector<int> others = other_inputs();
+        for (const int value : others)
+            rows[value] =
+                code_.let(out_.value_name(value) + "_row", row_pointer(out_, value, y) + out_.x0 * channels_);
         const Site site{.sample = [&](int value, int) { return held.at(value); },
                         .single_sample = true,
                         .is_inside = group_.serial};
         const auto finish_sample = [&](const Expr& i) {
+            const Expr place = channel ? i * channels_ + *channel : i;
             held[result_] = code_.let(out_.type_of(result_), out_.value_name(result_), total(i));
+            for (const int value : others)
+                held[value] = code_.let(out_.type_of(value), out_.value_name(value),
+                                        load_sample(rows.at(value), place));
+            if (!others.empty()) pin_loads(out_, i, one_);
             for (const int stage : group_.stages) {
                 if (stage == group_.anchor || stage == last_) continue;
                 out_.graph.for_results(stage, [&](int, int value) {
@@ -94,8 +117,7 @@ private:
                 });
                 call_stage(out_, stage, site);
             }
-            for (const int value : group_.outputs)
-                store_sample(out_, rows.at(value), channel ? i * channels_ + *channel : i, held.at(value));
+            for (const int value : group_.outputs) store_sample(out_, rows.at(value), place, held.at(value));
         };
         channel ? code_.loop("i", {0, pixels_in_tile()}, finish_sample) : for_each_sample(finish_sample);
         if (group_.serial) return;
@@ -290,6 +312,7 @@ private:
         });
     }
 
+    Expr one_;
     /// The extent of a box's second window.
     Expr box_rows_ = ir::variable({Type::i32, 4}, "box_rows");
     /// Down the columns: the first row of the tile's first window, and each column's running result.

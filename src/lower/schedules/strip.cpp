@@ -338,8 +338,7 @@ private:
                 transfer(step, site, i, lanes(loop, step.subject));
                 continue;
             }
-            if (has_several_points(step))
-                code_.evaluate(ir::call({}, "pin_loads", {not_equal(i, one_ * -(1 << 20))}));
+            if (has_several_points(step)) pin_loads(out_, i, one_);
             site.reader = [&](int slot, int c) {
                 const int value = out_.graph.value_at(step.subject, slot);
                 return Exprs{list(window_lines_.at({step.subject, slot})), index(value, c),
