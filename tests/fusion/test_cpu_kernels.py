@@ -137,7 +137,7 @@ def test_steps_with_other_images_share_a_long_window_s_kernel(window, channels, 
     batch = noise((2100, 80), channels, type).reshape(shape)
     other = noise((2100, 80), channels, "f16", seed=1).reshape(shape)
     job = cloom.Pipeline(
-        f"soft = {window}; gain = other | convert(f32); in | divide(soft, 99) | convert(f32) | multiply(gain)",
+        f"soft = {window}; by = other | convert(f32); in | divide(soft, 99) | convert(f32) | multiply(by)",
         inputs=["other"],
     )
     fused, apart = job(batch, other=other), job(batch, other=other)
