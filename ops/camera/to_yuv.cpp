@@ -1,31 +1,6 @@
-#include "camera/internal/yuv.hpp"
-#include "layout/internal/whole_kernels.hpp"
+#include "camera/internal/one_pass.hpp"
 
 namespace cloom::composite {
-namespace {
-
-Image in_one_pass(const std::array<Image, 3>& planes, const YuvLayout& layout, const graph::Format& format,
-                  const DeviceLimits& limits) {
-    constexpr int run = 8;
-    const auto& [y, u, v] = planes;
-    const Size frame = extent_of(y);
-    detail::WholeKernel node(
-        y, {core::kernel_source("lay_out_420.cl")},
-        fmt::format("IS_INTERLEAVED={:d} IN_RUNS={:d}", layout.planes == 2, !limits.is_cpu));
-    limits.is_cpu ? node.loads_rows() : node.move_runs_of(run);
-    const int pairs = tile_height(frame.height / 2, 1, limits);
-    const detail::Array luma = node.fused_input("luma", y),
-                        chroma = node.fused_input("chroma",
-                                                  layout.v_first ? cloom::merge(v, u) : cloom::merge(u, v)),
-                        result = node.blank(format);
-    node.launch("lay_out_420",
-                limits.is_cpu ? detail::work_groups(divide_up(frame.height / 2, pairs), 1, 1)
-                              : detail::Grid(divide_up(frame.width, run), frame.height / 2, 2 * run),
-                luma, chroma, frame, pairs, result);
-    return node.finish(result);
-}
-
-}  // namespace
 
 /// RGB or gray as a frame in the shape that from_yuv takes. Alpha is dropped.
 /// @opencv cvtColor
@@ -40,14 +15,8 @@ OP Image to_yuv(const Image& src, YuvFormat format, YuvMatrix matrix, YuvRange r
     const Size frame = extent_of(src);
     const Shape array = layout.array_shape(frame);
     const Size size{frame.width, static_cast<int>(array.height)};
-    if (layout.shift.height > 0) {
-        const DeviceLimits limits = detail::limits_for(src);
-        const std::array planes = yuv_of(src, matrix, range);
-        const Shape& shape = planes[0].shape();
-        // Both colours of each pixel take more room than the result.
-        if (suits_whole_kernel({Type::u16, shape}, limits))
-            return in_one_pass(planes, layout, {Type::u8, with_size(shape, size)}, limits);
-    }
+    const std::array planes = yuv_of(src, matrix, range);
+    if (suits_one_pass(planes[0], layout)) return in_one_pass(planes, layout, false).front();
     const auto [y, u, v] = cloom::to_yuv_planes(src, format, matrix, range);
     const Image &first = layout.v_first ? v : u, &second = layout.v_first ? u : v;
     if (layout.planes == 3)

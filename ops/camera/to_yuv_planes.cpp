@@ -1,4 +1,4 @@
-#include "camera/internal/yuv.hpp"
+#include "camera/internal/one_pass.hpp"
 #include "geometry/internal/lines.hpp"
 
 namespace cloom::composite {
@@ -25,6 +25,7 @@ OP Images to_yuv_planes(const Image& src, YuvFormat format, YuvMatrix matrix, Yu
     const YuvLayout layout(format);
     const auto [y, u, v] = yuv_of(src, matrix, range);
     if (layout.shift.width == 0) return {y, u, v};
+    if (suits_one_pass(y, layout)) return in_one_pass({y, u, v}, layout, true);
     const Size frame = extent_of(src);
     const Taps across = thinning_taps(frame.width, 1, layout.shift.height == 0 ? 2 : 1);
     if (const auto both = resample_in_lines(

@@ -132,8 +132,8 @@ void write_surface(const Image& image, const Surface& surface) {
         exec::Foreign second = shared.open(1, CL_MEM_WRITE_ONLY);
         const auto [y, u, v] = to_yuv_planes(image, YuvFormat::nv12, surface.matrix, surface.range);
         exec::check_fits(y, first.format);
-        // Else each plane would compute it again.
-        evaluate({image}, {.wait = false});
+        // Else each plane would compute the image again.
+        evaluate({y, u, v}, {.wait = false});
         exec::write_into(merge(u, v), std::move(second));
         exec::write_into(y, std::move(first));
     } else {

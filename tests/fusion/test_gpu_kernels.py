@@ -18,6 +18,7 @@ JOBS = [
     ("lay_out_420", "negate | to_yuv(yv12)", (22, 6), 3, "u8"),
     ("lay_out_420", "to_yuv", (1032, 4), 4, "u8"),
     ("lay_out_420", "to_yuv(nv21, bt709, full)", (1030, 2), 3, "u8"),
+    ("lay_out_420", "y, u, v = to_yuv_planes(yv12); u | hconcat(v) | vconcat(y)", (1046, 6), 3, "u8"),
     ("halve_runs", "gray | pyr_down | negate", (141, 37), 3, "u8"),
     ("halve_runs", "pyr_down(border=wrap)", (64, 18), 1, "f32"),
 ]

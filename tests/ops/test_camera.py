@@ -76,6 +76,16 @@ def test_each_format_matrix_and_range_is_within_1_of_its_definition(format, matr
         assert np.abs(np.asarray(back) - np.clip((yuv - zero) @ np.linalg.inv(forward).T, 0, 255)).max() <= 1
 
 
+@pytest.mark.parity
+@pytest.mark.parametrize("size", [(2, 2), (22, 2), (2, 6), (1046, 4)])
+def test_planes_of_even_sides_are_those_of_the_frame_that_is_one_pixel_smaller(size):
+    rgb = noise(size, 3)
+    even, odd = (cloom.to_yuv_planes(each, "nv21") for each in (rgb, rgb[:, :-1]))
+    assert_same(np.asarray(even[0])[:, :-1], np.asarray(odd[0]))
+    for plane in (1, 2):
+        assert_same(even[plane], np.asarray(odd[plane]))
+
+
 @pytest.mark.parametrize(
     ("matrix", "range", "rgb"), [("bt709", "limited", (191, 76, 39)), ("bt601", "full", (173, 73, 50))]
 )

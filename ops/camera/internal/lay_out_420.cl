@@ -1,15 +1,19 @@
 // Lays a frame of 4:2:0 out in one pass over its pixels. `chroma` has both colours for each pixel, of which
 // only the first in each block of four is kept. `size` is the frame's.
 
-// The place of a sample in a row of chroma's planes. Two such rows share a row of the array.
-INLINE int2 place_in_planes(int2 size, int plane, int x, int y) {
-    const int row = plane * (size.y / 2) + y;
-    return (int2)(row % 2 * (size.x / 2) + x, size.y + row / 2);
-}
+// `ROW_OF_PLANE` points at a row of one of chroma's planes. In one array, two such rows share a row.
+#if IS_APART
+#define RESULTS(type) OUT(type, dst), OUT(uchar, u), OUT(uchar, v)
+#define ROW_OF_PLANE(plane, y) (plane == 0 ? SPAN(u, 0, y, size.x / 2) : SPAN(v, 0, y, size.x / 2))
+#else
+#define RESULTS(type) OUT(type, dst)
+#define HALF_ROW(row) ((global uchar*)SPAN(dst, 0, size.y + (row) / 2, 1) + (row) % 2 * (size.x / 2))
+#define ROW_OF_PLANE(plane, y) HALF_ROW(plane*(size.y / 2) + y)
+#endif
 
 #if IN_RUNS
 // A work-item takes two rows of 8 pixels. Whole words may end in a row's padding.
-KERNEL void lay_out_420(FUSED(luma), FUSED(chroma), int2 size, int pairs, OUT(uint2, dst)) {
+KERNEL void lay_out_420(FUSED(luma), FUSED(chroma), int2 size, int pairs, RESULTS(uint2)) {
     PLACE((size.x + 7) / 8, size.y / 2);
     uint rows[2][2], colours[4];
     LOAD_RUN(luma, 8 * x, 2 * y, rows[0]);
@@ -25,10 +29,9 @@ KERNEL void lay_out_420(FUSED(luma), FUSED(chroma), int2 size, int pairs, OUT(ui
     }
     UNROLL
     for (int plane = 0; plane < 2; ++plane) {
-        const int2 place = place_in_planes(size, plane, 4 * x, y);
         const uchar4 four = plane == 0 ? kept.even : kept.odd;
-        global uchar* samples = (global uchar*)SPAN(dst, 0, place.y, 1) + place.x;
-        if (size.x % 8 == 0)
+        global uchar* samples = ROW_OF_PLANE(plane, y) + 4 * x;
+        if (IS_APART || size.x % 8 == 0)
             *(global uchar4*)samples = four;
         else
             for (int i = 0; i < min(4, size.x / 2 - 4 * x); ++i) samples[i] = as_uint(four) >> 8 * i;
@@ -38,7 +41,7 @@ KERNEL void lay_out_420(FUSED(luma), FUSED(chroma), int2 size, int pairs, OUT(ui
 #define CHUNK 1024
 
 // A work-item takes so many `pairs` of rows.
-KERNEL void lay_out_420(FUSED(luma), FUSED(chroma), int2 size, int pairs, OUT(uchar, dst)) {
+KERNEL void lay_out_420(FUSED(luma), FUSED(chroma), int2 size, int pairs, RESULTS(uchar)) {
     uchar lines[4][CHUNK] __attribute__((aligned(64)));
     for (int y = get_global_id(0) * pairs, end = min(y + pairs, size.y / 2); y < end; ++y) {
         for (int left = 0, count; count = min(CHUNK, size.x - left), count > 0; left += CHUNK) {
@@ -60,8 +63,7 @@ KERNEL void lay_out_420(FUSED(luma), FUSED(chroma), int2 size, int pairs, OUT(uc
                 continue;
             }
             for (int plane = 0; plane < 2; ++plane) {
-                const int2 place = place_in_planes(size, plane, left / 2, y);
-                global uchar* row = SPAN(dst, place.x, place.y, count / 2);
+                global uchar* row = ROW_OF_PLANE(plane, y) + left / 2;
                 for (int x = 0; x < count / 2; ++x) row[x] = (plane == 0 ? first : second)[x];
             }
         }
