@@ -90,23 +90,40 @@ INLINE float lanewise_cbrt(float v) {
 #endif
 }
 
+#if HAS_SCALAR_MATHS
+// For a number of 0 or more. The small terms need only floats, and so do not wait for the division of
+// doubles.
+INLINE double fine_log2(float v) {
+    int exponent;
+    const float m = factor_near_one(v, &exponent), rough = (m - 1) / (m + 1), z = rough * rough;
+    const float rest = z * z *
+                       add_product(add_product(2 * M_LOG2E_F / 5, z, 2 * M_LOG2E_F / 7), z * z,
+                                   add_product(2 * M_LOG2E_F / 9, z, 2 * M_LOG2E_F / 11));
+    const float whole = v == 0 ? -INFINITY : v < INFINITY ? exponent : v;
+    const double s = ((double)m - 1) / ((double)m + 1);
+    return add_product((double)whole, s, add_product(2 * LOG2_OF_E + rest, s * s, 2 * LOG2_OF_E / 3));
+}
+#endif
+
+#if HAS_SCALAR_MATHS
+// The terms go in pairs (Estrin's scheme), since a CPU would wait on one long chain of them.
+INLINE float fine_exp2(double v) {
+    const double raised = v < -200 ? -200 : v, t = raised > 200 ? 200 : raised;
+    const double rounder = (double)0x1.8p52f, shifted = t + rounder, one = 1;
+    const double f = (t - (shifted - rounder)) * LOG_OF_2, f2 = f * f, f4 = f2 * f2;
+    const double first = add_product(1 + f, f2, add_product(one / 2, f, one / 6));
+    const double next =
+        add_product(add_product(one / 24, f, one / 120), f2, add_product(one / 720, f, one / 5040));
+    return add_product(first, f4, add_product(next, f4, one / 40320)) *
+           as_double((as_ulong(shifted) + 1023) << 52);
+}
+#endif
+
 // 2^(power * log2(v)), in doubles, which leave the result within one unit of its last place.
 INLINE float lanewise_pow(float v, float power) {
 #if HAS_SCALAR_MATHS
-    const float size = fabs(v);
-    int exponent;
-    const double m = factor_near_one(size, &exponent), s = (m - 1) / (m + 1), z = s * s;
-    double series = 0;
-    UNROLL
-    for (int k = 11; k > 0; k -= 2) series = add_product(2 * LOG2_OF_E / k, series, z);
-    const double logarithm = size == 0 ? -INFINITY : size < INFINITY ? exponent + s * series : size;
-    const double product = power * logarithm, t = product < -200 ? -200 : product > 200 ? 200 : product;
-    const int whole = round_within((float)t, -200.0f, 200.0f);
-    const double f = (t - whole) * LOG_OF_2;
-    double factor = 0, coefficient = (double)1 / 362880;
-    UNROLL
-    for (int k = 9; k >= 0; coefficient *= k--) factor = add_product(coefficient, factor, f);
-    const float result = size == 1 || power == 0 ? 1 : factor * as_double((long)(whole + 1023) << 52);
+    const float size = fabs(v), general = fine_exp2(power * fine_log2(size));
+    const float result = size == 1 || power == 0 ? 1 : general;
     // Floats of 2^24 and more are all even.
     const bool is_huge = fabs(power) >= 0x1p24f;
     const int truncated = is_huge || power != power ? 0 : (int)power;
