@@ -398,8 +398,7 @@ bool Call::combines_exactly() const {
         case opdef::Combination::min:
         case opdef::Combination::max:
             // Of floats, only the built-ins under an element are known to treat NaNs as `Combiner` does.
-            return !is_float(window) || (op->builtin && slot(first_image()).weights >= 0 &&
-                                         operands[first_image()].format.type != Type::f16);
+            return !is_float(window) || (op->builtin && slot(first_image()).weights >= 0);
         default: return false;
     }
 }

@@ -34,6 +34,9 @@ JOBS = [
     ("turn_tiles", "negate | rotate(counterclockwise)", 3, "u8"),
     ("integrate_bands", "integral", 2, "u8"),
     ("bisect_medians", "median_blur(7, border=constant, border_value=9)", 3, "i16"),
+    ("bisect_medians", "median_blur(7, border=constant, border_value=0.3)", 2, "f16"),
+    ("load_line", "dilate(13, shape=ellipse)", 3, "f16"),
+    ("load_line", "erode(11, shape=cross, border=constant, border_value=0.3)", 1, "f16"),
     ("medians_of_columns", "median_blur(9, border=constant, border_value=9) | convert(f32)", 2, "u8"),
     ("tap_rows", "box_blur([1, 51], border=constant, border_value=0.3)", 3, "f32"),
     ("tap_rows", "gaussian_blur([1, 61], border=wrap)", 1, "u8"),
@@ -146,6 +149,23 @@ def test_steps_with_other_images_share_a_long_window_s_kernel(window, channels, 
     assert "void slide(" in last.source
     cloom.evaluate(apart, fuse=False)
     assert_same(fused, np.asarray(apart))
+
+
+@pytest.mark.parity
+@pytest.mark.skipif(not cloom.Device().name.startswith(("pthread", "cpu")), reason="the driver is not PoCL")
+def test_a_power_is_within_one_unit_of_its_last_place():
+    anywhere = np.random.default_rng(0).integers(0, 2**32, 20000, np.uint32).view(np.float32)
+    special = [0, -0.0, 1, -1, np.inf, -np.inf, np.nan, 1e-45]
+    with np.errstate(all="ignore"):
+        samples = np.float32(np.hstack([anywhere, np.linspace(-1.5, 1.5, 20000), special]))
+        for power in np.float32([0.45, -1.7, -3, -4, 254.5, -1e4, 3e9, 1e-9]):
+            expected = np.float32(np.float64(samples) ** np.float64(power))
+            result = np.asarray(cloom.pow(samples, float(power)))
+            is_nan = np.isnan(expected)
+            np.testing.assert_array_equal(np.isnan(result), is_nan)
+            np.testing.assert_array_max_ulp(result[~is_nan], expected[~is_nan], 1)
+    roots = np.arange(4096, dtype=np.float32)
+    assert_same(cloom.pow(roots * roots, 0.5), roots)
 
 
 @pytest.mark.parity

@@ -1,21 +1,23 @@
 // Combines large windows for the pixels of a row. `Sample`, `Total`, `combine`, `border`, `IDENTITY`,
 // `CHANNELS` and the other names that are not defined here come from slide_kernel.cpp. `extent` holds the
-// columns before the position, and all of them. A null `line` lies outside a constant border.
+// columns before the position, and all of them. A null `line` lies outside a constant border. `Stored`
+// differs from `Sample` only for halves, which `read_sample` turns into floats.
 
-INLINE void load_pixel(const global Sample* line, int x, int width, Sample outside, Total* pixel) {
+INLINE void load_pixel(const global Stored* line, int x, int width, Sample outside, Total* pixel) {
     x = border(x, width);
     UNROLL
-    for (int c = 0; c < CHANNELS; ++c) pixel[c] = x < 0 || !line ? outside : line[x * CHANNELS + c];
+    for (int c = 0; c < CHANNELS; ++c)
+        pixel[c] = x < 0 || !line ? outside : read_sample(line, x * CHANNELS + c);
 }
 
 // Loops over a work-item's own lines run on to a multiple of 128 samples, which spares them a slow remainder.
 #define EACH_SAMPLE(pixels) for (int i = 0; i < (((pixels) * CHANNELS + 127) & ~127); ++i)
 
-INLINE void load_line(const global Sample* line, int left, int pixels, int width, Sample outside,
+INLINE void load_line(const global Stored* line, int left, int pixels, int width, Sample outside,
                       Total* held) {
     const int first = line ? clamp(-left, 0, pixels) : pixels, last = clamp(width - left, first, pixels);
     for (int i = 0; i < first; ++i) load_pixel(line, left + i, width, outside, held + i * CHANNELS);
-    for (int i = first * CHANNELS; i < last * CHANNELS; ++i) held[i] = line[left * CHANNELS + i];
+    for (int i = first * CHANNELS; i < last * CHANNELS; ++i) held[i] = read_sample(line, left * CHANNELS + i);
     for (int i = last; i < pixels; ++i) load_pixel(line, left + i, width, outside, held + i * CHANNELS);
 }
 

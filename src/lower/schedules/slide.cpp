@@ -28,8 +28,7 @@ bool can_bisect(const graph::Call& call) {
         return false;
     const graph::Operand& window = call.operands[call.first_image()];
     const int side = std::max(window.span.x, window.span.y);
-    return side >= smallest_bisected && side <= largest_bisected && size_of(window.type) <= 4 &&
-           window.format.type != Type::f16;
+    return side >= smallest_bisected && side <= largest_bisected && size_of(window.type) <= 4;
 }
 
 bool accepts(const graph::Call& call, const DeviceLimits& limits, const plan::Options& options) {

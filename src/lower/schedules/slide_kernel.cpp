@@ -47,7 +47,11 @@ private:
         const Expr i = ir::int_variable("i"), n = ir::int_variable("n");
         const bool sums_bytes = window_.combines == Combination::sum && out_.type_of(source_) == Type::u8;
         code_.define(ir::Alias{"Sample", out_.type_of(source_)});
+        code_.define(ir::Alias{"Stored", stored_type(out_.type_of(source_))});
         code_.define(ir::Alias{"Total", total_type_});
+        const Expr line = ir::variable(read_only(global_pointer(stored_type(out_.type_of(source_)))), "line");
+        code_.function({out_.type_of(source_), "read_sample", {line, i}},
+                       [&] { code_.give(load_sample(line, i)); });
         code_.function({total_type_, "combine", {a, b}}, [&] { code_.give(combiner_.of(a, b)); });
         code_.function({Type::i32, "border", {i, n}}, [&] { code_.give(border_.source_of(i, n)); });
         code_.define(ir::Macro{"IDENTITY", combiner_.identity()});

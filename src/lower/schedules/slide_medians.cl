@@ -160,7 +160,7 @@ INLINE void bisect(const Key* const* taps, int count, Key* medians) {
     }
 }
 
-INLINE void bisect_medians(const global Sample* const* lines, int rows, int x0, int width, int2 extent,
+INLINE void bisect_medians(const global Stored* const* lines, int rows, int x0, int width, int2 extent,
                            Sample outside, Total* totals) {
     // The last row is greater than all, and stands in for the taps that are missing from a whole turn.
     Key keys[LARGEST_BISECTED + 1][BISECTED + LARGEST_BISECTED * CHANNELS], medians[BISECTED];
@@ -176,13 +176,14 @@ INLINE void bisect_medians(const global Sample* const* lines, int rows, int x0, 
         for (int r = 0; r < rows; ++r) {
             const int first = lines[r] ? clamp(-left, 0, length) : length,
                       end = clamp(width * CHANNELS - left, first, length);
-            for (int i = first; i < end; ++i) keys[r][i] = KEY_OF(lines[r][left + i]);
+            for (int i = first; i < end; ++i) keys[r][i] = KEY_OF(read_sample(lines[r], left + i));
             IN_LANES(1)
             for (int j = 0; j < length - (end - first); ++j) {
                 const int i = j < first ? j : j + end - first;
                 const int x = border(x0 - extent.x + (start + i) / CHANNELS, width);
-                const Sample sample =
-                    x < 0 || !lines[r] ? outside : lines[r][x * CHANNELS + (start + i) % CHANNELS];
+                const Sample sample = x < 0 || !lines[r]
+                                          ? outside
+                                          : read_sample(lines[r], x * CHANNELS + (start + i) % CHANNELS);
                 keys[r][i] = KEY_OF(sample);
             }
         }

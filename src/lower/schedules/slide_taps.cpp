@@ -114,7 +114,7 @@ private:
                 const Expr tap = code_.let(
                     name, row_pointer(out_, source_, select(is_outside, y, rows[k])) + out_.x0 * channels_);
                 return [this, is_outside, tap](const Expr& i) {
-                    return cast(total_type_, select(is_outside, border_.outside(), tap[i]));
+                    return cast(total_type_, select(is_outside, border_.outside(), load_sample(tap, i)));
                 };
             });
         code_.loop("r", {0, window_height()}, [&](const Expr& r) {

@@ -272,7 +272,8 @@ Method method_of(const Step& step, const graph::Graph& graph) {
     const graph::Call& call = graph.call(step.subject);
     if (call.slide == graph::Slide::across || call.slide == graph::Slide::down) return Method::running;
     if (is_ranked(call)) return Method::ranked;
-    if (call.combines_exactly() && call.largest_radius() > 2) return Method::declared;
+    const bool has_halves = call.operands[call.first_image()].type == Type::f16;
+    if (call.combines_exactly() && !has_halves && call.largest_radius() > 2) return Method::declared;
     if (step.paired && call.slot(call.first_image()).combines == Combination::median) return Method::pairs;
     int words = 0;
     for_reads_of(step, graph, Role::window, [&](Reach radius, int value) {
