@@ -21,15 +21,26 @@ public:
             out_.place_tile();
             places_.start();
             const Expr x1 = code_.let("x1", min(out_.x0 + out_.tile, out_.width));
+            // The first runs of a row mostly end where those of the row above did, which spares their search.
+            constexpr int remembered = 3;
+            const Expr ends =
+                code_.array(Type::i32, "ends", remembered + 1, ir::list(Exprs(remembered + 1, x1)));
             code_.loop("y", {out_.y0, out_.y1}, [&](const Expr& y) {
-                const Expr x = code_.var(Type::i32, "first", out_.x0);
-                code_.repeat_while(x < x1, {}, [&] { code_.store(x, x + copy_run(x, y, x1)); });
+                const Expr x = code_.var(Type::i32, "first", out_.x0), nth = code_.var(Type::i32, "nth", 0);
+                code_.repeat_while(x < x1, {}, [&] {
+                    const Expr end = code_.let("end", select(ends[nth] > x, ends[nth], x1));
+                    code_.store(x, x + copy_run(x, y, end));
+                    code_.when(nth < remembered, [&] {
+                        code_.store(ends[nth], x);
+                        code_.store(nth, nth + 1);
+                    });
+                });
             });
         });
     }
 
 private:
-    /// Copies the longest run that starts at x, and gives its length.
+    /// Copies the longest run from x that ends by x1, and gives its length.
     Expr copy_run(const Expr& x, const Expr& y, const Expr& x1) const {
         const Expr from = places_.probe("from", x, y), next = places_.probe("next", min(x + 1, x1 - 1), y);
         const Expr step = code_.let("step", select(equal(from[0], Places::outside), 0, next[1] - from[1]));
@@ -72,7 +83,20 @@ private:
         places_.in_source(slot, [&] {
             const Expr start =
                 code_.let("start", pixel_address(out_, places_.source(slot), from[1], from[2]));
-            code_.loop("i", {0, length * bytes}, [&](const Expr& i) { code_.store(target[i], start[i]); });
+            const Expr count = code_.let("count", length * bytes);
+            const auto copy = [&](const Expr& i) { code_.store(target[i], start[i]); };
+            // The last block overlaps the one before it, since LLVM would leave a long remainder to a scalar
+            // loop.
+            constexpr int block = 64;
+            code_.when(
+                count < block, [&] { code_.loop("i", {0, count}, copy); },
+                [&] {
+                    code_.loop("next", {0, count, block}, [&](const Expr& next) {
+                        const Expr at = code_.let("at", min(next, count - block));
+                        code_.loop("i", {0, block, 1, {ir::Hint::Kind::vectorize, block}},
+                                   [&](const Expr& i) { copy(at + i); });
+                    });
+                });
         });
     }
 
