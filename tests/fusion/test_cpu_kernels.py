@@ -32,6 +32,9 @@ JOBS = [
     ("box_lines", "negate | to_tensor([700, 40], pad=114, mean=[0.4, 0.5, 0.6], std=0.2)", 3, "u8"),
     ("box_lines", "to_tensor(227, letterbox=false, layout=nhwc, type=f16)", 4, "u16"),
     ("turn_tiles", "negate | rotate(counterclockwise)", 3, "u8"),
+    ("fold_down", "negate | reduce(0, sum2)", 3, "u8"),
+    ("fold_down", "crop(1, 0, 2699, 67) | reduce(0, min)", 1, "i16"),
+    ("fold_across", "sqrt | reduce(1, avg)", 4, "f32"),
     ("integrate_bands", "integral", 2, "u8"),
     ("bisect_medians", "median_blur(7, border=constant, border_value=9)", 3, "i16"),
     ("bisect_medians", "median_blur(7, border=constant, border_value=0.3)", 2, "f16"),
@@ -166,6 +169,12 @@ def test_a_power_is_within_one_unit_of_its_last_place():
             np.testing.assert_array_max_ulp(result[~is_nan], expected[~is_nan], 1)
     roots = np.arange(4096, dtype=np.float32)
     assert_same(cloom.pow(roots * roots, 0.5), roots)
+
+
+@pytest.mark.parity
+def test_columns_whose_sums_outgrow_32_bits_are_exact():
+    picture = noise((3, 70001), 2, "u16") | 0x8000
+    assert_same(cloom.reduce(picture, 0), picture.sum(0, np.int64, keepdims=True))
 
 
 @pytest.mark.parity
