@@ -90,6 +90,8 @@ public:
     void reloads_rows() { routine_.loads_rows = true; }
     /// Says that they only compute a window on the fused inputs, so that a picture may be split into chunks.
     void is_a_window(int radius) { routine_.window_radius = radius; }
+    /// Likewise for point steps. It holds for the first result, so using any other still forbids chunks.
+    void is_pointwise() { routine_.is_pointwise = true; }
     /// Gives the kernels `LOAD_RUN` and `STORE_RUN`, for 4 or 8 pixels. It does not go with `loads_once`.
     void move_runs_of(int pixels) { routine_.run = pixels; }
     /// Adds more macros, written as for the constructor.

@@ -120,6 +120,8 @@ struct Routine {
     bool loads_rows = false;
     /// If it is not 0, the routine is a window of this radius on its fused inputs, wherever a pixel lies.
     int window_radius = 0;
+    /// Each pixel of its first result depends only on that pixel of the fused inputs, wherever it lies.
+    bool is_pointwise = false;
     /// If it is not 0, its kernels also load and store their fused arrays so many pixels at a time.
     int run = 0;
 

@@ -14,8 +14,27 @@ int routine_radius(const graph::Call& call, int slot) {
     return call.routine && call.routine->fuses(slot) ? call.routine->window_radius : 0;
 }
 
-std::string_view tiling_obstacle(const graph::Call& call, int slot, bool is_tiled) {
-    const opdef::Role role = routine_radius(call, slot) > 0 ? opdef::Role::window : call.slot(slot).role;
+bool is_used(const graph::Graph& graph, int value) {
+    bool found = graph.values[value].wanted;
+    for (int stage = 0; stage < graph.stage_count(); ++stage)
+        graph.for_inputs(stage, [&](int, int input) { found = found || input == value; });
+    return found;
+}
+
+/// A routine's fused inputs are samplers, unless it declares how it reads them.
+opdef::Role role_of(const graph::Graph& graph, int stage, int slot) {
+    const graph::Call& call = graph.call(stage);
+    if (routine_radius(call, slot) > 0) return opdef::Role::window;
+    const bool is_point = call.routine && call.routine->is_pointwise && call.routine->fuses(slot) &&
+                          std::none_of(call.op->results.begin() + 1, call.op->results.end(), [&](int result) {
+                              return is_used(graph, graph.value_at(stage, result));
+                          });
+    return is_point ? opdef::Role::point : call.slot(slot).role;
+}
+
+std::string_view tiling_obstacle(const graph::Graph& graph, int stage, int slot, bool is_tiled) {
+    const graph::Call& call = graph.call(stage);
+    const opdef::Role role = role_of(graph, stage, slot);
     if (role == opdef::Role::table && !is_tiled) return {};
     if (call.op->reduces()) return "combines all the pixels";
     if (call.op->scans()) return "combines all the pixels before each";
@@ -41,7 +60,7 @@ Overlap find_overlap(const graph::Graph& graph, const std::vector<bool>& tiled) 
         std::optional<graph::Reach> reach;
         std::string_view reason;
         graph.for_inputs(stage, [&](int slot, int value) {
-            if (reason.empty()) reason = tiling_obstacle(call, slot, reaches[value].has_value());
+            if (reason.empty()) reason = tiling_obstacle(graph, stage, slot, reaches[value].has_value());
             if (!reaches[value]) return;
             const int declared = routine_radius(call, slot);
             const graph::Reach radius = declared > 0 ? graph::Reach{declared, declared}

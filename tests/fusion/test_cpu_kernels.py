@@ -172,6 +172,22 @@ def test_a_power_is_within_one_unit_of_its_last_place():
 
 
 @pytest.mark.parity
+@pytest.mark.skipif(cloom.Device().name.startswith("llvmpipe"), reason="llvmpipe never gets a CPU's kernels")
+@pytest.mark.skipif(cloom.Device().type != "cpu", reason="the device is no CPU")
+@pytest.mark.parametrize(("channels", "type"), [(3, "u8"), (4, "u16"), (4, "f16"), (3, "f32")])
+def test_a_colour_cube_gives_the_bits_of_the_general_method(channels, type, force):
+    cube = np.random.default_rng(0).uniform(-0.1, 1.1, (16, 4, 3)).astype(np.float32)
+    batch = noise((300, 40), channels, type).reshape(2, 20, 300, channels)
+    force("strip")
+    own, checked = cloom.lut_3d(batch, cube), cloom.lut_3d(batch, cube)
+    assert "cube_lines" in cloom.explain(own)[0].source
+    cloom.evaluate(checked, check=True)
+    assert_same(checked, np.asarray(own))
+    force("patch")
+    assert_same(own, np.asarray(cloom.lut_3d(batch, cube)))
+
+
+@pytest.mark.parity
 def test_columns_whose_sums_outgrow_32_bits_are_exact():
     picture = noise((3, 70001), 2, "u16") | 0x8000
     assert_same(cloom.reduce(picture, 0), picture.sum(0, np.int64, keepdims=True))

@@ -20,6 +20,7 @@ std::vector<Image> in_one_pass(const std::array<Image, 3>& planes, const YuvLayo
                              fmt::format("IS_APART={:d} IS_INTERLEAVED={:d} IN_RUNS={:d}", apart,
                                          !apart && layout.planes == 2, !limits.is_cpu));
     limits.is_cpu ? node.loads_rows() : node.move_runs_of(run);
+    if (apart) node.is_pointwise();
     const int pairs = tile_height(frame.height / 2, 1, limits);
     const detail::Array luma = node.fused_input("luma", y),
                         chroma = node.fused_input(
