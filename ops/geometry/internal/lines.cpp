@@ -58,6 +58,17 @@ Taps without_idle_taps(const Taps& taps) {
     return single;
 }
 
+/// Permuting takes an instruction for each stretch of a line that a vector of columns reaches into, and
+/// copying costs the same at any step. With AVX2, copying is faster from two stretches for colours of bytes,
+/// and else from three. Other widths of vector are taken to cost the same for each instruction.
+bool copying_is_faster(const Resampling& job, int reach, int lanes) {
+    constexpr int avx2_lanes = 8, avx512_lanes = 16;
+    // AVX-512 permutes two vectors at once.
+    const int stretches = divide_up(reach, lanes == avx512_lanes ? 2 * lanes : lanes);
+    const int fewest = job.type == Type::u8 && job.format.shape.channels > 1 ? 2 : 3;
+    return stretches * avx2_lanes >= fewest * lanes;
+}
+
 std::optional<Image> on_a_cpu(const Resampling& job) {
     if (auto halved = halved_on_a_cpu(job)) return halved;
     const Taps across = without_idle_taps(job.across), down = without_idle_taps(job.down);
@@ -68,13 +79,18 @@ std::optional<Image> on_a_cpu(const Resampling& job) {
     const Size tile = tile_for(columns, down, job.format.shape.channels, lanes, job.limits), size = job.size;
     if (tile.width == 0) return {};
 
-    detail::WholeKernel node = job.node({"load_lines.cl", "resample_lines.cl"}, lanes);
+    const bool halves = takes_every_other(across);
+    const bool copies = (job.type == Type::u8 || job.type == Type::u16) && columns.count == group &&
+                        !halves && tile.width <= line_length && copying_is_faster(job, reach, lanes);
+    detail::WholeKernel node =
+        copies ? job.node({"copy_taps.cl", "across_by_copying.cl", "resample_lines.cl"}, lanes)
+               : job.node({"load_lines.cl", "across_by_permuting.cl", "resample_lines.cl"}, lanes);
     node.define(fmt::format("Entry={}", opdef::c_name(job.real)));
     node.define(fmt::format("LINE={} RING={} IS_DOUBLE={:d} GROUP={} HAS_ONE_GROUP={:d} TAPS_DOWN={}",
                             line_length, ring_length, job.real == Type::f64, group, columns.count == group,
                             down.count <= largest_group ? down.count : 0));
-    node.define(
-        fmt::format("HALVES={:d} REACHES_FAR={:d}", takes_every_other(across), reach > most_vectors * lanes));
+    node.define(fmt::format("HALVES={:d} REACHES_FAR={:d} MOST_COLUMNS={}", halves,
+                            reach > most_vectors * lanes, line_length));
     node.loads_rows();
     const detail::Array from = node.fused_input("src", cloom::convert(job.src, job.type)),
                         result = node.fused_result("dst", job.format);

@@ -1,4 +1,4 @@
-// The arithmetic of the kernels that resample along the rows and then down the columns. The sums are those of
+// What the kernels that resample along the rows and then down the columns share. The sums are those of
 // `resample`, in its order.
 typedef VECTOR_OF(int, LANES) Indices;
 #if IS_WHOLE
@@ -10,6 +10,14 @@ typedef Scalar Total;
 typedef Lanes Totals;
 #define TO_TOTALS
 #endif
+
+#define LOAD_LANES VECTOR_OF(vload, LANES)
+#define STORE_LANES VECTOR_OF(vstore, LANES)
+
+// Memory is read and written in bursts, which a CPU does not foresee. So the loops that only compute ask for
+// the pixels that come next, once for each line of the cache.
+#define PREFETCH_RUN(name, x, y, count) \
+    for (int i = 0; i < (count); i += 64 / (CHANNELS * sizeof(Sample))) PREFETCH(name, (x) + i, y)
 
 INLINE int source_of(int place, int length) {
     return BORDER(MIRRORS_START && place < 0 ? -place : place, length);

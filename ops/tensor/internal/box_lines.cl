@@ -1,13 +1,11 @@
 // The arithmetic of `sample_boxes` for integers, on a CPU. A work-item walks down a tile of one box. It loads
 // a stretch of a row into a line, copies each column's two pixels one by one, and mixes them in vectors. The
 // last two such rows are kept, since the next row of the result may lie between them too.
-#define PIXEL_BYTES (int)(CHANNELS * sizeof(Sample))
-#define PAIR_WORDS ((2 * PIXEL_BYTES + 3) / 4)
+
 // A line starts with two pixels of padding, which the bars read.
 #define BAR_PIXELS 2
 
-typedef uint __attribute__((aligned(1), may_alias)) Word;
-typedef float Row[CHANNELS][TILE_WIDTH];
+typedef float Row[CHANNELS][MOST_COLUMNS];
 
 typedef struct {
     float from_start, from_length, to_start, to_length, step;
@@ -31,32 +29,10 @@ INLINE float second_weight(Stretch axis, int position) {
     return place_of(axis, position) - (int)place_of(axis, position);
 }
 
-INLINE void load_pixel(FUSED(src), int x, int y, Sample* samples) {
-    Sample pixel[CHANNELS];
-    LOAD(src, x, y, pixel);
-    UNROLL
-    for (int c = 0; c < CHANNELS; ++c) samples[c] = pixel[c];
-}
-
-// `first` is even. Two pixels of a camera's frame share their colours, and only in a loop over such pairs
-// does LLVM load those in vectors.
-INLINE void load_stretch(FUSED(src), int first, int y, int length, Sample* line) {
-    for (int pair = first >> 1, i = 0; i < length / 2; ++pair, ++i) {
-        UNROLL
-        for (int k = 0; k < 2; ++k)
-            load_pixel(PASS_FUSED(src), 2 * pair + k, y, line + (2 * (ptrdiff_t)i + k) * CHANNELS);
-    }
-    if (length % 2 > 0) load_pixel(PASS_FUSED(src), first + length - 1, y, line + (length - 1) * CHANNELS);
-}
-
 INLINE void weigh_line(const Sample* line, const int* offsets, const float* weights, int count, Row row) {
-    uint pairs[PAIR_WORDS][TILE_WIDTH];
-    IN_LANES(1) _Pragma("unroll 4") for (int i = 0; i < count; ++i) {
-        const Word* pair = (const Word*)(line + offsets[i]);
-        UNROLL
-        for (int k = 0; k < PAIR_WORDS; ++k) pairs[k][i] = pair[k];
-    }
-#define SAMPLE_AT(k) (float)(Sample)(pairs[(k) * sizeof(Sample) / 4][i] >> (k) * sizeof(Sample) % 4 * 8)
+    TapWords words;
+    copy_taps(line, offsets, count, words);
+#define SAMPLE_AT(k) (float)(Sample)(words[WORD_OF(k)][i] >> BIT_OF(k))
     for (int i = 0; i < count; ++i) {
         UNROLL
         for (int c = 0; c < CHANNELS; ++c)
@@ -92,16 +68,16 @@ INLINE void store_row(const Row upper, const Row lower, float down, const float*
 
 KERNEL void box_lines(FUSED(src), int2 from, IN(float, places), IN(float, levels), int pad, int2 size,
                       int tile_height, OUT(Result, dst)) {
-    const int x0 = get_global_id(0) * TILE_WIDTH, y0 = get_global_id(1) * tile_height;
-    const int count = min(TILE_WIDTH, size.x - x0);
+    const int x0 = get_global_id(0) * MOST_COLUMNS, y0 = get_global_id(1) * tile_height;
+    const int count = min(MOST_COLUMNS, size.x - x0);
     global const Stretch* axes = (global const Stretch*)SPAN(places, 10 * get_global_id(2), 0, 10);
     const Stretch across = axes[0], down = axes[1];
     float own_levels[8];
     for (int i = 0; i < 8; ++i) own_levels[i] = AT(levels, i, 0);
 
     const int left = first_tap(across, x0) & ~1, right = first_tap(across, x0 + count - 1) + 2;
-    int offsets[TILE_WIDTH];
-    float weights[TILE_WIDTH];
+    int offsets[MOST_COLUMNS];
+    float weights[MOST_COLUMNS];
     for (int i = 0; i < count; ++i) {
         offsets[i] =
             is_a_bar(across, x0 + i) ? 0 : (BAR_PIXELS + first_tap(across, x0 + i) - left) * CHANNELS;

@@ -28,11 +28,11 @@ Image boxes_in_lines(const Image& src, const List& places, std::int64_t images, 
     // The last tap has a neighbour, a place may round up, and the stretch starts at an even pixel.
     constexpr int longest_stretch = box_tile_width * longest_box_step + 3;
     detail::WholeKernel node(
-        src, {detail::core_source("box_lines.cl")},
-        fmt::format(
-            "Sample={} Result={} CHANNELS={} IS_PLANAR={:d} IS_HALF={:d} TILE_WIDTH={} LONGEST_STRETCH={}",
-            opdef::c_name(src.type()), opdef::c_name(type == Type::f16 ? Type::u16 : type), channels,
-            tensor.is_planar, type == Type::f16, box_tile_width, longest_stretch));
+        src, {detail::core_source("copy_taps.cl"), detail::core_source("box_lines.cl")},
+        fmt::format("Sample={} Result={} CHANNELS={} IS_PLANAR={:d} IS_HALF={:d} GROUP=2 MOST_COLUMNS={} "
+                    "LONGEST_STRETCH={}",
+                    opdef::c_name(src.type()), opdef::c_name(type == Type::f16 ? Type::u16 : type), channels,
+                    tensor.is_planar, type == Type::f16, box_tile_width, longest_stretch));
     if (!is_float(type)) node.define(fmt::format("LOWEST={} HIGHEST={}", lowest_of(type), highest_of(type)));
     node.set_batch(images);
     node.loads_rows();
