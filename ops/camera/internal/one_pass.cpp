@@ -13,7 +13,7 @@ bool suits_one_pass(const Image& y, const YuvLayout& layout) {
 
 std::vector<Image> in_one_pass(const std::array<Image, 3>& planes, const YuvLayout& layout, bool apart) {
     constexpr int run = 8;
-    const auto& [y, u, v] = planes;
+    const Image &y = planes[0], &u = planes[1], &v = planes[2];
     const DeviceLimits limits = detail::limits_for(y);
     const Size frame = extent_of(y);
     detail::WholeKernel node(y, {core::kernel_source("lay_out_420.cl")},
