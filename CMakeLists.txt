@@ -110,9 +110,10 @@ function(cloom_read_headers library outputs)
         DEPENDS ${generator} ${embedded}
         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
         COMMENT "Reading the headers of the ${library} operators")
-    # The typed functions only pass arguments on.
+    # The typed functions only pass arguments on, so only a build for size spends time on optimising them.
     list(GET outputs 0 source)
-    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS
+        $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<NOT:$<CONFIG:MinSizeRel>>>:-Og>)
 endfunction()
 
 cloom_read_headers(core "core.cpp;primitives.hpp;include/cloom/ops.hpp" ops/*/*.cl ops/*/*.cpp

@@ -245,6 +245,14 @@ std::string private_header(const Library& library, const std::vector<Definition>
         notice, library.header(), primitives, composites, library.name);
 }
 
+/// A composite's C++ is compiled, so the library needs only its header and its signature as text.
+std::string embedded_source(const Definition& op) {
+    // The parser finds further inputs in the body.
+    if (!op.composite || op.takes_further_inputs) return op.source;
+    const std::size_t signature = op.source.find("\nOP "), header = op.source.rfind("\n\n", signature) + 2;
+    return op.source.substr(header, op.source.find('{', signature) - header) + "{}\n";
+}
+
 std::string library_source(const Library& library, const std::vector<Definition>& ops,
                            const std::vector<fs::path>& fixed) {
     std::string text =
@@ -259,8 +267,8 @@ std::string library_source(const Library& library, const std::vector<Definition>
         "detail;\n    static constexpr Builtin all[] = {{\n",
         library.is_core() ? "exec" : library.name);
     for (const Definition& op : ops)
-        text += fmt::format("{{\"{}\", \"{}\", R\"cloom({})cloom\", {}}},\n", op.name, op.file, op.source,
-                            composite_entry(op));
+        text += fmt::format("{{\"{}\", \"{}\", R\"cloom({})cloom\", {}}},\n", op.name, op.file,
+                            embedded_source(op), composite_entry(op));
     text += "    };\n    return all;\n}\n}\n";
     if (!library.is_core())
         text += fmt::format("\nvoid cloom::{}() {{\n    detail::add_library({}::builtins());\n}}\n",
