@@ -85,12 +85,13 @@ std::optional<Image> on_a_cpu(const Resampling& job) {
     detail::WholeKernel node =
         copies ? job.node({"copy_taps.cl", "across_by_copying.cl", "resample_lines.cl"}, lanes)
                : job.node({"load_lines.cl", "across_by_permuting.cl", "resample_lines.cl"}, lanes);
-    node.define(fmt::format("Entry={}", opdef::c_name(job.real)));
+    // Each macro that varies with the sizes costs a build, so a method gets only its own.
+    node.define(copies ? fmt::format("MOST_COLUMNS={}", line_length)
+                       : fmt::format("Entry={} HALVES={:d} REACHES_FAR={:d}", opdef::c_name(job.real), halves,
+                                     reach > most_vectors * lanes));
     node.define(fmt::format("LINE={} RING={} IS_DOUBLE={:d} GROUP={} HAS_ONE_GROUP={:d} TAPS_DOWN={}",
                             line_length, ring_length, job.real == Type::f64, group, columns.count == group,
                             down.count <= largest_group ? down.count : 0));
-    node.define(fmt::format("HALVES={:d} REACHES_FAR={:d} MOST_COLUMNS={}", halves,
-                            reach > most_vectors * lanes, line_length));
     node.loads_rows();
     const detail::Array from = node.fused_input("src", cloom::convert(job.src, job.type)),
                         result = node.fused_result("dst", job.format);
