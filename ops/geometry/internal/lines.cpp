@@ -79,7 +79,7 @@ std::optional<Image> on_a_cpu(const Resampling& job) {
     const Size tile = tile_for(columns, down, job.format.shape.channels, lanes, job.limits), size = job.size;
     if (tile.width == 0) return {};
 
-    const bool halves = takes_every_other(across);
+    const bool halves = size.width > 1 && takes_every_other(across);
     const bool copies = (job.type == Type::u8 || job.type == Type::u16) && columns.count == group &&
                         !halves && tile.width <= line_length && copying_is_faster(job, reach, lanes);
     detail::WholeKernel node =
