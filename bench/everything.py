@@ -21,8 +21,8 @@ from catalogue.row import LAYOUTS, Inputs, Row, Theirs
 from catalogue.transforms import transform_rows
 from opencv_rows import Mat, UMat
 from rows import Pixels, Scene
-from suite import CORES, copy_of, need_opencv_on
-from timing import ROOT, Work, in_turn, median_ratio, microseconds
+from suite import CORES, copy_of, need_opencv_on, profiled
+from timing import ROOT, Work, compare, in_turn, microseconds
 
 import cloom
 
@@ -35,6 +35,7 @@ class Figures:
     title: str
     is_chain: bool
     ours_us: float
+    kernels_us: list[float]
     theirs_us: float | None
     ratio: float | None
     npp_us: float | None
@@ -43,8 +44,12 @@ class Figures:
     formula: str
 
 
-def median_time(work: Work) -> float:
-    return statistics.median(in_turn({0: work})[0])
+def median_time(work: Work, rounds: int = 31) -> float:
+    return statistics.median(in_turn({0: work}, rounds)[0])
+
+
+def rounds_for(works: list[Work], most: int) -> int:
+    return min(most, 5) if max(microseconds(work, wakes=False) for work in works) > SLOW_US else most
 
 
 class Floor:
@@ -119,7 +124,11 @@ def measure(row: Row, is_chain: bool, inputs: Inputs, floor: Floor, pairs: int) 
     pipeline, first = cloom.Pipeline(row.text), cloom.Image(inputs.first)
     named = {name: cloom.Image(array) for name, array in arrays.items()}
     results = [numpy.asarray(each) for each in as_list(pipeline(first, **named))]
-    works: dict[str, Work] = {"cloom": lambda: cloom.evaluate(*as_list(pipeline(first, **named)))}
+    works: dict[str, Work] = {}
+
+    def in_cloom() -> None:
+        cloom.evaluate(*as_list(pipeline(first, **named)))
+
     if row.theirs:
         # `Mat` is the reference, and `UMat` does not always give its results.
         if row.is_alike:
@@ -128,18 +137,20 @@ def measure(row: Row, is_chain: bool, inputs: Inputs, floor: Floor, pairs: int) 
                 check_alike(title, ours, output)
         _, works["peer"] = in_opencv(row.theirs, floor.peer, inputs.first, arrays)
     works |= in_npp(row.text, inputs.first, arrays, results[0])
-    is_slow = max(microseconds(work, wakes=False) for work in works.values()) > SLOW_US
-    times = in_turn(works, min(pairs, 5) if is_slow else pairs)
+    found = {
+        name: compare(in_cloom, work, rounds_for([in_cloom, work], pairs)) for name, work in works.items()
+    }
+    rounds = rounds_for([in_cloom], pairs)
+    fastest = min(found.values(), key=lambda each: each.theirs_us, default=None)
 
     def beside(name: str) -> tuple[float | None, float | None]:
-        if name not in times:
-            return None, None
-        return statistics.median(times[name]), median_ratio(times["cloom"], times[name])
+        return (found[name].theirs_us, found[name].ratio) if name in found else (None, None)
 
     return Figures(
         title,
         is_chain,
-        statistics.median(times["cloom"]),
+        fastest.ours_us if fastest else median_time(in_cloom, rounds),
+        profiled(lambda: as_list(pipeline(first, **named)), min(rounds, 5)),
         *beside("peer"),
         *beside("NPP"),
         *floor.of(row, [inputs.first, *arrays.values(), *results]),
@@ -153,11 +164,13 @@ def report(rows: list[Figures], peer: str) -> None:
     def peer_cell(time: float | None, ratio: float | None) -> str:
         return f"{time:6.0f} ({ratio:5.2f})" if ratio else " " * 14
 
-    print(f"| cloom, us | {peer}, us | NPP, us | Over floor | Row | Floor |\n|--:|--:|--:|--:|---|---|")
+    print(f"| cloom, us | Kernels | {peer}, us | NPP, us | Over floor | Row | Floor |")
+    print("|--:|--:|--:|--:|--:|---|---|")
     for row in sorted(rows, key=worst):
         peers = peer_cell(row.theirs_us, row.ratio), peer_cell(row.npp_us, row.npp_ratio)
         title = row.title.replace("|", "\\|")
-        cells = f"{row.ours_us:6.0f}", *peers, f"{row.ours_us / row.floor_us:5.1f}", title, row.formula
+        times = f"{row.ours_us:6.0f}", f"{sum(row.kernels_us):6.0f}"
+        cells = *times, *peers, f"{row.ours_us / row.floor_us:5.1f}", title, row.formula
         print(f"| {' | '.join(cells)} |")
     kinds = {
         f"single operators against {peer}": [row.ratio for row in rows if not row.is_chain],

@@ -16,7 +16,7 @@ import numpy
 from opencv_rows import Mat, UMat
 from peer import Job, Peer
 from rows import Pixels, Row, Scene
-from timing import Work, fastest, in_turn, median_ratio
+from timing import Work, compare, fastest, in_turn
 
 import cloom
 
@@ -100,8 +100,7 @@ def measure(scene: Scene, row: Row, peers: list[Peer], transfers: bool) -> Figur
     if share_near(result, expected, row.within) < 1 - row.share:
         sys.exit(f"{row.title}: cloom's pixels are not OpenCV's")
 
-    works: dict[str, Work] = {"cloom": lambda: cloom.evaluate(pipeline(first, **rest))}
-    works["copy"] = copy_of(sum(array.nbytes for array in [*arrays, result]), peers[0])
+    works = {"copy": copy_of(sum(array.nbytes for array in [*arrays, result]), peers[0])}
     moved: dict[str, Work] = {"cloom": lambda: pipeline(arrays[0], out=result, **named)}
     agreement = {}
     for peer in peers:
@@ -114,14 +113,15 @@ def measure(scene: Scene, row: Row, peers: list[Peer], transfers: bool) -> Figur
             if transfers and peer.name != "Halide":
                 moved[peer.name] = with_transfers(peer, job, works[peer.name], arrays)
 
-    times = in_turn(works)
-    medians = {name: statistics.median(each) for name, each in times.items()}
-    medians["kernels"] = sum(profiled(lambda: [pipeline(first, **rest)]))
-    times["peer"] = times[min(set(agreement) - {"Halide"}, key=medians.__getitem__)]
+    pairs = {
+        name: compare(lambda: cloom.evaluate(pipeline(first, **rest)), work, 31)
+        for name, work in works.items()
+    }
+    medians = {name: each.theirs_us for name, each in pairs.items()}
+    pairs["peer"] = pairs[min(set(agreement) - {"Halide"}, key=medians.__getitem__)]
+    medians |= {"cloom": pairs["peer"].ours_us, "kernels": sum(profiled(lambda: [pipeline(first, **rest)]))}
     ratios: dict[str, float] = {
-        name: median_ratio(times["cloom"], times[name])
-        for name in ("peer", "copy", "Halide")
-        if name in times
+        name: pairs[name].ratio for name in ("peer", "copy", "Halide") if name in pairs
     }
     slower = {name: statistics.median(each) for name, each in in_turn(moved, 7).items()} if transfers else {}
     return Figures(row.title, row.is_chain, medians, ratios, slower, agreement)

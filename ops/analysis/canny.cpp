@@ -71,7 +71,8 @@ OP Image canny(const Image& src, double low, double high, int aperture_size, boo
     const auto slope = [&](int dx) {
         return cloom::sobel(src, dx, 1 - dx, aperture_size, scale, 0, Type::i16, Border::replicate);
     };
-    const auto [strength, direction] = primitive::strongest_gradient(slope(1), slope(0), l2_gradient);
+    const auto [strength, direction] =
+        primitive::strongest_gradient(slope(1), slope(0), l2_gradient, src.shape().channels);
     const Image marks =
         primitive::thin_edges(strength, direction, level(std::min(low, high)), level(std::max(low, high)));
     return reached_edges(marks);

@@ -17,5 +17,5 @@ typedef float Work;
 /// @param scale default=1  Multiplies src first.
 /// @param type default=auto binds=V  The result's type; the input's unless you say.
 OP V divide(T src, U other, Fine scale) {
-    return !V_IS_FLOAT && other == 0 ? 0 : narrow(src * (Work)scale / other);
+    return !V_IS_FLOAT && other == 0 ? 0 : narrow(real_of(src) * (Work)scale / real_of(other));
 }

@@ -16,5 +16,5 @@ typedef float Work;
 /// @param scale default=1  Multiplies each product.
 /// @param type default=auto binds=V  The result's type; the input's unless you say.
 OP V multiply(T src, U other, Fine scale) {
-    return narrow((Work)scale * src * other);
+    return narrow((Work)scale * real_of(src) * real_of(other));
 }

@@ -5,6 +5,9 @@
 OP T gray(T3 src) {
 #if T_IS_FLOAT
     return src.x * 0.299f + src.y * 0.587f + src.z * 0.114f;
+#elif T_BITS == 8 && !defined(VECTORISES_LOOPS)
+    // With twice the weights, the result is a whole byte of the sum.
+    return byte_of(src.x * 19596 + src.y * 38470 + src.z * 7470 + 32768, 2);
 #else
     return ((Wide)src.x * 9798 + (Wide)src.y * 19235 + (Wide)src.z * 3735 + 16384) >> 15;
 #endif

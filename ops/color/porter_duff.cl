@@ -39,11 +39,14 @@ INLINE float blended(BlendMode mode, float src, float other, float s, float d) {
 }
 
 // Vectors would keep a CPU from working on several pixels at once.
-INLINE T colour(BlendMode mode, bool premultiplied, float src, float other, float s, float d) {
-    src *= PER_LEVEL, other *= PER_LEVEL;
+INLINE T colour(BlendMode mode, bool premultiplied, T above, T below, float s, float d) {
+    const float src = real_of(above) * PER_LEVEL, other = real_of(below) * PER_LEVEL;
     if (premultiplied) return narrow(blended(mode, src, other, s, d) * WHITE);
     const float alpha = blended(mode, s, d, s, d);
-    return narrow((alpha > 0 ? blended(mode, src * s, other * d, s, d) / alpha : 0) * WHITE);
+    const float sum = blended(mode, src * s, other * d, s, d);
+    // The colours of integers share one division. A float's alpha may be too small to have a reciprocal.
+    if (!T_IS_FLOAT) return narrow(sum * (WHITE / (alpha > 0 ? alpha : INFINITY)));
+    return narrow(alpha > 0 ? sum / alpha : 0);
 }
 
 /// Lays one RGBA image on another, by a rule of Porter and Duff.
@@ -51,9 +54,9 @@ INLINE T colour(BlendMode mode, bool premultiplied, float src, float other, floa
 /// @types T = u8 u16 f16 f32
 /// @input other  The image underneath, which the modes call dst.
 /// @param mode default=src_over values=src_over,dst_over,src_in,dst_in,src_out,dst_out,src_atop,dst_atop,exclusive_or,plus,src,dst,clear  The rule.
-/// @param premultiplied default=false  Whether the images, and so the result, are premultiplied.
+/// @param premultiplied default=false fixed=yes  Whether the images, and so the result, are premultiplied.
 OP T4 porter_duff(T4 src, T4 other, BlendMode mode, bool premultiplied) {
-    const float s = src.w * PER_LEVEL, d = other.w * PER_LEVEL;
+    const float s = real_of(src.w) * PER_LEVEL, d = real_of(other.w) * PER_LEVEL;
     return (T4)(colour(mode, premultiplied, src.x, other.x, s, d),
                 colour(mode, premultiplied, src.y, other.y, s, d),
                 colour(mode, premultiplied, src.z, other.z, s, d), narrow(blended(mode, s, d, s, d) * WHITE));

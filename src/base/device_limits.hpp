@@ -7,6 +7,9 @@
 
 namespace cloom {
 
+/// The size of the zeros that each device keeps for kernels to count in.
+inline constexpr std::size_t zeros_bytes = std::size_t{256} << 10U;
+
 /// All that the planner knows of a device, so that a plan can be made and tested without one.
 struct DeviceLimits {
     bool is_cpu = false;

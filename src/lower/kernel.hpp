@@ -29,7 +29,9 @@ struct Binding {
         items,
         rows,
         partials,  ///< partial results kept for each image
+        folded,
         scratch,
+        zeros,  ///< what the kernel must leave as zeros, too
         one,
         fault,
         slice,  ///< its first and last row, and the work-item that a reduction has come to

@@ -24,6 +24,11 @@
 
 #define OP INLINE
 
+// The compiler is a CPU's, and gains from narrow types. A GPU's registers have 32 bits.
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
+#define VECTORISES_LOOPS
+#endif
+
 // LLVM's tuning for processors with AVX-512 fills only half of each register, and that for a plain Skylake
 // has no such limit.
 #if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__AVX512F__) && __clang_major__ >= 12
@@ -146,8 +151,23 @@ INLINE int floor_of(float coordinate) {
     return (int)coordinate - (coordinate < (int)coordinate);
 }
 
+// Tells the compiler that a widened sample needs no mask.
+INLINE int at_most(int sample, uint highest) {
+#if defined(__clang__) && defined(__OPTIMIZE__)
+    __builtin_assume((uint)sample <= highest);
+#endif
+    return sample;
+}
+
 // Rounds to even within limits of at most 16 bits: adding 1.5 * 2^23 leaves the integer in the low bits.
 INLINE int round_within(float v, float low, float high) {
+#ifdef __NV_CL_C_VERSION
+    if (low == 0 && high == 255) {
+        uint rounded;
+        asm("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(rounded) : "f"(v));
+        return at_most(rounded, 255);
+    }
+#endif
     v = v > low ? v : v == v ? low : 0.0f;
     return as_int((v < high ? v : high) + 12582912.0f) - 0x4b400000;
 }
@@ -162,10 +182,55 @@ INLINE int round_double_within(double v, double low, double high) {
     return as_long((v < high ? v : high) + (double)0x1.8p52f);
 }
 
-// Compilers pick a vector's lane in one instruction, but shift and mask in two.
+// Four of the eight bytes of `a` and `b`, by the digits of `which`.
+INLINE uint pick_bytes(uint a, uint b, uint which) {
+    uint picked = 0;
+#ifdef __NV_CL_C_VERSION
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(which));
+#else
+    UNROLL
+    for (int i = 0; i < 4; ++i)
+        picked |= ((which >> 4 * i & 4 ? b : a) >> 8 * (which >> 4 * i & 3) & 255) << 8 * i;
+#endif
+    return picked;
+}
+
+// Most compilers pick a vector's lane in one instruction, but shift and mask in two. NVIDIA's takes up to
+// three for either, by way of registers of 16 bits.
 INLINE uchar byte_of(uint word, int index) {
+#ifdef __NV_CL_C_VERSION
+    return at_most(pick_bytes(word, 0, 0x4440 + index), 255);
+#else
     const uchar4 bytes = as_uchar4(word);
     return index == 0 ? bytes.s0 : index == 1 ? bytes.s1 : index == 2 ? bytes.s2 : bytes.s3;
+#endif
+}
+
+// The eight bits from bit `first` on, which is at most 24.
+INLINE uchar byte_from(uint word, int first) {
+#ifdef __NV_CL_C_VERSION
+    return byte_of(word << (-first & 7), (first + 7) / 8);
+#else
+    return word >> first;
+#endif
+}
+
+// The low bytes of four numbers, side by side.
+INLINE uint word_of_bytes(uint a, uint b, uint c, uint d) {
+#ifdef __NV_CL_C_VERSION
+    return pick_bytes(pick_bytes(a, b, 0x40), pick_bytes(c, d, 0x40), 0x5410);
+#else
+    return (a & 255) | (b & 255) << 8 | (c & 255) << 16 | d << 24;
+#endif
+}
+
+// The 32 bits that start `shift` bits into `low`. Only the last five bits of `shift` count.
+INLINE uint funnel(uint low, uint high, uint shift) {
+#ifdef __NV_CL_C_VERSION
+    return upsample(high, low) >> (shift & 31);
+#else
+    return low >> shift | high << 1 << ~shift;
+#endif
 }
 
 // The bytes of pixel x, of up to four, in one load that stays inside a row of at least four bytes. Only a
@@ -180,6 +245,15 @@ INLINE uint word_at(const global uchar* data, int row, int x, int bytes) {
 INLINE void prefetch_line(const global uchar* address) {
 #if defined(__x86_64__) || defined(__aarch64__)
     __builtin_prefetch((const void*)(size_t)address);
+#endif
+}
+
+// Starts to bring memory into the cache. NVIDIA's `prefetch` does nothing.
+INLINE void prefetch_bytes(const global uchar* bytes) {
+#ifdef __NV_CL_C_VERSION
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(bytes));
+#else
+    prefetch(bytes, 1);
 #endif
 }
 

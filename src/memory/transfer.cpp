@@ -209,11 +209,11 @@ void with_pinned(Context& context, const Buffer& buffer, std::size_t bytes, Acce
     });
 }
 
-void clear(Context& context, const Buffer& target, std::size_t bytes) {
+void clear(Context& context, cl_mem target, std::size_t bytes) {
     const cl_uint zero = 0;
     context.insist("clear memory", [&] {
-        return cl().EnqueueFillBuffer(context.queue(), target.handle(), &zero, sizeof zero, 0, bytes, 0,
-                                      nullptr, nullptr);
+        return cl().EnqueueFillBuffer(context.queue(), target, &zero, sizeof zero, 0, bytes, 0, nullptr,
+                                      nullptr);
     });
 }
 

@@ -38,6 +38,6 @@ void with_pinned(Context& context, const Buffer& buffer, std::size_t bytes, Acce
                  const std::function<void(void*)>& use);
 
 /// Queues the clearing of a buffer's first `bytes`, which are a multiple of 4.
-void clear(Context& context, const Buffer& target, std::size_t bytes);
+void clear(Context& context, cl_mem target, std::size_t bytes);
 
 }  // namespace cloom::runtime

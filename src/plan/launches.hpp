@@ -12,12 +12,14 @@ struct Launch {
     int entry = 0;
     /// Work-items that have work, for each image.
     int items = 0;
-    /// Rows in a tile; when folding, the partial results to fold.
+    /// Rows in a tile.
     int rows = 1;
     /// The work-group size, unless the built kernel allows less.
     std::size_t group_size = 1;
     /// The most work-items to queue as one command, so that none runs long enough for a watchdog to fire.
     std::size_t piece = SIZE_MAX;
+    /// For each image, the partial results of a reduction that it folds, or the counts that it gathers.
+    int folded = 0;
 };
 
 struct Launches {
@@ -25,6 +27,8 @@ struct Launches {
     std::size_t count = 0;
     /// Memory for partial results.
     std::size_t scratch_bytes = 0;
+    /// The work-group that ends last completes the result, so nothing need clear it before or fold it after.
+    bool ends_in_one = false;
 };
 
 /// The positions that a group is launched over: a whole batch, or a slice of one image.

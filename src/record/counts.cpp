@@ -14,7 +14,7 @@ void ListCounts::start(runtime::Context& context, std::size_t counts) {
     host_.assign(counts, 0);
     if (counts == 0) return;
     buffer_ = context.pool().allocate(counts * sizeof(int));
-    runtime::clear(context, buffer_, counts * sizeof(int));
+    runtime::clear(context, buffer_.handle(), counts * sizeof(int));
 }
 
 int ListCounts::add(const graph::Routine& routine, std::size_t array, std::int64_t rows,

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from declarations import meets
+from mock_driver import mock
 from PIL import Image
 from programs import in_a_process
 from samples import noise
@@ -81,6 +82,16 @@ def with_a_gpus_tiles():
 
 def test_a_gpus_tiles():
     in_a_process(with_a_gpus_tiles, CLOOM_DEBUG="no_cache,patch")
+
+
+def with_a_gpus_loads():
+    for channels in (1, 2, 3, 4):
+        test_bytes_are_pillows("cubic", channels)
+    test_a_batch_of_crops_takes_one_launch(False)
+
+
+def test_a_gpus_loads():
+    in_a_process(with_a_gpus_loads, **mock("tesla"))
 
 
 def test_under_oclgrind(oclgrind):

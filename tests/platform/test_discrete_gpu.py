@@ -1,9 +1,11 @@
 """What only a GPU with its own memory does, on a mock of one."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import cv2
 import numpy as np
+import pytest
 from mock_driver import mock
 from programs import in_a_process
 from samples import noise
@@ -41,3 +43,29 @@ def reduce_in_work_groups():
 
 def test_reductions_in_work_groups_of_an_odd_size():
     in_a_process(reduce_in_work_groups, **mock("tesla,kernel_group=48"))
+
+
+def launches_of(work):
+    before = cloom.counters().kernels_launched
+    return np.asarray(work()), cloom.counters().kernels_launched - before
+
+
+def reduce_in_one_launch():
+    reduce_in_work_groups()
+    # Each turn finds the counters as the last one has left them.
+    for seed, size in enumerate([(517, 131), (300, 40), (1031, 200)]):
+        batch = np.stack([noise(size, 3, seed=2 * seed + k) for k in range(2)])
+        sums, launches = launches_of(partial(cloom.sum, batch))
+        assert (sums.tolist(), launches) == (batch.sum((1, 2)).tolist(), 1)
+        expected = [[np.bincount(image[..., c].ravel(), minlength=256) for c in range(3)] for image in batch]
+        counts = np.asarray(cloom.histogram(batch)).reshape(2, 256, 3)
+        assert np.array_equal(counts.transpose(0, 2, 1), expected)
+    # The counts of so many images are more than the device's zeros hold.
+    many = noise((40, 3 * 300), 1).reshape(300, 3, 40, 1)
+    expected = [np.bincount(image.ravel(), minlength=256) for image in many]
+    assert np.array_equal(np.asarray(cloom.histogram(many)).reshape(300, 256), expected)
+
+
+@pytest.mark.parametrize("group", [48, 1024])
+def test_the_last_work_group_completes_a_reduction(group):
+    in_a_process(reduce_in_one_launch, **mock(f"h100,kernel_group={group}"))

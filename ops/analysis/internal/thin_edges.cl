@@ -1,3 +1,5 @@
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+
 /// Where the strength peaks across the edge: 2 if it is over `high`, 1 if over `low`, and 0 elsewhere.
 /// @internal
 /// @window strength radius=1 border=constant type=int
@@ -5,11 +7,14 @@
 /// @param high
 OP uchar thin_edges(Window strength, uchar direction, int low, int high) {
     const int own = at(strength, 0, 0);
-    const bool in_row = own > at(strength, -1, 0) & own >= at(strength, 1, 0);
-    const bool in_column = own > at(strength, 0, -1) & own >= at(strength, 0, 1);
-    const bool falling = own > at(strength, -1, -1) & own > at(strength, 1, 1);
-    const bool rising = own > at(strength, 1, -1) & own > at(strength, -1, 1);
-    const bool peaks = direction == 0 & in_row | direction == 1 & in_column | direction == 2 & falling |
-                       direction == 3 & rising;
-    return (peaks & own > low) + (peaks & own > high);
+    // What a peak must be over. It may equal the neighbour after it in a row or a column.
+    const int in_row = GREATER(at(strength, -1, 0), at(strength, 1, 0) - 1);
+    const int in_column = GREATER(at(strength, 0, -1), at(strength, 0, 1) - 1);
+    const int falling = GREATER(at(strength, -1, -1), at(strength, 1, 1));
+    const int rising = GREATER(at(strength, 1, -1), at(strength, -1, 1));
+    const int around = direction == 0   ? in_row
+                       : direction == 1 ? in_column
+                       : direction == 2 ? falling
+                                        : rising;
+    return (own > GREATER(around, low)) + (own > GREATER(around, high));
 }

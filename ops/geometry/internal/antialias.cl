@@ -82,7 +82,8 @@ typedef struct {
     INLINE Run down(From const Sample* samples, int pitch, global const int* taps, bool has_alpha) {         \
         RunSum sum = START;                                                                                  \
         for (int i = 0; i < taps[1]; ++i, samples += pitch) {                                                \
-            const RunSum given = WIDEN_RUN(LOAD_RUN(0, samples));                                            \
+            const RunSum given =                                                                             \
+                WIDEN_RUN(is_first && IS_PACKED ? LOAD_RUN(0, samples) : *(From const Run*)samples);         \
             sum += (is_first && has_alpha ? PREMULTIPLIED(given, s33337777bbbbffff, OPAQUE16) : given) *     \
                    WEIGHT(taps[2 + i]);                                                                      \
         }                                                                                                    \
@@ -92,6 +93,53 @@ typedef struct {
 
 PASSES(first_across, first_down, global, SHARED, true)
 PASSES(then_across, then_down, SHARED, global, false)
+
+#if ROWS_AT_ONCE > 1
+// The first pass along rows of bytes on a GPU, where a load costs the same for a byte as for a word. Several
+// rows share each weight, and of those past the first `rows`, each repeats the last.
+INLINE void first_across_rows(global const uchar* picture, int start, int picture_pitch, int rows,
+                              global const int* taps, bool has_alpha, SHARED uchar* pixel, int pitch) {
+    int4 sums[ROWS_AT_ONCE];
+    UNROLL
+    for (int r = 0; r < ROWS_AT_ONCE; ++r) sums[r] = START;
+    ROLLED
+    for (int i = 0; i < taps[1]; i += 4, start += 4 * CHANNELS) {
+        const int count = min(taps[1] - i, 4);
+        int weights[4];
+        UNROLL
+        for (int k = 0; k < 4; ++k) weights[k] = k < count ? taps[2 + i + k] : 0;
+        UNROLL
+        for (int r = 0; r < ROWS_AT_ONCE; ++r) {
+            global const uchar* first = picture + (uint)(start + min(r, rows - 1) * picture_pitch);
+            const int skipped = (size_t)first & 3;
+            uint words[CHANNELS + 1];
+            int samples[4][4] = {{0}};
+            // A word with no tap in it may lie past the array.
+            UNROLL
+            for (int k = 0; k <= CHANNELS; ++k)
+                words[k] =
+                    4 * k < skipped + count * CHANNELS ? ((global const uint*)(first - skipped))[k] : 0;
+            UNROLL
+            for (int s = 0; s < 4 * CHANNELS; ++s)
+                samples[s / CHANNELS][s % CHANNELS] =
+                    byte_of(funnel(words[s / 4], words[s / 4 + 1], 8 * skipped), s % 4);
+            UNROLL
+            for (int k = 0; k < 4; ++k) {
+                const int4 given = (int4)(samples[k][0], samples[k][1], samples[k][2], samples[k][3]);
+                sums[r] += (has_alpha ? PREMULTIPLIED(given, wwww, OPAQUE4) : given) * weights[k];
+            }
+        }
+    }
+    UNROLL
+    for (int r = 0; r < ROWS_AT_ONCE; ++r) {
+        const int4 sum = NARROW(sums[r]);
+        const int samples[4] = {sum.x, sum.y, sum.z, sum.w};
+        UNROLL
+        for (int c = 0; c < CHANNELS; ++c)
+            if (r < rows) pixel[r * pitch + c] = samples[c];
+    }
+}
+#endif
 
 // The work-items share a grid, in teams that each take a row.
 #define FOR_OWN_CELLS(x, columns, y, rows)                                                     \
@@ -130,9 +178,17 @@ KERNEL void antialias(IN(Sample, src), IN(int, plans), int2 size, int2 tile, OUT
                     picture + ROW(y)[0] * picture_pitch + left + x * RUN, picture_pitch, ROW(y), has_alpha);
             }
         } else {
-            FOR_OWN_CELLS(x, own.x, y, ROW(own.y - 1)[0] + ROW(own.y - 1)[1] - top) {
-                first_across(picture + (top + y) * picture_pitch + COLUMN(x)[0] * CHANNELS, COLUMN(x),
-                             has_alpha, between + y * pitch + x * CHANNELS);
+            const int rows = ROW(own.y - 1)[0] + ROW(own.y - 1)[1] - top;
+            FOR_OWN_CELLS(x, own.x, band, (rows + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE) {
+                const int y = band * ROWS_AT_ONCE,
+                          start = (top + y) * picture_pitch + COLUMN(x)[0] * CHANNELS;
+                SHARED Sample* pixel = between + y * pitch + x * CHANNELS;
+#if ROWS_AT_ONCE > 1
+                first_across_rows(picture, start, picture_pitch, rows - y, COLUMN(x), has_alpha, pixel,
+                                  pitch);
+#else
+                first_across(picture + start, COLUMN(x), has_alpha, pixel);
+#endif
             }
         }
         SYNC;

@@ -143,8 +143,9 @@ Image resized(const Image& samples, const std::vector<Picture>& pictures, const 
     while (!is_cpu && tile.height > 4 && tiles() * shape.batch < tiles_per_unit * limits.compute_units)
         tile.height /= 2;
     detail::WholeKernel node(samples, {detail::core_source("antialias.cl")},
-                             fmt::format("IS_BYTES={:d} CHANNELS={} IS_PACKED={:d} LANES={}", is_bytes,
-                                         shape.channels, is_packed, is_cpu ? 1 : 32));
+                             fmt::format("IS_BYTES={:d} CHANNELS={} IS_PACKED={:d} LANES={} ROWS_AT_ONCE={}",
+                                         is_bytes, shape.channels, is_packed,
+                                         is_cpu ? 1 : std::min(32, tile.width), is_bytes && !is_cpu ? 4 : 1));
     node.set_batch(shape.batch);
     const int group = is_cpu ? 1 : 128;
     const detail::Workspace workspace =

@@ -20,7 +20,7 @@ INLINE int rounded_down(float coordinate) {
 
 INLINE Real channel_at(Sampler4 src, int x, int y, int channel) {
     const T4 pixel = at(src, x, y);
-    return real_of(channel == 0 ? pixel.x : channel == 1 ? pixel.y : channel == 2 ? pixel.z : pixel.w);
+    return real_of((T)(channel == 0 ? pixel.x : channel == 1 ? pixel.y : channel == 2 ? pixel.z : pixel.w));
 }
 
 INLINE T mixed(Sampler4 src, int left, int top, float right, float down, int taps, int c) {

@@ -3,6 +3,7 @@
 #include "backend/opencl/devices/discovery.hpp"
 #include "memory/pool.hpp"
 #include "memory/staging.hpp"
+#include "memory/zeros.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -30,6 +31,7 @@ public:
     void set_tuning(const Tuning& tuning) { hardware_.limits.tuning = tuning; }
     Pool& pool() { return pool_; }
     Staging& staging() { return staging_; }
+    Zeros& zeros() { return zeros_; }
 
     /// Both are made on first use, so that listing devices starts nothing on them.
     cl_context handle();
@@ -64,6 +66,7 @@ private:
     Owned<cl_command_queue> queue_;
     Pool pool_;
     Staging staging_;
+    Zeros zeros_{*this};
 };
 
 }  // namespace cloom::runtime

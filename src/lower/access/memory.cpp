@@ -24,6 +24,12 @@ Expr row_offset(const Writer& out, int value, const Expr& row) {
     return in_batch * pitch_of(out, value);
 }
 
+/// On a GPU, an address takes several instructions for each signed number that is added to it.
+Expr byte_address(const Writer& out, int value, const Expr& byte, const Expr& row) {
+    if (out.limits.is_cpu) return data_of(out, value) + row_offset(out, value, row) + byte;
+    return data_of(out, value) + cast(Type::u32, row_offset(out, value, row) + byte);
+}
+
 /// The same address, as a pointer to `element`.
 Expr pointing_at(const DataType& element, const Expr& address) {
     const DataType pointer = global_pointer(element);
@@ -39,6 +45,10 @@ bool moves_as_a_vector(const Writer& out, int value) {
     const int channels = out.channels_of(value);
     return !out.limits.is_cpu && out.graph.values[value].aligned && size_of(out.type_of(value)) == 4 &&
            (channels == 2 || channels == 4);
+}
+
+Expr pixel_pointer(const Writer& out, int value, const Expr& x, const Expr& y) {
+    return pointing_at(stored_type(out.type_of(value)), pixel_address(out, value, x, y));
 }
 
 /// A pixel of an aligned image of bytes, in the low bytes of a word.
@@ -61,12 +71,14 @@ bool suits_pairs(const Writer& out, int value) {
 Exprs load_from_pair(Writer& out, int value, const Expr& x, const Expr& y) {
     const Type type = out.type_of(value);
     const int bytes = pixel_bytes(out.graph.values[value].format), bits = 8 * static_cast<int>(size_of(type));
-    const Expr data = data_of(out, value), row = row_offset(out, value, y), pair = pair_column();
+    const Expr pair = pair_column();
     const Expr word = out.code.let(
         out.value_name(value) + "_word",
-        out.group.serial ? ir::call(Type::u32, bytes <= 2 ? "from_small_pair" : "from_large_pair",
-                                    {data, row, pitch_of(out, value), pair, x, bytes})
-                         : ir::call(Type::u32, "from_pair_of_three", {data, row, pair, x}));
+        out.group.serial
+            ? ir::call(Type::u32, bytes <= 2 ? "from_small_pair" : "from_large_pair",
+                       {data_of(out, value), row_offset(out, value, y), pitch_of(out, value), pair, x, bytes})
+            : ir::call(Type::u32, "from_pair_of_three",
+                       {byte_address(out, value, pair * 3 & -4, y), pair, x}));
     return ir::each_of(out.channels_of(value), [&](int c) {
         if (!out.group.serial) return ir::call(type, "byte_of", {word, c});
         return bits == 32 ? reinterpret(type, word) : word >> bits * c;
@@ -137,12 +149,17 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
         const Expr word = out.code.let(out.value_name(value) + "_word", load_pixel_word(out, value, x, y));
         return ir::each_of(channels, [&](int c) { return word >> 8 * c; });
     }
-    const Expr line = out.code.let(out.value_name(value) + "_memory", row_pointer(out, value, y));
     if (moves_as_a_vector(out, value)) {
-        const Expr pixel = out.code.let(out.value_name(value) + "_vector",
-                                        pointing_at({source.format.type, channels}, line)[x]);
+        const Expr pixel =
+            out.code.let(out.value_name(value) + "_vector",
+                         pointing_at({source.format.type, channels}, pixel_address(out, value, x, y))[0]);
         return ir::each_of(channels, [&](int c) { return pixel.lane(c); });
     }
+    if (!out.limits.is_cpu) {
+        const Expr start = out.code.let(out.value_name(value) + "_pixel", pixel_pointer(out, value, x, y));
+        return ir::each_of(channels, [&](int c) { return load_sample(start, c); });
+    }
+    const Expr line = out.code.let(out.value_name(value) + "_memory", row_pointer(out, value, y));
     // LLVM loads interleaved channels as vectors only if it sees that they lie at fixed offsets from one
     // address.
     if (access == Access::in_a_run) {
@@ -153,7 +170,8 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
 }
 
 Expr pixel_address(const Writer& out, int value, const Expr& x, const Expr& y) {
-    return data_of(out, value) + row_offset(out, value, y) + x * pixel_bytes(out.graph.values[value].format);
+    return byte_address(out, value,
+                        x * (static_cast<int>(size_of(out.type_of(value))) * out.channels_of(value)), y);
 }
 
 void prefetch_pixel(Writer& out, int value, const Expr& x, const Expr& y) {
@@ -166,12 +184,17 @@ void store_pixel(Writer& out, int value, const Expr& x, const Expr& y, const Exp
     const auto channels = static_cast<int>(samples.size());
     if (!is_planar && moves_as_a_vector(out, value)) {
         const Type type = out.type_of(value);
-        return out.code.store(pointing_at({type, channels}, row_pointer(out, value, y))[x],
+        return out.code.store(pointing_at({type, channels}, pixel_address(out, value, x, y))[0],
                               vector_of(type, samples));
     }
     for (int c = 0; c < channels; ++c) {
-        store_sample(out, row_pointer(out, value, is_planar ? plane_row(out, channels, c, y) : y),
-                     is_planar ? x : x * channels + c, samples[c]);
+        if (is_planar) {
+            store_sample(out, row_pointer(out, value, plane_row(out, channels, c, y)), x, samples[c]);
+        } else if (out.limits.is_cpu) {
+            store_sample(out, row_pointer(out, value, y), x * channels + c, samples[c]);
+        } else {
+            store_sample(out, pixel_pointer(out, value, x, y), c, samples[c]);
+        }
     }
 }
 
@@ -195,15 +218,14 @@ Expr word_of_samples(Type type, const Expr& samples, const Expr& i) {
         return select(i % 2, halves.lane(1), halves.lane(0));
     }
     if (bytes == 4) return reinterpret(Type::u32, samples[i]);
-    const int in_word = 4 / bytes;
-    Expr word = 0;
-    for (int k = 0; k < in_word; ++k) {
-        const Expr sample = samples[in_word * i + k];
-        const Expr bits = type == Type::f16 ? ir::call(Type::u16, "half_bits", {sample})
-                                            : cast(bytes == 2 ? Type::u16 : Type::u8, sample);
-        word = word | cast(Type::u32, bits) << 8 * bytes * k;
-    }
-    return word;
+    if (bytes == 1)
+        return ir::call(Type::u32, "word_of_bytes",
+                        ir::each_of(4, [&](int k) { return samples[4 * i + k]; }));
+    const auto bits = [&](const Expr& sample) {
+        return cast(Type::u32,
+                    type == Type::f16 ? ir::call(Type::u16, "half_bits", {sample}) : cast(Type::u16, sample));
+    };
+    return bits(samples[2 * i]) | bits(samples[2 * i + 1]) << 16;
 }
 
 Run::Run(Writer& out, int value, int reach) : Run(out, value, {out.x0, out.group.tile_width}, reach) {}
@@ -229,7 +251,7 @@ Run::Run(Writer& out, int value, const Part& part, int reach)
                               {is_aligned_ ? words_ + 2 * halo_words_ : samples_})) {}
 
 Expr Run::address(const Expr& row) const {
-    return data_of(out_, value_) + row_offset(out_, value_, row) + x_ * pixel_bytes_;
+    return pixel_address(out_, value_, x_, row);
 }
 
 void Run::declare() const {

@@ -1,35 +1,5 @@
 // For schedules that keep their tiles in a GPU's registers.
 
-// Tells the compiler that a widened sample needs no mask.
-INLINE int at_most(int sample, uint highest) {
-#if defined(__clang__) && defined(__OPTIMIZE__)
-    __builtin_assume((uint)sample <= highest);
-#endif
-    return sample;
-}
-
-// Four of the eight bytes of `a` and `b`, by the digits of `which`.
-INLINE uint pick_bytes(uint a, uint b, uint which) {
-    uint picked = 0;
-#ifdef __NV_CL_C_VERSION
-    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(which));
-#else
-    UNROLL
-    for (int i = 0; i < 4; ++i)
-        picked |= ((which >> 4 * i & 4 ? b : a) >> 8 * (which >> 4 * i & 3) & 255) << 8 * i;
-#endif
-    return picked;
-}
-
-// Starts to bring memory into the cache. NVIDIA's `prefetch` does nothing.
-INLINE void prefetch_bytes(const global uchar* bytes) {
-#ifdef __NV_CL_C_VERSION
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(bytes));
-#else
-    prefetch(bytes, 1);
-#endif
-}
-
 // The corner of a work-item's tile. The columns of tiles that have a border pass to run come first, one after
 // the other: they take longer, and would hold up the work-items that run in step with them. The last row of
 // tiles has a border too, so the rest go from the bottom up.

@@ -119,7 +119,8 @@ void define_table(Writer& out, int stage, int slot) {
             out.code.store(y, nearest_inside(y, height));
         });
         if (!numbers.empty()) return {numbers[y * width + x]};
-        const Expr row = w.member(t.data) + y * w.member(t.pitch);
+        const Expr offset = y * w.member(t.pitch);
+        const Expr row = w.member(t.data) + (out.limits.is_cpu ? offset : cast(Type::u32, offset));
         // A CPU can gather words, but not bytes. An index that depends on no sample needs no gather.
         if (table.format.type == Type::u8 && out.limits.is_cpu &&
             out.graph.call(stage).op->has(opdef::Role::point) &&

@@ -61,8 +61,20 @@ public:
         code_.define(ir::Structure{total_->type.name, fields});
         scratch_ = out_.declare(global_pointer(total_->type), "scratch", {Binding::Kind::scratch});
         partials_ = out_.declare(Type::i32, "partials", {Binding::Kind::partials});
-        out_.kernel("reduce", [&] { reduce_tiles(); });
-        out_.kernel("fold", [&] { fold_partials(); });
+        folded_ = out_.declare(Type::i32, "folded", {Binding::Kind::folded});
+        if (may_end_in_one(out_.group, out_.limits))
+            zeros_ = out_.declare(ir::global_pointer(Type::u32), "zeros", {Binding::Kind::zeros});
+        out_.kernel("reduce", [&] {
+            declare_crew();
+            reduce_tiles();
+            if (!zeros_.empty())
+                in_the_last_group(out_, folded_, zeros_ + out_.image,
+                                  [&] { fold_partials(ir::truth(true)); });
+        });
+        out_.kernel("fold", [&] {
+            declare_crew();
+            fold_partials(equal(out_.item, 0));
+        });
     }
 
 private:
@@ -110,28 +122,34 @@ private:
         for (const Accumulator& each : all_) combine(each, other.member(each.field));
     }
 
+    int crew_lanes() const { return crew_size(out_.graph.call(out_.group.anchor), out_.limits); }
+
+    void declare_crew() {
+        if (!out_.group.serial)
+            totals_ = code_.array(in_space(ir::Space::local, total_->type), "totals", crew_lanes());
+    }
+
     /// Runs `body` for each lane of a GPU's crew, and combines their totals two by two. `finish` runs once,
     /// with the result. A work-group of any size gives the same bits.
     void in_a_crew(const ir::Builder::LoopBody& body, const ir::Builder::Body& finish) {
-        const int lanes = crew_size(out_.graph.call(out_.group.anchor), out_.limits);
-        const Expr totals = code_.array(in_space(ir::Space::local, total_->type), "totals", lanes);
+        const int lanes = crew_lanes();
         share_among_items(out_, lanes, [&](const Expr& lane) {
             declare_total();
             body(lane);
-            code_.store(totals[lane], total_);
+            code_.store(totals_[lane], total_);
         });
         code_.loop("round", {1, std::countr_zero(static_cast<unsigned>(lanes)) + 1, 1, ir::not_unrolled},
                    [&](const Expr& round) {
                        const Expr apart = code_.let("apart", lanes >> round);
                        code_.barrier();
                        share_among_items(out_, apart, [&](const Expr& lane) {
-                           code_.declare({total_, totals[lane]});
-                           take_partial(totals[lane + apart]);
-                           code_.store(totals[lane], total_);
+                           code_.declare({total_, totals_[lane]});
+                           take_partial(totals_[lane + apart]);
+                           code_.store(totals_[lane], total_);
                        });
                    });
         code_.when(equal(work_item_query("get_local_id"), 0), [&] {
-            code_.declare({total_, totals[0]});
+            code_.declare({total_, totals_[0]});
             finish();
         });
     }
@@ -207,7 +225,7 @@ private:
             return finish_if_alone(1);
         }
         // If the work-groups are smaller than planned, there are more of them than crews.
-        const int lanes = crew_size(out_.graph.call(out_.group.anchor), out_.limits);
+        const int lanes = crew_lanes();
         const Expr crew = code_.let("crew", out_.item / work_item_query("get_local_size"));
         const Expr has_work = crew < out_.items / lanes;
         in_a_crew(
@@ -228,19 +246,20 @@ private:
         if (!out_.group.banded) code_.when(equal(partials_, lanes), [&] { store_results(); });
     }
 
-    void fold_partials() {
+    /// On a GPU, the work-group stores the results if `is_due`.
+    void fold_partials(const Expr& is_due) {
         if (out_.group.serial) {
             declare_total();
-            code_.loop("i", {0, out_.rows}, [&](const Expr& i) { take_partial(partial(i)); });
+            code_.loop("i", {0, folded_}, [&](const Expr& i) { take_partial(partial(i)); });
             return store_results();
         }
-        const int lanes = crew_size(out_.graph.call(out_.group.anchor), out_.limits);
+        const int lanes = crew_lanes();
         in_a_crew(
             [&](const Expr& lane) {
-                code_.loop("i", {lane, out_.rows, lanes, {ir::Hint::Kind::unroll, 4}},
+                code_.loop("i", {lane, folded_, lanes, {ir::Hint::Kind::unroll, 4}},
                            [&](const Expr& i) { take_partial(partial(partials_ + i)); });
             },
-            [&] { code_.when(equal(out_.item, 0), [&] { store_results(); }); });
+            [&] { code_.when(is_due, [&] { store_results(); }); });
     }
 
     void store_results() {
@@ -258,7 +277,7 @@ private:
     ir::Builder& code_;
     std::vector<Accumulator> all_;
     Expr total_ = variable(ir::named("Partial"), "total");
-    Expr scratch_, partials_;
+    Expr scratch_, partials_, folded_, zeros_, totals_;
 };
 
 }  // namespace

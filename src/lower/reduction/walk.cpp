@@ -20,14 +20,19 @@ void visit_run(Writer& out, const Expr& x1, const Expr& y, const Visitor& visito
             inputs.try_emplace(value, run.load(value)).second)
             in_order.push_back(value);
     });
-    out.code.unrolled("i", out.tile, [&](const Expr& i) {
-        const Expr x = out.code.let("x", out.x0 + i);
-        out.code.continue_if(x >= x1);
-        Pixel pixel(out, x, y);
-        for (const int value : in_order) pixel.take(value, inputs.at(value) + i * out.channels_of(value));
-        pixel.compute(anchor);
-        visitor.position(pixel.site, i);
-    });
+    const auto visit = [&](bool is_whole) {
+        out.code.unrolled("i", out.tile, [&](const Expr& i) {
+            const Expr x = out.code.let("x", out.x0 + i);
+            if (!is_whole) out.code.continue_if(x >= x1);
+            Pixel pixel(out, x, y);
+            for (const int value : in_order) pixel.take(value, inputs.at(value) + i * out.channels_of(value));
+            pixel.compute(anchor);
+            visitor.position(pixel.site, i);
+        });
+    };
+    // A test for each pixel costs more than most reductions do.
+    if (visitor.is_rare) return visit(false);
+    out.code.when(out.x0 + out.tile <= out.width, [&] { visit(true); }, [&] { visit(false); });
 }
 
 void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visitor) {
@@ -84,6 +89,19 @@ void walk(Writer& out, const Visitor& visitor) {
         range = {start + out.item % team_size, min(start + length, count), team_size};
     }
     code.loop("tile", range, [&](const Expr& tile) { visit(tile, out.first_row); });
+}
+
+bool may_end_in_one(const plan::Group& group, const DeviceLimits& limits) {
+    // OpenCL does not promise that one work-group sees what another has written. NVIDIA does, from Volta on.
+    constexpr int volta = 7;
+    return limits.nvidia_generation >= volta && !group.banded;
+}
+
+void in_the_last_group(Writer& out, const Expr& folded, const Expr& arrivals, const ir::Builder::Body& body) {
+    const Expr verdict = out.code.array(in_space(ir::Space::local, Type::u32), "verdict", 1);
+    out.code.when(folded > 0, [&] {
+        out.code.when(ir::call(ir::boolean(), "arrives_last", {arrivals, out.items, verdict}), body);
+    });
 }
 
 }  // namespace cloom::lower::reduce

@@ -21,10 +21,23 @@ struct Visitor {
     ir::Hint hint = {};
     /// Each team takes one stretch of the image, where otherwise each work-item takes every `items`-th tile.
     bool in_stretches = false;
+    /// It gets short code rather than fast code.
+    bool is_rare = false;
 };
 
 /// Computes the group at each position of the work-item's tiles.
 void walk(Writer& out, const Visitor& visitor);
+
+/// A second command costs more than a small reduction does. So where the device allows it, the work-group
+/// that ends last completes the result.
+bool may_end_in_one(const plan::Group& group, const DeviceLimits& limits);
+
+/// Runs `body` in that work-group, if the launch has anything `folded`. `arrivals` points at the image's own
+/// word of zeros.
+void in_the_last_group(Writer& out, const Expr& folded, const Expr& arrivals, const ir::Builder::Body& body);
+
+/// The counts of a histogram that a work-group keeps in local memory.
+int local_counts(const plan::Group& group, const DeviceLimits& limits);
 
 /// On a GPU, the work-items whose totals are combined in local memory. It is a power of two.
 int crew_size(const graph::Call& call, const DeviceLimits& limits);

@@ -39,6 +39,31 @@ INLINE uint2 f64_bits(float2 sum) {
     return add_to((uint2)(fraction << 29, sign | (uint)(exponent + 1022) << 20 | fraction >> 3), steps);
 }
 
+// Orders memory between work-groups.
+INLINE void fence_device() {
+#ifdef __NV_CL_C_VERSION
+    asm volatile("membar.gl;" : : : "memory");
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+// Whether all the other work-groups of `items` have come this far. This one then sees what they have written,
+// and `arrivals` is 0 again.
+INLINE bool arrives_last(global uint* arrivals, uint items, local uint* verdict) {
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (get_local_id(0) == 0) {
+        fence_device();
+        *verdict = (atomic_inc(arrivals) + 1) * (uint)get_local_size(0) >= items;
+        if (*verdict) {
+            *arrivals = 0;
+            fence_device();
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return *verdict;
+}
+
 // The page of counts that the work-group keeps, which is this one unless it has one already.
 INLINE int claim_page(local uint* claim, int page) {
     const int before = atomic_cmpxchg(claim, 0, page + 1);

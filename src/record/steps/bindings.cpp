@@ -53,7 +53,9 @@ void add_argument(RecordedLaunch& recorded, const lower::Binding& binding, const
         case Kind::items: return recorded.add_ints(facts.launch.items);
         case Kind::rows: return recorded.add_ints(facts.launch.rows);
         case Kind::partials: return recorded.add_ints(facts.partials);
+        case Kind::folded: return recorded.add_ints(facts.launch.folded);
         case Kind::scratch: return recorded.add_buffer(GroupBuffers(group).scratch);
+        case Kind::zeros: return recorded.add_buffer(GroupBuffers(group).zeros);
         case Kind::one: return recorded.add_ints(1);
         case Kind::fault: return recorded.add_buffer(GroupBuffers(group).fault);
         case Kind::slice:

@@ -6,12 +6,15 @@
 
 namespace cloom::exec {
 
-/// The buffers of a group's kernel are those of its inputs, then those of its outputs, and then these two.
+/// The buffers of a group's kernel are those of its inputs, then those of its outputs, and then these three.
 struct GroupBuffers {
     explicit GroupBuffers(const plan::Group& group)
-        : scratch(group.inputs.size() + group.outputs.size()), fault(scratch + 1), count(fault + 1) {}
+        : scratch(group.inputs.size() + group.outputs.size()),
+          zeros(scratch + 1),
+          fault(zeros + 1),
+          count(fault + 1) {}
 
-    std::size_t scratch, fault, count;
+    std::size_t scratch, zeros, fault, count;
 };
 
 /// What a launch's arguments depend on, besides the graph.

@@ -19,6 +19,7 @@ public:
         const Acquisitions acquired(run.context, group_, work);
         allocate_outputs(run);
         if (!is_recorded_) record(run);
+        if (!planned_.ends_in_one) clear_counts(run);
         runtime::Buffer scratch, fault;
         if (planned_.scratch_bytes > 0) scratch = run.context.pool().allocate(planned_.scratch_bytes);
         if (group_.checked) fault = blank_fault(run.context);
@@ -28,7 +29,11 @@ public:
             queue_slices(run);
         } else {
             find_buffers(buffers_, group_, work);
-            for (const RecordedLaunch& launch : launches_) run.queue(launch, buffers_);
+            const auto queue = [&](cl_mem zeros) {
+                buffers_[places_.zeros] = zeros;
+                for (const RecordedLaunch& launch : launches_) run.queue(launch, buffers_);
+            };
+            planned_.ends_in_one ? run.context.zeros().lend(queue) : queue(nullptr);
         }
         if (!group_.checked) return true;
         if (const lower::Fault found = read_fault(run.context, fault); found.slot != 0)
@@ -43,9 +48,15 @@ private:
         for (const int value : group_.outputs) {
             Result& result = *run.work.results[value];
             if (result.storage.holder() == graph::Holder::own) result.storage = {run.context, result.format};
+        }
+    }
+
+    void clear_counts(Run& run) const {
+        for (const int value : group_.outputs) {
+            const Result& result = *run.work.results[value];
             if (run.work.graph.call(run.work.graph.values[value].stage).op->counts() &&
                 !result.storage.is_banded())
-                runtime::clear(run.context, result.storage.band(), result.storage.bytes());
+                runtime::clear(run.context, result.storage.band().handle(), result.storage.bytes());
         }
     }
 

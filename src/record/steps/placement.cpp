@@ -45,7 +45,7 @@ public:
         }
         if (result == nullptr || has_unwanted_gaps(array, placement.layout)) allocate(array, placement);
         if (array.starts_as_zeros)
-            runtime::clear(run_.context, *placement.buffer, bytes_of(array, placement.layout));
+            runtime::clear(run_.context, placement.buffer->handle(), bytes_of(array, placement.layout));
         if (array.starts_as >= 0) copy(array, placements_[array.starts_as], placement);
     }
 

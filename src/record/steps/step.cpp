@@ -15,7 +15,7 @@ void Run::queue(const RecordedLaunch& launch, std::span<const cl_mem> buffers, s
 
 runtime::Buffer blank_fault(runtime::Context& context) {
     runtime::Buffer buffer = context.pool().allocate(sizeof(lower::Fault));
-    runtime::clear(context, buffer, sizeof(lower::Fault));
+    runtime::clear(context, buffer.handle(), sizeof(lower::Fault));
     return buffer;
 }
 
