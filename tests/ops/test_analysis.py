@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from bounds import Together, check, types_of, words_of
 from declarations import meets
+from mock_driver import mock
 from programs import in_a_process
 from reference import (
     assert_same,
@@ -193,6 +194,11 @@ def flood_across_tiles():
 @pytest.mark.parametrize("schedule", ["patch"])
 def test_cannys_flood_under_oclgrind(oclgrind):
     in_a_process(flood_across_tiles, **oclgrind)
+
+
+@pytest.mark.parametrize("device", ["tesla", "tesla,kernel_group=48", "powervr"])
+def test_cannys_flood_in_a_gpus_tiles(device):
+    in_a_process(test_canny_follows_a_long_weak_edge_from_one_strong_spot, **mock(device))
 
 
 @meets("corner_harris", "corner_min_eigen_val")

@@ -5,6 +5,16 @@
 #define PITCH (WORDS + 2)
 #define CELLS ((ROWS + 2) * PITCH)
 #define SHARE(i, count) for (int i = get_local_id(0); i < (count); i += get_local_size(0))
+// A chain of tiles waits for memory at each link, so a work-item takes its cells in batches, and loads a
+// whole batch before it uses any of it. The `i` of the last may run past `count`.
+#define SHARE_BATCHES(first, count, batch) \
+    ROLLED for (int first = get_local_id(0); first < (count); first += (batch) * get_local_size(0))
+#define FOR_BATCH(k, i, first, batch) \
+    UNROLL                            \
+    for (int k = 0, i = first; k < (batch); ++k, i += get_local_size(0))
+#define OWN_CELLS (ROWS * WORDS)
+// For a work-group of the planned size, one batch holds all the cells.
+#define WIDE_BATCH (BAND + 2)
 
 typedef struct {
     uint edges[CELLS], reached[2][CELLS];
@@ -30,8 +40,13 @@ INLINE int2 corner_of(int index, int2 runs) {
 INLINE Run run_at(int2 runs, int2 corner, uint cell) {
     const int column = cell % PITCH - 1, row = cell / PITCH - 1, x = corner.x + column, y = corner.y + row;
     const Run run = {x, y, OWN + 3 * ((row == ROWS) - (row < 0)) + (column == WORDS) - (column < 0),
-                     (uint)x < runs.x & (uint)y < runs.y};
+                     (uint)x < runs.x & (uint)y < runs.y & cell < CELLS};
     return run;
+}
+
+// The cells of the tile itself, counted row by row. Past the last, it gives none.
+INLINE uint own_cell(uint i) {
+    return i < OWN_CELLS ? (i / WORDS + 1) * PITCH + i % WORDS + 1 : CELLS;
 }
 
 // A word of a plane, widened with its neighbours in the row.
@@ -78,34 +93,63 @@ INLINE bool flood(local Tile* tile) {
     return turn > 0;
 }
 
+INLINE void start_cell(local Tile* tile, int cell, uint2 own) {
+    if (cell >= CELLS) return;
+    tile->edges[cell] = own.x;
+    tile->reached[0][cell] = tile->reached[1][cell] = own.y;
+}
+
 KERNEL void flood_tiles(IN(uint4, marks), int width, int2 runs, local uint* room, OUT(uint2, bits),
                         OUT(int, state)) {
     local Tile* tile = (local Tile*)room;
     const int index = get_group_id(0);
     const int2 corner = corner_of(index, runs);
     SHARE(cell, CELLS) {
-        const Run run = run_at(runs, corner, cell);
-        const uint2 own = run.is_in_image & run.owner == OWN ? packed(PASS(marks), width, run.x, run.y) : 0;
-        tile->edges[cell] = own.x;
-        tile->reached[0][cell] = tile->reached[1][cell] = own.y;
+        if (run_at(runs, corner, cell).owner != OWN) start_cell(tile, cell, 0);
+    }
+    SHARE_BATCHES(first, OWN_CELLS, BAND) {
+        uint2 own[BAND];
+        FOR_BATCH(k, i, first, BAND) {
+            const Run run = run_at(runs, corner, own_cell(i));
+            const uint2 nearest =
+                packed(PASS(marks), width, clamp(run.x, 0, runs.x - 1), min(run.y, runs.y - 1));
+            own[k] = run.is_in_image ? nearest : 0;
+        }
+        FOR_BATCH(k, i, first, BAND) start_cell(tile, own_cell(i), own[k]);
     }
     flood(tile);
-    SHARE(cell, CELLS) {
+    SHARE(i, OWN_CELLS) {
+        const int cell = own_cell(i);
         const Run run = run_at(runs, corner, cell);
-        if (!run.is_in_image | run.owner != OWN) continue;
+        if (!run.is_in_image) continue;
         AT(bits, run.x, run.y) = (uint2)(tile->edges[cell], tile->reached[0][cell]);
         *STATE(run.y * runs.x + run.x) = 0;
     }
     if (get_local_id(0) == 0) *STATE(runs.x * runs.y + index) = 0;
 }
 
+// A load with no branch around it can start before the last has ended.
+INLINE uint2 bits_at(IN(uint2, bits), Run run) {
+    const uint2 found = AT(bits, run.is_in_image ? run.x : 0, run.is_in_image ? run.y : 0);
+    return run.is_in_image ? found : 0;
+}
+
 // Adds what the tile has gained to `state`. The second plane keeps only what nobody had added before.
 INLINE void publish(local Tile* tile, int2 corner, IN(uint2, bits), int2 runs, OUT(int, state)) {
-    SHARE(cell, CELLS) {
-        const Run run = run_at(runs, corner, cell);
-        const uint gained =
-            run.is_in_image & run.owner == OWN ? tile->reached[0][cell] & ~AT(bits, run.x, run.y).y : 0;
-        tile->reached[1][cell] = gained != 0 ? gained & ~atomic_or(STATE(run.y * runs.x + run.x), gained) : 0;
+    SHARE_BATCHES(first, CELLS, WIDE_BATCH) {
+        uint gained[WIDE_BATCH], known[WIDE_BATCH];
+        FOR_BATCH(k, cell, first, WIDE_BATCH) {
+            const Run run = run_at(runs, corner, cell);
+            const uint fresh = tile->reached[0][min(cell, CELLS - 1)] & ~bits_at(PASS(bits), run).y;
+            gained[k] = run.is_in_image & run.owner == OWN ? fresh : 0;
+        }
+        FOR_BATCH(k, cell, first, WIDE_BATCH) {
+            const Run run = run_at(runs, corner, cell);
+            known[k] = gained[k] != 0 ? atomic_or(STATE(run.y * runs.x + run.x), gained[k]) : 0;
+        }
+        FOR_BATCH(k, cell, first, WIDE_BATCH) {
+            if (cell < CELLS) tile->reached[1][cell] = gained[k] & ~known[k];
+        }
     }
 }
 
@@ -134,12 +178,15 @@ KERNEL void flood_across(IN(uint2, bits), int2 runs, local uint* room, OUT(int, 
     bool is_own = true;
     do {
         const int2 corner = corner_of(index, runs);
-        SHARE(cell, CELLS) {
-            const Run run = run_at(runs, corner, cell);
-            uint2 own = run.is_in_image ? AT(bits, run.x, run.y) : 0;
-            if (!is_own & own.x != own.y) own.y |= atomic_or(STATE(run.y * runs.x + run.x), 0);
-            tile->edges[cell] = own.x;
-            tile->reached[0][cell] = tile->reached[1][cell] = own.y;
+        SHARE_BATCHES(first, CELLS, WIDE_BATCH) {
+            uint2 own[WIDE_BATCH];
+            uint later[WIDE_BATCH];
+            FOR_BATCH(k, cell, first, WIDE_BATCH) own[k] = bits_at(PASS(bits), run_at(runs, corner, cell));
+            FOR_BATCH(k, cell, first, WIDE_BATCH) {
+                const Run run = run_at(runs, corner, cell);
+                later[k] = !is_own & own[k].x != own[k].y ? atomic_or(STATE(run.y * runs.x + run.x), 0) : 0;
+            }
+            FOR_BATCH(k, cell, first, WIDE_BATCH) start_cell(tile, cell, own[k] | (uint2)(0, later[k]));
         }
         SHARE(i, 9) tile->spills[i] = 0;
         const bool has_grown = flood(tile);
