@@ -6,7 +6,7 @@
 /// @param maxval default=WHITE  What the binary modes give; white unless you say.
 /// @param mode default=binary values=binary,binary_inv,trunc,tozero,tozero_inv  What samples that pass, and the rest, become.
 OP T threshold(T src, U thresh, T maxval, ThresholdMode mode) {
-#if defined(VECTORISES_LOOPS) && !T_IS_FLOAT && T_BITS < U_BITS && U_BITS == 32 && !U_IS_FLOAT
+#if GAINS_FROM_NARROW_TYPES && !T_IS_FLOAT && T_BITS < U_BITS && U_BITS == 32 && !U_IS_FLOAT
     // A vector compares more samples at once in their own width.
     const bool is_under_all = thresh <= 0 && (int)thresh < T_MIN;
     const bool is_over = src > narrow(thresh);

@@ -5,7 +5,7 @@
 OP T gray(T3 src) {
 #if T_IS_FLOAT
     return src.x * 0.299f + src.y * 0.587f + src.z * 0.114f;
-#elif T_BITS == 8 && !defined(VECTORISES_LOOPS)
+#elif T_BITS == 8 && !GAINS_FROM_NARROW_TYPES
     // With twice the weights, the result is a whole byte of the sum.
     return byte_of(src.x * 19596 + src.y * 38470 + src.z * 7470 + 32768, 2);
 #else

@@ -24,11 +24,6 @@
 
 #define OP INLINE
 
-// The compiler is a CPU's, and gains from narrow types. A GPU's registers have 32 bits.
-#if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
-#define VECTORISES_LOOPS
-#endif
-
 // LLVM's tuning for processors with AVX-512 fills only half of each register, and that for a plain Skylake
 // has no such limit.
 #if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__AVX512F__) && __clang_major__ >= 12
@@ -245,15 +240,6 @@ INLINE uint word_at(const global uchar* data, int row, int x, int bytes) {
 INLINE void prefetch_line(const global uchar* address) {
 #if defined(__x86_64__) || defined(__aarch64__)
     __builtin_prefetch((const void*)(size_t)address);
-#endif
-}
-
-// Starts to bring memory into the cache. NVIDIA's `prefetch` does nothing.
-INLINE void prefetch_bytes(const global uchar* bytes) {
-#ifdef __NV_CL_C_VERSION
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(bytes));
-#else
-    prefetch(bytes, 1);
 #endif
 }
 

@@ -1,6 +1,7 @@
-// A quotient with 12 bits after the point, as OpenCV tabulates it.
+// A quotient with 12 bits after the point, as OpenCV tabulates it. Where the denominator is 0, so is the
+// value.
 INLINE int scaled_by(int value, float numerator, int denominator) {
-    return denominator == 0 ? 0 : (value * (int)(numerator * 4096 / denominator + 0.5f) + 2048) >> 12;
+    return (value * (int)(numerator * 4096 / (denominator > 0 ? denominator : 1) + 0.5f) + 2048) >> 12;
 }
 
 /// RGB to HSV or HLS.

@@ -5,7 +5,7 @@
 /// @param type binds=U
 /// @param bits fixed=yes
 OP U drop_fraction(T src, int bits) {
-#ifndef VECTORISES_LOOPS
+#if !GAINS_FROM_NARROW_TYPES
     if (U_BITS == 8 && bits <= 24) return byte_from(src + (1u << bits >> 1), bits);
 #endif
     return (T)(src + (1u << bits >> 1)) >> bits;

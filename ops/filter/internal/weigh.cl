@@ -1,5 +1,5 @@
 // A GPU would cut each term to 16 bits.
-#if A_BITS == 16 && !defined(VECTORISES_LOOPS)
+#if A_BITS == 16 && !GAINS_FROM_NARROW_TYPES
 typedef int Sum;
 #else
 typedef A Sum;

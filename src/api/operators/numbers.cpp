@@ -5,6 +5,7 @@
 #include "base/samples.hpp"
 #include "base/shape.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cloom {
@@ -62,6 +63,12 @@ Image exec::spread_over(const Image& first, const Value* value, const graph::Cal
         refuse_argument(input.name,
                         "{} must be an image, one number, or one for each of {} channels, but has {} numbers",
                         input.name, channels, list->numbers.size());
+    // Each of a GPU's work-items would round and limit the numbers anew, in doubles.
+    const auto is_plain = [](double number) {
+        return std::abs(number) <= 0x1p24 && number == std::floor(number);
+    };
+    if (list != nullptr && type == Type::i32 && std::ranges::all_of(list->numbers, is_plain))
+        return builtin_operator("spread_whole")(first, *value);
     if (list != nullptr || std::get_if<Image>(value) != nullptr)
         return builtin_operator("spread")(first, *value, floors, as_type);
     const auto* given = std::get_if<double>(value);

@@ -170,8 +170,9 @@ Exprs load_pixel(Writer& out, int value, const Expr& x, const Expr& y, Access ac
 }
 
 Expr pixel_address(const Writer& out, int value, const Expr& x, const Expr& y) {
-    return byte_address(out, value,
-                        x * (static_cast<int>(size_of(out.type_of(value))) * out.channels_of(value)), y);
+    // Where a row is taken as samples, each is a pixel.
+    const int bytes = static_cast<int>(size_of(out.type_of(value))) * out.channels_of(value);
+    return byte_address(out, value, x * bytes, y);
 }
 
 void prefetch_pixel(Writer& out, int value, const Expr& x, const Expr& y) {

@@ -1,5 +1,14 @@
 // For schedules that keep their tiles in a GPU's registers.
 
+// Starts to bring memory into the cache. NVIDIA's `prefetch` does nothing.
+INLINE void prefetch_bytes(const global uchar* bytes) {
+#ifdef __NV_CL_C_VERSION
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(bytes));
+#else
+    prefetch(bytes, 1);
+#endif
+}
+
 // The corner of a work-item's tile. The columns of tiles that have a border pass to run come first, one after
 // the other: they take longer, and would hold up the work-items that run in step with them. The last row of
 // tiles has a border too, so the rest go from the bottom up.

@@ -146,6 +146,8 @@ void define_operators(Writer& out, const OperatorOptions& options) {
     define_conversions(out);
     define_warning_functions(out);
     out.code.define(ir::Enumerator{"RUNS_IN_LANES", options.runs_in_lanes ? 1 : 0});
+    // A CPU's vectors hold more samples of a narrow type, and a GPU's registers have 32 bits.
+    out.code.define(ir::Macro{"GAINS_FROM_NARROW_TYPES", Expr(out.limits.is_cpu ? 1 : 0)});
     for (const int stage : out.group.stages) {
         const bool is_anchor = stage == out.group.anchor || out.graph.call(stage).slide != graph::Slide::none;
         if (is_anchor && !options.with_anchor) continue;

@@ -6,7 +6,7 @@ namespace cloom::lower::reduce {
 namespace {
 
 /// A GPU's work-item runs the point stages on its whole tile, so that they load and store in words.
-void visit_run(Writer& out, const Expr& x1, const Expr& y, const Visitor& visitor) {
+void visit_run(Writer& out, const Expr& x1, const Expr& y, const Expr& is_whole, const Visitor& visitor) {
     const int anchor = out.group.anchor;
     PixelRun run(out, out.x0, y, out.group.tile_width);
     for (const int stage : out.group.stages) {
@@ -20,10 +20,10 @@ void visit_run(Writer& out, const Expr& x1, const Expr& y, const Visitor& visito
             inputs.try_emplace(value, run.load(value)).second)
             in_order.push_back(value);
     });
-    const auto visit = [&](bool is_whole) {
+    const auto visit = [&](bool tests_columns) {
         out.code.unrolled("i", out.tile, [&](const Expr& i) {
             const Expr x = out.code.let("x", out.x0 + i);
-            if (!is_whole) out.code.continue_if(x >= x1);
+            if (tests_columns) out.code.continue_if(x >= x1);
             Pixel pixel(out, x, y);
             for (const int value : in_order) pixel.take(value, inputs.at(value) + i * out.channels_of(value));
             pixel.compute(anchor);
@@ -31,12 +31,10 @@ void visit_run(Writer& out, const Expr& x1, const Expr& y, const Visitor& visito
         });
     };
     // A test for each pixel costs more than most reductions do.
-    if (visitor.is_rare) return visit(false);
-    out.code.when(out.x0 + out.tile <= out.width, [&] { visit(true); }, [&] { visit(false); });
+    out.code.when(is_whole, [&] { visit(false); }, [&] { visit(true); });
 }
 
 void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visitor) {
-    if (!out.group.serial) return visit_run(out, x1, y, visitor);
     const auto visit = [&](const Expr& x, const Expr& i) {
         Pixel pixel(out, x, y);
         for (const int stage : out.group.stages) {
@@ -61,12 +59,14 @@ void visit_tile(Writer& out, const Expr& x1, const Expr& y, const Visitor& visit
 void walk(Writer& out, const Visitor& visitor) {
     ir::Builder& code = out.code;
     const Expr tiles = code.let("tiles", cast(Type::u32, out.width - 1) / out.tile + 1);
-    const auto visit = [&](const Expr& tile, const Expr& first_row) {
+    const auto visit = [&](const Expr& tile, const Expr& first_row, bool is_known_whole = false) {
         code.declare({out.x0, tile % tiles * out.tile, true});
         const Expr x1 = code.let("x1", min(out.x0 + out.tile, out.width));
         const Expr y = code.let(Type::i32, "y", tile / tiles + first_row);
         visitor.tile_start();
-        visit_tile(out, x1, y, visitor);
+        const Expr is_whole =
+            is_known_whole || visitor.is_rare ? ir::truth(is_known_whole) : out.x0 + out.tile <= out.width;
+        out.group.serial ? visit_tile(out, x1, y, visitor) : visit_run(out, x1, y, is_whole, visitor);
         visitor.tile_end();
     };
     if (out.group.serial) {
@@ -88,7 +88,19 @@ void walk(Writer& out, const Visitor& visitor) {
         const Expr start = code.let("start", out.item / team_size * length);
         range = {start + out.item % team_size, min(start + length, count), team_size};
     }
-    code.loop("tile", range, [&](const Expr& tile) { visit(tile, out.first_row); });
+    const Expr next = code.var(Type::u32, "next", range.first), end = code.let("end", range.end);
+    // With no branch between the tiles of a turn, their loads wait for memory together.
+    constexpr int pixels_per_turn = 16;
+    if (const int at_once = pixels_per_turn / out.group.tile_width; at_once > 1 && !visitor.is_rare) {
+        const Expr has_a_turn = equal(out.width % out.tile, 0) && next + (at_once - 1) * range.step < end;
+        code.repeat_while(has_a_turn, ir::not_unrolled, [&] {
+            code.unrolled("k", at_once, [&](const Expr&) {
+                visit(next, out.first_row, true);
+                code.store(next, next + range.step);
+            });
+        });
+    }
+    code.loop("tile", {next, end, range.step}, [&](const Expr& tile) { visit(tile, out.first_row); });
 }
 
 bool may_end_in_one(const plan::Group& group, const DeviceLimits& limits) {
