@@ -12,9 +12,8 @@ OP uchar thin_edges(Window strength, uchar direction, int low, int high) {
     const int in_column = GREATER(at(strength, 0, -1), at(strength, 0, 1) - 1);
     const int falling = GREATER(at(strength, -1, -1), at(strength, 1, 1));
     const int rising = GREATER(at(strength, 1, -1), at(strength, -1, 1));
-    const int around = direction == 0   ? in_row
-                       : direction == 1 ? in_column
-                       : direction == 2 ? falling
-                                        : rising;
+    // A chain of comparisons would become a switch, which keeps a CPU's loop scalar.
+    const int straight = direction & 1 ? in_column : in_row, slanted = direction & 1 ? rising : falling;
+    const int around = direction & 2 ? slanted : straight;
     return (own > GREATER(around, low)) + (own > GREATER(around, high));
 }
