@@ -45,6 +45,17 @@ def test_reductions_in_work_groups_of_an_odd_size():
     in_a_process(reduce_in_work_groups, **mock("tesla,kernel_group=48"))
 
 
+def erode_by_a_large_square():
+    image = cv2.resize(noise((3, 3), 4), (150, 140))
+    eroded = cloom.erode(image, 61)
+    assert "= pick_bytes(words" in cloom.explain(eroded)[0].source
+    assert np.array_equal(eroded, cv2.erode(image, np.ones((61, 61), np.uint8)))
+
+
+def test_a_tile_unpacks_many_bytes_with_no_hints():
+    in_a_process(erode_by_a_large_square, **mock("h100"))
+
+
 def launches_of(work):
     before = cloom.counters().kernels_launched
     return np.asarray(work()), cloom.counters().kernels_launched - before

@@ -59,6 +59,7 @@ public:
         const bool goes_down = size_.y > 1;
         const int count = goes_down ? size_.y : size_.x, length = goes_down ? window_.span.y : window_.span.x;
         const int lanes = size_.y * row_length_ / count;
+        source_.expect_at_once((length + count - 1) * lanes);
         const Expr line = goes_down ? Expr() : load_row(0, 0, length);
         const Expr run = code_.array(total_type_, "run", lanes);
         const auto each_lane = [&](const ir::Builder::LoopBody& body) { code_.unrolled("i", lanes, body); };

@@ -48,6 +48,12 @@ Expr PlaneAccess::vectors_at(const Expr& column, const Expr& row, int lanes) con
     return out_.code.let("line", cast(local_pointer({Type::u32, lanes}), pixel(column, row)));
 }
 
+void PlaneAccess::expect_at_once(int samples) {
+    // `byte_of` tells NVIDIA's compiler the range of each byte, and a thousand such hints take it seconds.
+    constexpr int most_hints = 512;
+    drops_hints_ = out_.limits.nvidia_generation > 0 && size_of(type_) == 1 && samples > most_hints;
+}
+
 void PlaneAccess::load(const Expr& column, const Expr& row, int before, int count,
                        const Expr& samples) const {
     ir::Builder& code = out_.code;
@@ -67,7 +73,10 @@ void PlaneAccess::load(const Expr& column, const Expr& row, int before, int coun
             for (int k = 0; k < lanes_; ++k) code.store(words[i * lanes_ + k], loaded.lane(k));
         });
         code.unrolled("i", count * channels_, [&](const Expr& i) {
-            code.store(samples[i], sample_of_words(type_, words, i + skipped));
+            const Expr place = i + skipped;
+            code.store(samples[i], drops_hints_ ? ir::call(Type::u32, "pick_bytes",
+                                                           {words[place / 4], 0, place % 4 + 0x4440})
+                                                : sample_of_words(type_, words, place));
         });
     });
 }

@@ -22,6 +22,8 @@ public:
     /// Fills `samples` with `count` pixels, the first of them `before` columns left of `column`. That column
     /// is a block's first, or lies a multiple of `widest_vector` from one.
     void load(const Expr& column, const Expr& row, int before, int count, const Expr& samples) const;
+    /// Says how many samples will be loaded with no loop or branch between them.
+    void expect_at_once(int samples);
     /// Stores one row of a block.
     void store(const Expr& column, const Expr& row, const Expr& samples) const;
     /// The same from words that are packed already, for `count` pixels.
@@ -37,6 +39,7 @@ private:
     int block_width_;
     /// The words that move together; 0 where a block is one pixel, and moves sample by sample.
     int lanes_;
+    bool drops_hints_ = false;
 };
 
 }  // namespace cloom::lower::tile
