@@ -51,6 +51,6 @@ def median_ratio(ours: list[float], theirs: list[float]) -> float:
 
 
 def compare(ours: Work, theirs: Work, pairs: int = 51) -> Comparison:
-    """Take one peer at a time: in rounds of three, what follows the slowest finds the host's caches cold."""
+    """Take one peer at a time: in rounds of three, whichever follows the slowest takes longer."""
     mine, other = in_turn({"ours": ours, "theirs": theirs}, pairs).values()
     return Comparison(statistics.median(mine), statistics.median(other), median_ratio(mine, other))
