@@ -27,8 +27,9 @@ struct Launches {
     std::size_t count = 0;
     /// Memory for partial results.
     std::size_t scratch_bytes = 0;
+
     /// The work-group that ends last completes the result, so nothing need clear it before or fold it after.
-    bool ends_in_one = false;
+    bool ends_in_one() const { return list[0].folded > 0; }
 };
 
 /// The positions that a group is launched over: a whole batch, or a slice of one image.

@@ -1,6 +1,6 @@
 // The schedule for a reduction, with the point stages before it. Each work-item combines every `items`-th
-// tile, or on a CPU every `items`-th stretch of tiles, and the partial results are then folded, if
-// there are several. No step depends on the work-group size, so a float sum has one order on a device.
+// tile, or on a CPU every `items`-th stretch of tiles, and the partial results are then folded, if there are
+// several. No step depends on the work-group size, so a float sum has one order on a device.
 #include "base/samples.hpp"
 #include "base/shape.hpp"
 #include "lower/access/memory.hpp"
@@ -46,8 +46,8 @@ std::size_t counting_group(const plan::Grid& grid, int items) {
     return std::max(std::min({share, largest, grid.limits.work_group_size}), grid.group_size);
 }
 
-/// Whether it can, if each image needs so many words of zeros.
-bool ends_in_one(const plan::Grid& grid, std::int64_t words) {
+/// Whether the last work-group can complete the result, if each image needs so many words of zeros.
+bool fits_one_launch(const plan::Grid& grid, std::int64_t words) {
     return may_end_in_one(grid.group, grid.limits) &&
            sizeof(std::uint32_t) * static_cast<std::uint64_t>(grid.call.domain.batch * words) <= zeros_bytes;
 }
@@ -55,24 +55,23 @@ bool ends_in_one(const plan::Grid& grid, std::int64_t words) {
 plan::Launches counting_launches(const plan::Grid& grid, int items) {
     const graph::Operand& result = grid.call.operands[grid.call.op->results.front()];
     const std::int64_t counts = result.format.shape.width * result.channels;
-    const bool in_one = counts <= local_counts(grid.group, grid.limits) && ends_in_one(grid, counts + 1);
+    const bool in_one = counts <= local_counts(grid.group, grid.limits) && fits_one_launch(grid, counts + 1);
     return {.list = {plan::Launch{.items = items,
                                   .group_size = grid.group.serial ? 1 : counting_group(grid, items),
                                   .folded = in_one ? static_cast<int>(counts) : 0}},
-            .count = 1,
-            .ends_in_one = in_one};
+            .count = 1};
 }
 
 plan::Launches folding_launches(const plan::Grid& grid, int items, int together) {
     const std::size_t group_size = std::min(static_cast<std::size_t>(together), grid.limits.work_group_size);
     const int partials = items / together;
-    const bool needs_fold = partials > 1 || grid.group.banded, in_one = needs_fold && ends_in_one(grid, 1);
+    const bool needs_fold = partials > 1 || grid.group.banded,
+               in_one = needs_fold && fits_one_launch(grid, 1);
     return {.list = {plan::Launch{.items = items, .group_size = group_size, .folded = in_one ? partials : 0},
                      plan::Launch{.entry = 1, .items = 1, .group_size = group_size, .folded = partials}},
             .count = needs_fold && !in_one ? 2U : 1U,
             .scratch_bytes =
-                2 * static_cast<std::size_t>(grid.call.domain.batch * items) * partial_bytes(grid.call),
-            .ends_in_one = in_one};
+                2 * static_cast<std::size_t>(grid.call.domain.batch * items) * partial_bytes(grid.call)};
 }
 
 /// The work-items never depend on the slice, so that a float sum keeps its order.

@@ -19,7 +19,7 @@ public:
         const Acquisitions acquired(run.context, group_, work);
         allocate_outputs(run);
         if (!is_recorded_) record(run);
-        if (!planned_.ends_in_one) clear_counts(run);
+        if (!planned_.ends_in_one()) clear_counts(run);
         runtime::Buffer scratch, fault;
         if (planned_.scratch_bytes > 0) scratch = run.context.pool().allocate(planned_.scratch_bytes);
         if (group_.checked) fault = blank_fault(run.context);
@@ -33,7 +33,7 @@ public:
                 buffers_[places_.zeros] = zeros;
                 for (const RecordedLaunch& launch : launches_) run.queue(launch, buffers_);
             };
-            planned_.ends_in_one ? run.context.zeros().lend(queue) : queue(nullptr);
+            planned_.ends_in_one() ? run.context.zeros().lend(queue) : queue(nullptr);
         }
         if (!group_.checked) return true;
         if (const lower::Fault found = read_fault(run.context, fault); found.slot != 0)
